@@ -1,0 +1,112 @@
+"""The one keypoint layout.
+
+A signer's points are a float32 array (137, 4) of x, y, z and confidence: the body, the signer's
+own left and right hand, and the face. x and y are fractions of the image, z is in the unit of x,
+and a missing point is all zeros.
+"""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+Points = NDArray[np.float32]
+
+POINT_COUNT = 137
+BODY = slice(0, 25)  # MediaPipe's pose points 0-24
+LEFT_HAND = slice(25, 46)
+RIGHT_HAND = slice(46, 67)
+FACE = slice(67, 137)  # OpenPose's 70 points
+HANDS = (LEFT_HAND, RIGHT_HAND)
+PARTS = {"body": BODY, "left_hand": LEFT_HAND, "right_hand": RIGHT_HAND, "face": FACE}
+
+NOSE = 0
+# Pairs of body points, left first.
+EYES = [2, 5]
+EARS = [7, 8]
+SHOULDERS = [11, 12]
+ELBOWS = [13, 14]
+WRISTS = [15, 16]
+HIPS = [23, 24]
+
+FACE_EYES = [FACE.start + i for i in (*range(17, 27), *range(36, 48), 68, 69)]  # with the brows
+FACE_MOUTH = [FACE.start + i for i in range(48, 68)]
+
+SEEN = 0.5  # below this confidence a body point is the network's guess
+
+_BODY_MIRROR = [0, 4, 5, 6, 1, 2, 3, *(i + (1 if i % 2 else -1) for i in range(7, 25))]
+_FACE_MIRROR = [
+    *range(16, -1, -1), *range(26, 16, -1), *range(27, 31), *range(35, 30, -1),
+    45, 44, 43, 42, 47, 46, 39, 38, 37, 36, 41, 40,
+    *range(54, 47, -1), *range(59, 54, -1), *range(64, 59, -1), 67, 66, 65, 69, 68,
+]  # fmt: skip
+_MIRROR = np.r_[_BODY_MIRROR, RIGHT_HAND, LEFT_HAND, FACE.start + np.array(_FACE_MIRROR)]
+
+
+class Hands(IntEnum):
+    """What a signer's hands are doing."""
+
+    RESTING = 0
+    MOVING = 1
+    HELD = 2
+    LOWERING = 3
+    UNSEEN = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Signer:
+    """One person in one frame. `size` is the width and height of their camera's image."""
+
+    id: int
+    points: Points
+    size: tuple[int, int]
+    hands: Hands = Hands.UNSEEN
+    is_partner: bool = False
+    camera: int = 0
+
+    @property
+    def aspect(self) -> float:
+        return self.size[0] / self.size[1]
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """Everyone in view at the image's stamp `t`, in seconds."""
+
+    t: float
+    size: tuple[int, int]
+    signers: tuple[Signer, ...] = ()
+
+    def signer(self, signer_id: int | None) -> Signer | None:
+        return next((signer for signer in self.signers if signer.id == signer_id), None)
+
+    @property
+    def partner(self) -> Signer | None:
+        return next((signer for signer in self.signers if signer.is_partner), None)
+
+
+def no_points() -> Points:
+    return np.zeros((POINT_COUNT, 4), np.float32)
+
+
+def mirrored(points: Points) -> Points:
+    """The points (..., 137, 4) of the same movement made with the other hand."""
+    result = points[..., _MIRROR, :]
+    result[..., 0] = np.where(result[..., 3] > 0, 1 - result[..., 0], 0)
+    return result
+
+
+def in_body_units(points: Points, aspect: float) -> Points:
+    """Points (..., 137, 4) measured in shoulder widths from midway between the shoulders.
+
+    y still points down. Where a shoulder is missing, every point is.
+    """
+    scaled = points[..., :3] * np.array([aspect, 1, aspect], np.float32)
+    shoulders = scaled[..., SHOULDERS, :2]
+    width = np.linalg.norm(shoulders[..., 0, :] - shoulders[..., 1, :], axis=-1)
+    usable = (points[..., SHOULDERS, 3] > 0).all(axis=-1) & (width > 1e-3)
+    scaled[..., :2] -= shoulders.mean(axis=-2, keepdims=True)
+    scaled /= np.maximum(width, 1e-3)[..., None, None]
+    found = usable[..., None, None] & (points[..., 3:] > 0)
+    return np.concatenate([scaled, points[..., 3:]], axis=-1) * found
