@@ -1,8 +1,11 @@
-"""Where the bundled models and the demo recording lie."""
+"""Finding models, bundled or not, and the demo recording."""
 
 from pathlib import Path
+from typing import Any
 
+from sign_translation.cards import model_hash
 from sign_translation.errors import InputError
+from sign_turntaking.parameters import PipelineSettings
 
 MODELS = Path(__file__).parent / "models"
 DEMO_BAG = Path(__file__).parent / "demo"
@@ -17,3 +20,12 @@ def find_model(name: str) -> Path:
     if not folder.is_dir():
         raise InputError(f"{name}: neither a folder nor a bundled model ({', '.join(bundled)})")
     return folder
+
+
+def provenance(settings: PipelineSettings) -> dict[str, Any]:
+    """What is stored with every result: the parameters, and the SHA-256 of each model."""
+    names = {"turn_model": settings.turn_model, "translation_model": settings.translation_model}
+    return {
+        "parameters": settings.model_dump() | vars(settings.timing),
+        "models": {role: model_hash(find_model(name)) for role, name in names.items()},
+    }

@@ -77,6 +77,7 @@ class Frame:
     t: float
     size: tuple[int, int]
     signers: tuple[Signer, ...] = ()
+    epoch: int = 0  # rises at each reset
 
     def signer(self, signer_id: int | None) -> Signer | None:
         return next((signer for signer in self.signers if signer.id == signer_id), None)

@@ -1,6 +1,7 @@
 """Keypoints at any camera rate to the models' 30 Hz."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sign_turntaking.keypoints import Points
 
@@ -33,10 +34,12 @@ class Resampler:
             elif t - before > MAX_BRIDGE_S:
                 ticks.append((tick, np.zeros_like(points)))
             else:
-                ticks.append((tick, _between(old, points, (tick - before) / (t - before))))
+                ticks.append((tick, between(old, points, (tick - before) / (t - before))))
         return ticks
 
 
-def _between(old: Points, new: Points, share: float) -> Points:
+def between(old: Points, new: Points, share: ArrayLike) -> Points:
+    """That share of the way from `old` to `new`. A point that one lacks is the nearer one's."""
+    share = np.asarray(share, np.float32)
     both = (old[..., 3:] > 0) & (new[..., 3:] > 0)
-    return np.where(both, old + np.float32(share) * (new - old), new if share > 0.5 else old)
+    return np.where(both, old + share * (new - old), np.where(share > 0.5, new, old))

@@ -27,7 +27,7 @@ class FeatureSpec(Settings):
 
     modalities: tuple[Modality, ...] = Field(("hands",), min_length=1)
     normalisation: Literal["image", "body"] = Field(
-        "image", description="'body' measures from the shoulders, and adds the arms to the hands."
+        "image", description="'body' measures from the shoulders, and adds the wrists to the hands."
     )
     velocity: bool = Field(False, description="Add each point's movement since the last frame.")
     head_motion: bool = Field(False, description="Add the nose, eyes and ears of the body.")
@@ -68,6 +68,7 @@ def features(
     if spec.normalisation == "body":
         points = kp.in_body_units(points, aspect)
     result = []
+    columns: list[NDArray[np.float32] | NDArray[np.bool_]]
     for modality in spec.modalities:
         if modality == "activity":
             # Two values, because the encoder's LayerNorm would erase a single one.
@@ -86,8 +87,7 @@ def _keypoint_columns(
     part = points[:, _POINTS[modality]]
     groups = [part]
     if spec.normalisation == "body" and modality == "hands":
-        arms = points[:, kp.ELBOWS + kp.WRISTS]
-        groups.append(arms * (arms[..., 3:] >= kp.SEEN))
+        groups.append(points[:, kp.WRISTS])  # they say where a hand is that was not found
     elif spec.normalisation == "body":
         weight = part[..., 3:] > 0
         centre = part[..., :2].sum(1, keepdims=True) / np.maximum(weight.sum(1, keepdims=True), 1)

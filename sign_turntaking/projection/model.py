@@ -6,13 +6,13 @@ from typing import Literal
 
 from pydantic import Field
 
+from sign_translation.cards import Card, read_card
 from sign_translation.errors import InputError
-from sign_translation.model_folder import Card, load_weights, read_card
+from sign_translation.model_folder import load_weights
+from sign_turntaking.parameters import Mode
 from sign_turntaking.projection.features import FeatureSpec
 from sign_turntaking.projection.network import Architecture, ProjectionNetwork
 from sign_turntaking.projection.states import BIN_FRAMES
-
-Mode = Literal["robot", "observer"]
 
 
 class ProjectionCard(Card):

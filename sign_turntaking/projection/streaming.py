@@ -1,4 +1,4 @@
-"""The projection network, one frame at a time."""
+"""The projection network, frame by frame."""
 
 from collections.abc import Sequence
 
@@ -7,41 +7,51 @@ from torch import Tensor, nn
 
 from sign_turntaking.projection.network import ProjectionNetwork
 
+MAX_STEP_FRAMES = 64
+
 
 class Stream:
     """Steps a network with a key/value cache, giving what a whole-sequence pass would.
 
-    Each attention layer has a ring of `context_frames` slots, allocated once. Attention ignores
-    the order of its keys, so nothing is ever shifted: only the bias turns with the ring.
+    Each attention layer has one buffer, allocated once. New frames are written behind the old,
+    and when the buffer is full the frames still in context move to its front.
     """
 
     def __init__(self, network: ProjectionNetwork) -> None:
         self._network = network
         self._device = next(network.parameters()).device
-        self._slots = network.architecture.context_frames
-        ages = torch.arange(self._slots - 1, -1, -1, device=self._device).repeat(2)
-        self._bias_twice = network.architecture.distance_bias(ages[None])[None]
-        self._rings: dict[nn.Module, Tensor] = {}
-        self._frames = 0
-        self.bias = self._bias_twice
+        self._kept = network.architecture.context_frames - 1
+        self._capacity = self._kept + max(self._kept // 2, MAX_STEP_FRAMES)
+        positions = torch.arange(self._kept + MAX_STEP_FRAMES, device=self._device)
+        distances = positions[self._kept :, None] - positions
+        self._all_bias = self.bias = network.architecture.distance_bias(distances)[None]
+        self._buffers: dict[nn.Module, Tensor] = {}
+        self._end = 0
 
     @torch.inference_mode()
     def step(self, inputs: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
-        """Logits of the states (256,) and of signing now (2,), from (2, size) per modality."""
-        start = self._slots - 1 - self._frames % self._slots
-        self.bias = self._bias_twice[..., start : start + min(self._frames + 1, self._slots)]
-        states, signing = self._network([x.to(self._device)[None, :, None] for x in inputs], self)
-        self._frames += 1
-        return states[0, 0], signing[0, :, 0]
+        """Logits of the states (T, 256) and of signing now (2, T), from (2, T, size) per modality.
+
+        A robot steps one frame at a time; a recording is faster up to MAX_STEP_FRAMES at a time.
+        """
+        frames, kept = inputs[0].shape[1], self._kept
+        if self._end + frames > self._capacity:
+            for buffer in self._buffers.values():
+                buffer[..., :kept, :] = buffer[..., self._end - kept : self._end, :].clone()
+            self._end = kept
+        self.bias = self._all_bias[..., :frames, max(0, kept - self._end) : kept + frames]
+        states, signing = self._network([x.to(self._device)[None] for x in inputs], self)
+        self._end += frames
+        return states[0], signing[0]
 
     def extend(self, layer: nn.Module, keys: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
-        if layer not in self._rings:
-            self._rings[layer] = keys.new_zeros(2, *keys.shape[:2], self._slots, keys.shape[-1])
-        ring = self._rings[layer]
-        slot = self._frames % self._slots
-        ring[0, :, :, slot], ring[1, :, :, slot] = keys[:, :, 0], values[:, :, 0]
-        filled = ring[:, :, :, : self._frames + 1]
-        return filled[0], filled[1]
+        batch, heads, frames, size = keys.shape
+        if layer not in self._buffers:
+            self._buffers[layer] = keys.new_zeros(2, batch, heads, self._capacity, size)
+        seen = self._buffers[layer][..., max(0, self._end - self._kept) : self._end + frames, :]
+        all_keys, all_values = seen
+        all_keys[:, :, -frames:], all_values[:, :, -frames:] = keys, values
+        return all_keys, all_values
 
     def reset(self) -> None:
-        self._frames = 0
+        self._end = 0

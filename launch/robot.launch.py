@@ -1,0 +1,95 @@
+"""The three nodes, each in its own process."""
+
+import os
+from pathlib import Path
+
+from launch import LaunchDescription
+from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction, Shutdown
+from launch_ros.actions import Node
+from launch_ros.parameter_descriptions import ParameterValue
+from launch_ros.substitutions import ExecutableInPackage
+
+PACKAGE = "sign_turntaking"
+BAD_INPUT = 2
+PROFILE_VARIABLE = "FASTRTPS_DEFAULT_PROFILES_FILE"
+PROFILE = Path(__file__).parents[1] / "config" / "fastdds_shared_memory.xml"
+
+# An argument left empty keeps the value from params_file, or else the node's default.
+PARAMETERS = {
+    "image_topic": "The camera's images; /camera/image_raw by default.",
+    "compressed": "true takes the images from <image_topic>/compressed.",
+    "mode": "robot (the default) or observer.",
+    "second_image_topic": "A second camera, for observer mode.",
+    "turn_model": "A bundled projection model or a model folder; turn by default.",
+    "translation_model": "A bundled translation model or a model folder; asl by default.",
+    "policy": "projection (the default) or timer.",
+    "preset": "patient, balanced (the default) or quick.",
+    "device": "Where the torch models run; cpu by default.",
+}
+OTHERS = {
+    "camera": ("", "A device or video file to publish, where there is no camera driver."),
+    "params_file": ("", "A ROS parameter file."),
+    "namespace": ("sign", "Of the nodes, their topics and their services."),
+    "use_sim_time": ("false", "true follows /clock."),
+}
+
+
+def stop_on_bad_input(event, context):
+    """A crashed node is restarted, but that cannot mend a wrong file or parameter."""
+    if event.returncode == BAD_INPUT:
+        return Shutdown(reason="bad input: see the error above")
+    return None
+
+
+def start(context):
+    values = context.launch_configurations
+    given = {name: values[name] for name in PARAMETERS if values[name]}
+    # The nodes check and convert the text, so that a wrong value gets their one-line error.
+    parameters = [
+        {name: ParameterValue(value, value_type=str) for name, value in given.items()}
+        | {"use_sim_time": values["use_sim_time"].lower() in ("true", "1")}
+    ]
+    shared = []
+    if values["params_file"]:
+        file = Path(values["params_file"]).expanduser()
+        if not file.is_file():  # launch_ros would only warn, and go on without it
+            raise RuntimeError(f"params_file {file}: no such file")
+        parameters.insert(0, str(file))
+        shared = ["--params-file", str(file)]
+    options = {
+        "output": "screen",
+        "on_exit": stop_on_bad_input,
+        "additional_env": {PROFILE_VARIABLE: os.environ.get(PROFILE_VARIABLE, str(PROFILE))},
+    }
+    actions = [
+        Node(
+            package=PACKAGE,
+            executable=f"{name}_node",
+            namespace=values["namespace"],
+            parameters=parameters,
+            respawn=True,
+            respawn_delay=1.0,
+            **options,
+        )
+        for name in ("pose", "turn", "translation")
+    ]
+    if values["camera"]:
+        command = [ExecutableInPackage("sign-turntaking", PACKAGE), "play", *shared]
+        command += ["--namespace", values["namespace"]]
+        for name in given.keys() & {"image_topic", "compressed"}:
+            command += ["--param", f"{name}={given[name]}"]
+        actions.append(ExecuteProcess(cmd=[*command, "--", values["camera"]], **options))
+    return actions
+
+
+def generate_launch_description():
+    arguments = {name: ("", text) for name, text in PARAMETERS.items()} | OTHERS
+    return LaunchDescription(
+        [
+            *(
+                DeclareLaunchArgument(name, default_value=default, description=text)
+                for name, (default, text) in arguments.items()
+            ),
+            OpaqueFunction(function=start),
+        ]
+    )

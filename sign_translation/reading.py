@@ -1,0 +1,49 @@
+"""What was made of an utterance, or of several in a row."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+MAX_ALTERNATIVES = 4
+
+
+@dataclass(frozen=True)
+class Alternative:
+    text: str
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`text` is the best guess even when it is not `understood`, and empty if nothing was seen."""
+
+    glosses: tuple[str, ...] = ()
+    text: str = ""
+    confidence: float = 0.0
+    understood: bool = False
+    alternatives: tuple[Alternative, ...] = ()
+
+
+def joined(parts: Sequence[Reading], threshold: float) -> Reading:
+    """The parts in order. The whole is as sure as all of them together, and its alternatives
+    vary the part that is least sure."""
+    parts = [part for part in parts if part.text]
+    if not parts:
+        return Reading()
+    weakest = min(range(len(parts)), key=lambda index: parts[index].confidence)
+    texts = [part.text for part in parts]
+    others = math.prod(part.confidence for index, part in enumerate(parts) if index != weakest)
+    confidence = others * parts[weakest].confidence
+    return Reading(
+        glosses=tuple(gloss for part in parts for gloss in part.glosses),
+        text=" ".join(texts),
+        confidence=confidence,
+        understood=confidence >= threshold and all(part.understood for part in parts),
+        alternatives=tuple(
+            Alternative(
+                " ".join([*texts[:weakest], other.text, *texts[weakest + 1 :]]),
+                others * other.confidence,
+            )
+            for other in parts[weakest].alternatives
+        ),
+    )

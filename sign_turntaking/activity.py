@@ -1,0 +1,61 @@
+"""One signer's hand states over time: whether they have begun, and how long they have paused."""
+
+from sign_turntaking.keypoints import Hands
+from sign_turntaking.resampling import MAX_BRIDGE_S
+
+_ONSET_S = 0.25  # of movement, for hands that rise from rest
+_ONSET_FROM_HOLD_S = 0.65  # for hands that were up, whose way down is movement too
+_FALSE_START_S = 0.2  # a rest this long undoes a beginning; a hold or loss, three times as long
+
+
+class Activity:
+    """Time between two frames that lie far apart counts as unseen."""
+
+    def __init__(self, t: float) -> None:
+        self.hands = Hands.RESTING
+        self.start = t  # of the present stretch of signing
+        self.end = t  # its last movement
+        self.signing = False  # from enough movement until `finish`
+        self.rested_s = self.still_s = self.unseen_s = 0.0
+        self._t = t
+        self._moved_s = 0.0
+        self._onset_s = _ONSET_S
+
+    @property
+    def stirring(self) -> bool:
+        """They have moved since `start`, though perhaps not yet enough to be signing."""
+        return self._moved_s > 0
+
+    def update(self, t: float, hands: Hands) -> None:
+        elapsed, self._t = t - self._t, t
+        if elapsed > MAX_BRIDGE_S:
+            self.unseen_s += elapsed
+            self.rested_s = self.still_s = elapsed = 0.0
+        else:
+            self.unseen_s = self.unseen_s + elapsed if hands == Hands.UNSEEN else 0.0
+        # A state is known to last only from the first frame that shows it.
+        was_still = self.hands in (Hands.RESTING, Hands.HELD)
+        is_still = hands in (Hands.RESTING, Hands.HELD)
+        self.still_s = self.still_s + elapsed if was_still and is_still else 0.0
+        self.rested_s = self.rested_s + elapsed if self.hands == hands == Hands.RESTING else 0.0
+        if hands == Hands.MOVING:
+            if not self.stirring:
+                self.start = t
+            self._moved_s += max(elapsed, 1e-6)
+            self.end = t
+            self.signing = self.signing or self._moved_s >= self._onset_s
+        elif not self.signing and (
+            self.rested_s >= _FALSE_START_S
+            or max(self.still_s, self.unseen_s) >= 3 * _FALSE_START_S
+        ):
+            self.hands = hands
+            self.finish()
+        self.hands = hands
+
+    def finish(self) -> None:
+        """What they signed so far is over; further movement begins anew."""
+        self.signing = False
+        self._moved_s = 0.0
+        self._onset_s = (
+            _ONSET_FROM_HOLD_S if self.hands in (Hands.HELD, Hands.LOWERING) else _ONSET_S
+        )

@@ -1,0 +1,202 @@
+"""The `sign-turntaking` command. Each command imports what it needs, so that `--help` is quick."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sign_turntaking.cli.shell import new_app, run_app
+
+app = new_app("Turn-taking and translation for a robot that converses with someone who signs.")
+
+Inputs = Annotated[
+    list[str],
+    typer.Argument(help="A video, camera number, rosbag or .pose file; or two of a kind."),
+]
+Mode = Annotated[str | None, typer.Option(help="robot, or observer (the default for two inputs).")]
+Preset = Annotated[str | None, typer.Option(help="patient, balanced (the default) or quick.")]
+Policy = Annotated[str | None, typer.Option(help="projection (the default) or timer.")]
+Model = Annotated[str | None, typer.Option(help="A bundled model's name, or a model folder.")]
+ParamsFile = Annotated[Path | None, typer.Option(help="A ROS parameter file.")]
+Params = Annotated[
+    list[str] | None, typer.Option("--param", "-p", help="Any parameter, as name=value.")
+]
+Topics = Annotated[
+    list[str] | None, typer.Option("--topic", help="Which topic of a bag; twice for two cameras.")
+]
+Namespace = Annotated[str, typer.Option(help="The nodes' namespace.")]
+ImageTopic = Annotated[str | None, typer.Option(help="The camera's topic (/camera/image_raw).")]
+SecondImageTopic = Annotated[str | None, typer.Option(help="A second camera's topic.")]
+Compressed = Annotated[bool | None, typer.Option(help="Use JPEG on <topic>/compressed.")]
+
+
+@app.command(epilog="Example: sign-turntaking run talk.mp4 --out out/talk --overlay")
+def run(
+    inputs: Inputs,
+    out: Annotated[Path, typer.Option(help="A folder for the results.")],
+    mode: Mode = None,
+    overlay: Annotated[bool, typer.Option(help="Also write overlay.mp4, with pictures.")] = False,
+    show: Annotated[bool, typer.Option(help="Show the overlay in a window; q ends.")] = False,
+    preset: Preset = None,
+    policy: Policy = None,
+    turn_model: Model = None,
+    translation_model: Model = None,
+    params_file: ParamsFile = None,
+    params: Params = None,
+    topics: Topics = None,
+) -> None:
+    """Run the whole pipeline on a recording or a camera, without ROS."""
+    from sign_turntaking.cli.offline import run_offline
+    from sign_turntaking.parameter_files import gather
+
+    two = len(inputs) == 2 or len(topics or ()) == 2
+    settings = gather(
+        params_file,
+        params or (),
+        mode=mode or ("observer" if two else None),
+        preset=preset,
+        policy=policy,
+        turn_model=turn_model,
+        translation_model=translation_model,
+    )
+    run_offline(inputs, topics or [], settings, out, overlay=overlay, show=show)
+
+
+@app.command(epilog="Example: sign-turntaking demo --out out/demo")
+def demo(
+    out: Annotated[Path | None, typer.Option(help="By default a new folder in out/.")] = None,
+    live: Annotated[bool, typer.Option(help="Use the ROS nodes and a scripted robot.")] = False,
+) -> None:
+    """Play the bundled recording."""
+    from itertools import count
+
+    from sign_turntaking.bundled import DEMO_BAG
+    from sign_turntaking.parameters import Parameters
+
+    folders = (Path("out/demo" + f"-{number}" * (number > 1)) for number in count(1))
+    out = out or next(folder for folder in folders if not folder.exists())
+    if live:
+        from sign_turntaking.nodes.demo import run_demo
+
+        run_demo(out)
+    else:
+        from sign_turntaking.cli.offline import run_offline
+
+        run_offline([str(DEMO_BAG)], [], Parameters(), out)
+
+
+@app.command(epilog="Example: sign-turntaking robot --camera 0")
+def robot(
+    image_topic: ImageTopic = None,
+    second_image_topic: SecondImageTopic = None,
+    compressed: Compressed = None,
+    camera: Annotated[str | None, typer.Option(help="A device or video to publish.")] = None,
+    mode: Mode = None,
+    preset: Preset = None,
+    policy: Policy = None,
+    turn_model: Model = None,
+    translation_model: Model = None,
+    params_file: ParamsFile = None,
+    params: Params = None,
+    namespace: Namespace = "sign",
+    use_sim_time: Annotated[bool, typer.Option(help="Follow /clock.")] = False,
+) -> None:
+    """Run all nodes in one process, where there is no `ros2 launch`."""
+    from sign_turntaking.nodes.robot import run_robot
+    from sign_turntaking.parameter_files import gather
+
+    settings = gather(
+        params_file,
+        params or (),
+        image_topic=image_topic,
+        second_image_topic=second_image_topic,
+        compressed=compressed,
+        mode=mode,
+        preset=preset,
+        policy=policy,
+        turn_model=turn_model,
+        translation_model=translation_model,
+    )
+    run_robot(settings, namespace, camera=camera, use_sim_time=use_sim_time)
+
+
+@app.command(epilog="Example: sign-turntaking play talk.mp4 --hold 3")
+def play(
+    inputs: Inputs,
+    image_topic: ImageTopic = None,
+    second_image_topic: SecondImageTopic = None,
+    compressed: Compressed = None,
+    namespace: Namespace = "sign",
+    topics: Topics = None,
+    rate: Annotated[float, typer.Option(min=0.01, max=100, help="Times real speed.")] = 1.0,
+    hold: Annotated[float, typer.Option(min=0, help="Seconds on the first and last frame.")] = 0.0,
+    loop: Annotated[bool, typer.Option(help="Start again at the end.")] = False,
+    clock: Annotated[bool, typer.Option(help="Keep the stamps, and publish /clock.")] = False,
+    wait: Annotated[float, typer.Option(min=0, help="Seconds to wait for the nodes.")] = 60.0,
+    params_file: ParamsFile = None,
+    params: Params = None,
+) -> None:
+    """Publish a video, camera or recording onto the nodes' topics."""
+    from sign_turntaking.nodes.player import Playback, run_player
+    from sign_turntaking.parameter_files import gather
+
+    cameras = gather(
+        params_file,
+        params or (),
+        image_topic=image_topic,
+        second_image_topic=second_image_topic,
+        compressed=compressed,
+    )
+    run_player(Playback(inputs, topics or [], rate, hold, loop, clock, wait), cameras, namespace)
+
+
+@app.command(epilog="Example: sign-turntaking record bags/monday")
+def record(
+    folder: Annotated[Path, typer.Argument(help="A new folder for the bag.")],
+    images: Annotated[bool, typer.Option(help="Also keep the camera's pictures.")] = False,
+    namespace: Namespace = "sign",
+    seconds: Annotated[float | None, typer.Option(min=0, help="Stop after so long.")] = None,
+) -> None:
+    """Record the running nodes' keypoints and outputs, until Ctrl-C."""
+    from sign_turntaking.nodes.recorder import run_recorder
+
+    run_recorder(folder, namespace, images=images, seconds=seconds)
+
+
+@app.command(epilog="Example: sign-turntaking evaluate bags/monday --reference m.eaf --out out/m")
+def evaluate(
+    recording: Annotated[Path, typer.Argument(help="A bag, video or .pose file, or a folder.")],
+    out: Annotated[Path, typer.Option(help="A folder for the results.")],
+    reference: Annotated[
+        Path | None, typer.Option(help="An ELAN file or a folder; by default NAME.eaf beside it.")
+    ] = None,
+    cut_off_rate: Annotated[
+        float, typer.Option(min=0, max=1, help="The share of turns that tuning may cut off.")
+    ] = 0.05,
+    mode: Mode = None,
+    preset: Preset = None,
+    policy: Policy = None,
+    turn_model: Model = None,
+    translation_model: Model = None,
+    params_file: ParamsFile = None,
+    params: Params = None,
+    topics: Topics = None,
+) -> None:
+    """Score the decisions and words against ELAN references, and tune the policy."""
+    from sign_turntaking.cli.evaluate import run_evaluation
+    from sign_turntaking.parameter_files import gather
+
+    settings = gather(
+        params_file,
+        params or (),
+        mode=mode,
+        preset=preset,
+        policy=policy,
+        turn_model=turn_model,
+        translation_model=translation_model,
+    )
+    run_evaluation(recording, reference, topics or [], settings, cut_off_rate, out)
+
+
+def main() -> None:
+    run_app(app)

@@ -1,0 +1,113 @@
+"""`evaluate`: recordings and their references to scores, a report and tuned settings."""
+
+import json
+from pathlib import Path
+
+from tqdm import tqdm
+
+from sign_translation.errors import InputError
+from sign_turntaking.bundled import provenance
+from sign_turntaking.evaluation import tuning
+from sign_turntaking.evaluation.references import Reference
+from sign_turntaking.evaluation.report import render_report
+from sign_turntaking.evaluation.scoring import Trial
+from sign_turntaking.evaluation.trials import all_scores, run_trial
+from sign_turntaking.parameter_files import write_parameter_file
+from sign_turntaking.parameters import PipelineSettings
+from sign_turntaking.recordings import bag
+from sign_turntaking.recordings.results import check_unused
+from sign_turntaking.recordings.sources import open_recording
+
+FORMAT_VERSION = 1
+_SUFFIXES = (".pose", ".mp4", ".mkv", ".mov", ".avi", ".webm", ".mpg", ".mpeg", ".m4v", ".gif")
+_SCORES, _REPORT, _BEST = "scores.json", "report.html", "best_params.yaml"
+_END_SLACK_S = 1.0
+
+
+def run_evaluation(
+    recording: Path,
+    reference: Path | None,
+    topics: list[str],
+    settings: PipelineSettings,
+    cut_off_rate: float,
+    out: Path,
+) -> None:
+    check_unused(out, (_SCORES, _REPORT, _BEST))
+    pairs, skipped = _pairs(recording, reference)
+    references = {path: Reference.read(file) for path, file in pairs.items()}
+    if "mode" not in settings.model_fields_set and any(r.turns["B"] for r in references.values()):
+        settings = settings.model_copy(update={"mode": "observer"})
+    trials = [_trial(path, topics, each, settings) for path, each in references.items()]
+    points = tuning.sweep(trials, settings)
+    chosen = tuning.best(points, cut_off_rate)
+    scores = {
+        "format_version": FORMAT_VERSION,
+        **all_scores(trials),
+        "skipped": skipped,
+        "best": {
+            "target_cut_off_rate": cut_off_rate,
+            "meets_target": chosen.outcome.cut_off_rate <= cut_off_rate,
+            "parameters": chosen.values,
+            **chosen.outcome.summary(),
+        },
+        "curve": [{"parameters": point.values, **point.outcome.summary()} for point in points],
+        **provenance(settings),
+    }
+    out.mkdir(parents=True, exist_ok=True)
+    (out / _SCORES).write_text(json.dumps(scores, indent=1, ensure_ascii=False) + "\n", "utf-8")
+    (out / _REPORT).write_text(render_report(scores, trials, points, chosen), "utf-8")
+    write_parameter_file(out / _BEST, settings.model_dump(exclude_unset=True) | chosen.values)
+    for name, cause in skipped.items():
+        print(f"skipped {name}: {cause}")
+    print(
+        f"{scores['turns']} turns: {scores['false_cut_offs']} cut off, {scores['missed_turns']} "
+        f"missed. The report is {out / _REPORT}"
+    )
+
+
+def _trial(
+    path: Path, topics: list[str], reference: Reference, settings: PipelineSettings
+) -> Trial:
+    inputs = open_recording([str(path)], topics)
+    if reference.robot and not (bag.is_bag(path) and bag.reports_robot(path)):
+        inputs = reference.with_robot(inputs)
+    progress = tqdm(inputs, path.name, unit=" frames", disable=None, leave=False)
+    trial = run_trial(path.name, progress, reference, settings)
+    last_start_s = max(
+        (t.start_ms / 1000 for each in trial.turns.values() for t in each), default=0
+    )
+    if last_start_s > trial.transcript.seconds + _END_SLACK_S:
+        raise InputError(
+            f"{path}: lasts {trial.transcript.seconds:.1f} s, but its reference has a turn at "
+            f"{last_start_s:.1f} s; do they belong together?"
+        )
+    return trial
+
+
+def _pairs(recording: Path, reference: Path | None) -> tuple[dict[Path, Path], dict[str, str]]:
+    """Each recording with its ELAN file, and those of a folder that have none."""
+    if not recording.exists():
+        raise InputError(f"{recording}: no such file")
+
+    def reference_of(path: Path) -> Path:
+        if reference and not reference.is_dir():
+            return reference
+        return (reference or path.parent) / f"{path.name if path.is_dir() else path.stem}.eaf"
+
+    # Storage files with no metadata are one bag's parts, unless each has its own reference.
+    one_bag = (recording / "metadata.yaml").exists() or (
+        bag.is_bag(recording) and reference_of(recording).is_file()
+    )
+    if recording.is_file() or one_bag:
+        return {recording: reference_of(recording)}, {}
+    if reference and not reference.is_dir():
+        raise InputError(f"{reference}: a folder of recordings needs a folder of references")
+    found = [
+        p for p in sorted(recording.iterdir()) if p.suffix.lower() in _SUFFIXES or bag.is_bag(p)
+    ]
+    pairs = {path: reference_of(path) for path in found if reference_of(path).exists()}
+    if not pairs:
+        raise InputError(f"{recording}: holds no recording with an ELAN file of the same name")
+    return pairs, {
+        path.name: f"no {reference_of(path).name}" for path in found if path not in pairs
+    }

@@ -1,0 +1,78 @@
+"""`run`: a recording or camera through the pipeline and into a folder."""
+
+import os
+import sys
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+
+import cv2
+from tqdm import tqdm
+
+from sign_translation.errors import InputError
+from sign_turntaking.bundled import provenance
+from sign_turntaking.evaluation.narration import narrate
+from sign_turntaking.evaluation.overlay import Overlay
+from sign_turntaking.events import Event, Pictures
+from sign_turntaking.keypoints import Frame
+from sign_turntaking.parameters import PipelineSettings
+from sign_turntaking.perception.regions import Image
+from sign_turntaking.pipeline import Pipeline
+from sign_turntaking.recordings.results import OVERLAY, Results, check_unused
+from sign_turntaking.recordings.sources import Backdrops, is_camera, open_recording, video_files
+from sign_turntaking.recordings.video import VideoWriter
+
+_ESCAPE = 27
+
+
+def run_offline(
+    names: list[str],
+    topics: list[str],
+    settings: PipelineSettings,
+    out: Path,
+    *,
+    overlay: bool = False,
+    show: bool = False,
+) -> None:
+    if show and sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ):
+        raise InputError("--show needs a screen; --overlay writes the same pictures to a file")
+    check_unused(out)
+    inputs = open_recording(names, topics)
+    pipeline = Pipeline(settings)
+    videos = video_files(names)
+    # ELAN needs a video to show. A camera's pictures go into it only on request.
+    filmed = overlay or len(videos) < len(names)
+    private = not overlay and any(map(is_camera, names))
+    backdrops = Backdrops(names[0])
+    with ExitStack() as stack:
+        media = [out / OVERLAY] if filmed else videos
+        results = stack.enter_context(Results(out, provenance(settings), media))
+        writer = stack.enter_context(closing(VideoWriter(out / OVERLAY))) if filmed else None
+        painter = Overlay()
+
+        def keep(events: list[Event]) -> list[Frame]:
+            for event in events:
+                results.add(event)
+                painter.add(event)
+                if line := narrate(event, results.transcript.origin):
+                    tqdm.write(line)
+            return [event for event in events if isinstance(event, Frame)]
+
+        with suppress(KeyboardInterrupt):
+            for item in tqdm(inputs, unit=" frames", disable=None, leave=False):
+                frames = keep(pipeline.push(item))
+                if frames and (writer or show):
+                    frame = frames[-1]
+                    images = item.images if isinstance(item, Pictures) else backdrops.at(frame.t)
+                    if writer:
+                        picture = painter.draw(frame, () if private else images)
+                        writer.write(results.transcript.seconds, picture)
+                    if show:
+                        _show(painter.draw(frame, images))
+        keep(pipeline.finish())
+    print(f"The timeline is {out / 'timeline.png'}; the other results lie beside it.")
+
+
+def _show(picture: Image) -> None:
+    cv2.imshow("sign-turntaking", picture[..., ::-1])
+    if cv2.waitKey(1) in (ord("q"), _ESCAPE):
+        raise KeyboardInterrupt

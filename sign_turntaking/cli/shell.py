@@ -1,0 +1,48 @@
+"""How our programs end: bad input is one line and status 2, never a traceback."""
+
+import logging
+import signal
+import sys
+from collections.abc import Callable
+
+import typer
+
+from sign_translation.errors import InputError
+
+BAD_INPUT = 2
+_ROS_MODULES = ("rclpy", "sign_turntaking.msg", "sign_turntaking.srv")
+
+
+def new_app(purpose: str) -> typer.Typer:
+    return typer.Typer(
+        help=purpose,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+
+
+def run_app(program: Callable[[], object]) -> None:
+    logging.basicConfig(format="%(message)s")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # close files as on Ctrl-C
+    try:
+        program()
+        return
+    except KeyboardInterrupt:
+        return
+    except InputError as error:
+        cause = str(error)
+    except OSError as error:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except ModuleNotFoundError as error:
+        if error.name not in _ROS_MODULES and not str(error.name).endswith(
+            ("_msgs", "_interfaces")
+        ):
+            raise
+        cause = (
+            f"this command needs ROS 2 and the package's messages, but {error.name} is missing; "
+            "source your ROS workspace, or run `make setup` in a checkout"
+        )
+    print(f"error: {' '.join(cause.splitlines())}", file=sys.stderr)
+    sys.exit(BAD_INPUT)

@@ -1,0 +1,1 @@
+"""What happened in a conversation: its transcript, pictures of it, and scores."""

@@ -1,0 +1,176 @@
+"""Decisions against reference turns. Times are seconds from the recording's first frame."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from sign_turntaking.evaluation.references import Reference
+from sign_turntaking.evaluation.transcript import Transcript
+from sign_turntaking.events import Action, Decision
+from sign_turntaking.parameters import PolicySettings
+from sign_turntaking.policy import Moment, Policy
+from sign_turntaking.recordings.elan import Span
+
+_TALKED_OVER_S = 1.0  # a robot that goes on so long into a person's turn should have given way
+
+
+@dataclass(frozen=True, order=True)
+class Fault:
+    t: float
+    signer: str
+    kind: str
+    detail: str = ""
+
+
+@dataclass
+class Outcome:
+    """A missed turn or give-way has an infinite delay."""
+
+    turns: int = 0
+    delays: list[float] = field(default_factory=list)
+    give_way_delays: list[float] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+
+    def count(self, kind: str) -> int:
+        return sum(fault.kind == kind for fault in self.faults)
+
+    @property
+    def cut_off_rate(self) -> float:
+        return self.count("cut off") / max(self.turns, 1)
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "turns": self.turns,
+            "response_delay_s": _spread(self.delays),
+            "false_cut_offs": self.count("cut off"),
+            "false_cut_off_rate": round(self.cut_off_rate, 4),
+            "missed_turns": self.count("missed"),
+            "false_claims": self.count("false claim"),
+            "give_way_delay_s": _spread(self.give_way_delays),
+            "missed_give_ways": self.count("did not give way"),
+            "false_give_ways": self.count("false give-way"),
+        }
+
+
+def combined(outcomes: Iterable[Outcome]) -> Outcome:
+    total = Outcome()
+    for outcome in outcomes:
+        total.turns += outcome.turns
+        total.delays += outcome.delays
+        total.give_way_delays += outcome.give_way_delays
+        total.faults += outcome.faults
+    return total
+
+
+def percentile(delays: Sequence[float], share: float) -> float:
+    """One of the delays themselves, so that infinite ones count as they should."""
+    return float(np.quantile(delays, share, method="inverted_cdf")) if delays else math.inf
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One recording as the pipeline saw it, beside its reference."""
+
+    name: str
+    transcript: Transcript
+    moments: list[Moment]
+    turns: Mapping[str, Sequence[Span]]  # by the transcript's names
+
+    @classmethod
+    def matched(
+        cls, name: str, transcript: Transcript, moments: list[Moment], reference: Reference
+    ) -> "Trial":
+        """Which observed person is A is settled by whose turns overlap the reference's more."""
+        if transcript.mode == "robot":
+            return cls(name, transcript, moments, {"A": reference.turns["A"]})
+        found = transcript.tiers()
+
+        def overlap_ms(turns: Mapping[str, Sequence[Span]]) -> int:
+            return sum(
+                max(0, min(ours.end_ms, true.end_ms) - max(ours.start_ms, true.start_ms))
+                for signer in "AB"
+                for ours in found[f"turn_{signer}"].spans
+                for true in turns[signer]
+            )
+
+        swapped = {"A": reference.turns["B"], "B": reference.turns["A"]}
+        return cls(name, transcript, moments, max([reference.turns, swapped], key=overlap_ms))
+
+    def replayed(self, settings: PolicySettings) -> list[Decision]:
+        """What other settings would have decided on the same hand states and predictions."""
+        policy = Policy(settings, self.transcript.mode)
+        return [decision for moment in self.moments for decision in policy.update(moment)]
+
+    def times(self, decisions: Iterable[Decision], signer: str) -> list[float]:
+        names, origin = self.transcript.names, self.transcript.origin
+        return sorted(
+            d.t - origin for d in decisions if d.turn and names.get(d.turn.signer) == signer
+        )
+
+    def judge(self, decisions: Sequence[Decision]) -> Outcome:
+        outcome = Outcome()
+        for signer, spans in self.turns.items():
+            turns = [(span.start_ms / 1000, span.end_ms / 1000) for span in spans]
+            claims = self.times((d for d in decisions if d.completes_turn), signer)
+            yields = self.times((d for d in decisions if d.action == Action.GIVE_WAY), signer)
+            _judge_claims(outcome, signer, turns, claims)
+            self._judge_give_ways(outcome, signer, turns, yields)
+        outcome.faults.sort()
+        return outcome
+
+    def _judge_give_ways(
+        self, outcome: Outcome, signer: str, turns: list[tuple[float, float]], times: list[float]
+    ) -> None:
+        origin = self.transcript.origin
+        robot = [
+            (stretch.start - origin, stretch.end - origin) for stretch in self.transcript.robot
+        ]
+        for start, end in turns:
+            robot_end = next((b for a, b in robot if a <= start < b), None)
+            given = _between(times, start, end)
+            if robot_end is not None and given:
+                outcome.give_way_delays.append(given[0] - start)
+            elif robot_end is not None and min(robot_end, end) - start >= _TALKED_OVER_S:
+                outcome.give_way_delays.append(math.inf)
+                outcome.faults.append(Fault(start, signer, "did not give way"))
+        stray = [t for t in times if not any(start <= t < end for start, end in turns)]
+        outcome.faults += [Fault(t, signer, "false give-way") for t in stray]
+
+
+def _judge_claims(
+    outcome: Outcome, signer: str, turns: list[tuple[float, float]], claims: list[float]
+) -> None:
+    """A turn's answer is the first claim between its end and that signer's next turn."""
+    starts = [start for start, _ in turns] + [math.inf]
+    stray = _between(claims, -math.inf, starts[0])
+    for (start, end), following in zip(turns, starts[1:], strict=True):
+        outcome.turns += 1
+        early, after = _between(claims, start, end), _between(claims, end, following)
+        stray += after[1:]
+        if early:
+            outcome.faults.append(
+                Fault(early[0], signer, "cut off", f"{end - early[0]:.2f} s early")
+            )
+        if after:
+            outcome.delays.append(after[0] - end)
+        elif not early:
+            outcome.delays.append(math.inf)
+            outcome.faults.append(Fault(end, signer, "missed"))
+    outcome.faults += [Fault(t, signer, "false claim") for t in stray]
+
+
+def _between(times: list[float], start: float, end: float) -> list[float]:
+    return times[bisect_left(times, start) : bisect_left(times, end)]
+
+
+def _spread(delays: list[float]) -> dict[str, Any]:
+    """None stands for infinite, which JSON lacks."""
+    values = {"median": percentile(delays, 0.5), "p95": percentile(delays, 0.95)}
+    finite = {
+        name: round(value, 3) if math.isfinite(value) else None for name, value in values.items()
+    }
+    return {"count": len(delays), **finite}

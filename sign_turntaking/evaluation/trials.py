@@ -1,0 +1,56 @@
+"""Recordings through the pipeline, and all their scores."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from sign_turntaking.evaluation.pauses import shift_hold_scores
+from sign_turntaking.evaluation.references import Reference
+from sign_turntaking.evaluation.scoring import Trial, combined
+from sign_turntaking.evaluation.transcript import Transcript
+from sign_turntaking.evaluation.wording import misquotes, translation_scores
+from sign_turntaking.events import Input
+from sign_turntaking.parameters import PipelineSettings
+from sign_turntaking.pipeline import Pipeline
+from sign_turntaking.policy import Moment
+
+
+def run_trial(
+    name: str, inputs: Iterable[Input], reference: Reference, settings: PipelineSettings
+) -> Trial:
+    pipeline, transcript = Pipeline(settings), Transcript(settings.mode)
+    moments: list[Moment] = []
+    pipeline.turn.on_moment = moments.append
+    for event in pipeline.run(inputs):
+        transcript.add(event)
+    return Trial.matched(name, transcript, moments, reference)
+
+
+def all_scores(trials: Sequence[Trial]) -> dict[str, Any]:
+    outcomes = [trial.judge(trial.transcript.decisions) for trial in trials]
+    recordings = [
+        {
+            "name": trial.name,
+            "seconds": round(trial.transcript.seconds, 3),
+            **outcome.summary(),
+            "errors": [
+                asdict(fault) | {"t": round(fault.t, 3)}
+                for fault in sorted(outcome.faults + misquotes(trial))
+            ],
+            "decisions": [
+                {
+                    "t": round(d.t - trial.transcript.origin, 3),
+                    "action": d.action.name.lower(),
+                    "yield": d.yields,
+                }
+                for d in trial.transcript.decisions
+            ],
+        }
+        for trial, outcome in zip(trials, outcomes, strict=True)
+    ]
+    return {
+        **combined(outcomes).summary(),
+        "shift_hold": shift_hold_scores(trials),
+        "translation": translation_scores(trials),
+        "recordings": recordings,
+    }

@@ -1,0 +1,46 @@
+"""Whether the camera sees enough of a signer."""
+
+from sign_turntaking import keypoints as kp
+from sign_turntaking.events import Framing
+from sign_turntaking.keypoints import Frame
+from sign_turntaking.perception.partner import SMALLEST, faces_camera, shoulder_width
+
+# The room that signing needs, in shoulder widths from midway between the shoulders.
+_ABOVE, _BELOW, _BESIDE = 0.85, 0.75, 0.8
+_SETTLE_S = 0.5
+
+
+def framing_of(frame: Frame) -> Framing:
+    """Of the partner, or else of the nearest person who faces the camera."""
+    signer = frame.partner or max(
+        filter(faces_camera, frame.signers), key=shoulder_width, default=None
+    )
+    if signer is None:
+        return Framing.NOBODY
+    width = shoulder_width(signer)
+    if width < SMALLEST:
+        return Framing.TOO_FAR
+    if width * (_ABOVE + _BELOW) > 0.9 or 2 * _BESIDE * width > signer.aspect:
+        return Framing.TOO_CLOSE
+    x, y = signer.points[kp.SHOULDERS, :2].mean(0)
+    if (
+        min(x, 1 - x) * signer.aspect < _BESIDE * width
+        or not _ABOVE * width < y < 1 - _BELOW * width
+    ):
+        return Framing.HANDS_CUT_OFF
+    return Framing.READY
+
+
+class SteadyFraming:
+    """Changes only once the framing has stayed changed, so that a robot does not nag."""
+
+    def __init__(self) -> None:
+        self._framing: Framing | None = None
+        self._agreed_at = 0.0
+
+    def update(self, frame: Frame) -> Framing:
+        now = framing_of(frame)
+        if self._framing in (None, now) or frame.t - self._agreed_at >= _SETTLE_S:
+            self._framing, self._agreed_at = now, frame.t
+        assert self._framing is not None
+        return self._framing

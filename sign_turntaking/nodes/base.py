@@ -1,0 +1,206 @@
+"""What the three nodes share: the lifecycle, a watchdog and diagnostics."""
+
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from typing import Any, ClassVar
+
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
+
+from sign_translation.errors import InputError
+from sign_turntaking.events import Event
+from sign_turntaking.keypoints import Frame
+from sign_turntaking.messages import decode, seconds
+from sign_turntaking.nodes import topics
+from sign_turntaking.nodes.declaring import declare
+from sign_turntaking.nodes.health import Health
+from sign_turntaking.nodes.matching import steady_timer
+from sign_turntaking.parameters import NodeSettings
+
+_WATCH_S = 0.2
+
+
+class StageNode(LifecycleNode):
+    """Configuring loads the stage. Only an active node has subscriptions, so none else works."""
+
+    settings_type: ClassVar[type[NodeSettings]]
+    outputs: ClassVar[tuple[type, ...]]
+
+    def __init__(self, name: str, **options: Any) -> None:
+        super().__init__(name, automatically_declare_parameters_from_overrides=True, **options)
+        self.settings: Any = declare(self, self.settings_type)
+        self.stage: Any = None
+        self.health = Health()
+        self.encoder = topics.new_encoder()
+        self.while_active = ExitStack()
+        self._outputs: dict[type, Any] = {}
+        self._failure: Exception | None = None
+        self._starting = self._active = self._stalled = self._was_silent = False
+        self._heard_at: float | None = None
+        self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
+        steady_timer(self, 1.0, self._report)
+
+    def load(self) -> Any:
+        """Make the stage."""
+        raise NotImplementedError
+
+    def listen(self) -> None:
+        """Subscribe, leaving in `while_active` how to undo it."""
+        raise NotImplementedError
+
+    def on_stall(self) -> None:
+        """The input has stopped."""
+
+    def explain_silence(self) -> str:
+        return "no keypoints arrive; see the pose node"
+
+    def warnings(self) -> Iterable[str]:
+        return ["cannot keep up with its input"] * (self.health.busy_share > 0.95)
+
+    def start(self) -> None:
+        """Configure and activate, unless `autostart` is off."""
+        if self.settings.autostart:
+            for transition in (self.trigger_configure, self.trigger_activate):
+                self._failure, self._starting = None, True
+                transition()
+                self._starting = False
+                if self._failure:
+                    raise self._failure
+
+    def emit(self, events: Iterable[Event]) -> None:
+        for event in events:
+            self._outputs[type(event)].publish(self.encoder.encode(event))
+
+    def subscribe(self, kind: type, handle: Callable[[Any], Iterable[Event] | None]) -> None:
+        """Publish what `handle` makes of each event of that kind."""
+
+        def work(message: Any) -> None:
+            self.emit(handle(decode(kind, message)) or ())
+
+        callback = self.main_input(work) if kind is Frame else self.guarded(work)
+        self.while_active.callback(
+            self.destroy_subscription, topics.subscription(self, kind, callback)
+        )
+
+    def guarded(self, work: Callable[[Any], None]) -> Callable[[Any], None]:
+        """A callback that skips a bad message, and says why."""
+
+        def callback(message: Any) -> None:
+            try:
+                work(message)
+            except InputError as error:
+                self.health.skip(str(error))
+                self.get_logger().warning(f"skipped a message: {error}", throttle_duration_sec=10)
+
+        return callback
+
+    def main_input(self, work: Callable[[Any], None]) -> Callable[[Any], None]:
+        """A guarded callback for the stamped input that the watchdog waits for."""
+
+        def timed(message: Any) -> None:
+            self.encoder.follow(message.header)
+            dropped = self.stage.stamps.dropped
+            with self.health.working(seconds(message.header.stamp)):
+                work(message)
+            self._heard_at, self._stalled = self._now(), False
+            if self.stage.stamps.dropped > dropped:
+                raise InputError("its stamp is zero, repeated or out of order")
+
+        return self.guarded(timed)
+
+    def on_configure(self, state: Any) -> TransitionCallbackReturn:
+        return self._attempt(self._configure)
+
+    def on_activate(self, state: Any) -> TransitionCallbackReturn:
+        return self._attempt(self._activate)
+
+    def on_deactivate(self, state: Any) -> TransitionCallbackReturn:
+        return self._attempt(self._deactivate)
+
+    def on_cleanup(self, state: Any) -> TransitionCallbackReturn:
+        self.stage = None
+        return TransitionCallbackReturn.SUCCESS
+
+    def on_shutdown(self, state: Any) -> TransitionCallbackReturn:
+        self.while_active.close()
+        self._active = False
+        return self.on_cleanup(state)
+
+    def _attempt(self, step: Callable[[], None]) -> TransitionCallbackReturn:
+        """rclpy would drop an exception from a transition without a word."""
+        try:
+            step()
+        except Exception as error:
+            self.while_active.close()
+            self._failure = error
+            if not self._starting:
+                self.get_logger().error(str(error) or repr(error))
+            return TransitionCallbackReturn.FAILURE
+        self._failure = None
+        return TransitionCallbackReturn.SUCCESS
+
+    def _configure(self) -> None:
+        self.stage = self.load()
+        self._outputs = self._outputs or {
+            kind: topics.publisher(self, kind) for kind in self.outputs
+        }
+
+    def _activate(self) -> None:
+        self.health, self._heard_at, self._stalled = Health(), None, False
+        self.listen()
+        self.while_active.callback(self.destroy_timer, steady_timer(self, _WATCH_S, self._watch))
+        self._active = True
+        self.get_logger().info("active")
+
+    def _deactivate(self) -> None:
+        self.while_active.close()
+        self._active = False
+        self.on_stall()
+
+    def _now(self) -> float:
+        return self.get_clock().now().nanoseconds * 1e-9
+
+    def _watch(self) -> None:
+        if self._heard_at is None or self._stalled:
+            return
+        silent = self._now() - self._heard_at > self.settings.input_timeout_s
+        # Asking twice lets input through that queued up while this process was not running.
+        if silent and self._was_silent:
+            self._stalled = True
+            self.get_logger().warning(self.explain_silence())
+            self.on_stall()
+        self._was_silent = silent
+
+    def _verdict(self) -> tuple[bytes, str]:
+        if self._failure:
+            return DiagnosticStatus.ERROR, str(self._failure)
+        if not self._active:
+            return DiagnosticStatus.WARN, "not active"
+        if self.health.fault:
+            return DiagnosticStatus.WARN, f"skipping messages: {self.health.fault}"
+        if self._stalled:
+            return DiagnosticStatus.ERROR, f"the input has stopped: {self.explain_silence()}"
+        if self._heard_at is None:
+            return DiagnosticStatus.WARN, self.explain_silence()
+        warnings = "; ".join(self.warnings())
+        return (DiagnosticStatus.WARN, warnings) if warnings else (DiagnosticStatus.OK, "working")
+
+    def _report(self) -> None:
+        level, message = self._verdict()
+        values = {
+            "rate_hz": f"{self.health.rate_hz:.1f}",
+            "busy_share": f"{self.health.busy_share:.2f}",
+            "missing_share": f"{self.health.missing_share:.2f}",
+            "received": str(self.health.received),
+            "skipped": str(self.health.skipped),
+        }
+        status = DiagnosticStatus(
+            level=level,
+            name=self.get_fully_qualified_name(),
+            message=message,
+            hardware_id="sign_turntaking",
+            values=[KeyValue(key=key, value=value) for key, value in values.items()],
+        )
+        report = DiagnosticArray(status=[status])
+        report.header.stamp = self.get_clock().now().to_msg()
+        self._diagnostics.publish(report)

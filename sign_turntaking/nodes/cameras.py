@@ -1,0 +1,35 @@
+"""Which topics carry the images, and pictures as messages on them."""
+
+import array
+from typing import Any
+
+import cv2
+from sensor_msgs.msg import CompressedImage, Image
+
+from sign_turntaking.parameters import CameraSettings
+from sign_turntaking.perception import regions
+
+_SUFFIX = "/compressed"
+
+
+def camera_topics(settings: CameraSettings) -> list[tuple[Any, str]]:
+    """Each camera's message class and topic. A topic that ends in /compressed is so."""
+    return [
+        (CompressedImage, topic.removesuffix(_SUFFIX) + _SUFFIX)
+        if settings.compressed or topic.endswith(_SUFFIX)
+        else (Image, topic)
+        for topic in filter(None, [settings.image_topic, settings.second_image_topic])
+    ]
+
+
+def image_message(picture: regions.Image, header: Any, kind: Any = Image) -> Any:
+    # rclpy checks bytes one by one, but takes an array as it is.
+    if kind is CompressedImage:
+        jpeg = cv2.imencode(".jpg", cv2.cvtColor(picture, cv2.COLOR_RGB2BGR))[1]
+        data = array.array("B", jpeg.tobytes())
+        return CompressedImage(header=header, format="rgb8; jpeg compressed bgr8", data=data)
+    height, width = picture.shape[:2]
+    data = array.array("B", picture.tobytes())
+    return Image(
+        header=header, height=height, width=width, encoding="rgb8", step=3 * width, data=data
+    )

@@ -1,0 +1,112 @@
+"""The pose node: camera images to keypoints."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from std_srvs.srv import Trigger
+
+from sign_translation.errors import InputError
+from sign_turntaking.camera_pair import CameraPair
+from sign_turntaking.events import Pictures
+from sign_turntaking.keypoints import Frame
+from sign_turntaking.messages import seconds
+from sign_turntaking.nodes.base import StageNode
+from sign_turntaking.nodes.cameras import camera_topics
+from sign_turntaking.nodes.debug_image import DebugImage
+from sign_turntaking.nodes.matching import ImageSubscription
+from sign_turntaking.nodes.running import run_node
+from sign_turntaking.parameters import CameraSettings, NodeSettings, PoseSettings
+from sign_turntaking.perception.images import decode_image
+from sign_turntaking.srv import SetPartner
+from sign_turntaking.stages.pose import PoseStage
+
+_LOWEST_RATE_HZ = 9.0
+_TRANSPORT_REMEDY = (
+    "the camera is best effort, and DDS loses large images that way: make it reliable, use "
+    "compressed images, or set FASTRTPS_DEFAULT_PROFILES_FILE to the shared memory profile "
+    "config/fastdds_shared_memory.xml for the camera and these nodes"
+)
+
+
+class _Settings(PoseSettings, CameraSettings, NodeSettings):
+    pass
+
+
+class PoseNode(StageNode):
+    """It works in the subscription's callback, whose queue holds one image: there is no backlog."""
+
+    settings_type = _Settings
+    outputs = (Frame,)
+    stage: PoseStage
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__("pose", **options)
+
+    def load(self) -> PoseStage:
+        return PoseStage(self.settings)
+
+    def listen(self) -> None:
+        self._pair: CameraPair[Any] = CameraPair()
+        self._cameras = []
+        for camera, (kind, topic) in enumerate(camera_topics(self.settings)):
+            callback = self.main_input(partial(self._on_image, camera))
+            self._cameras.append(ImageSubscription(self, kind, topic, callback))
+            self.while_active.callback(self._cameras[-1].destroy)
+        self._debug = DebugImage(self)
+        self.while_active.callback(self._debug.destroy)
+        for service in (
+            self.create_service(Trigger, "reset", self._on_reset),
+            self.create_service(SetPartner, "set_partner", self._on_set_partner),
+        ):
+            self.while_active.callback(self.destroy_service, service)
+
+    def explain_silence(self) -> str:
+        camera = self._cameras[0]
+        if not camera.publishers:
+            return f"no images: nobody publishes {camera.topic}"
+        offered = camera.publishers[0].topic_type
+        if not offered.endswith(f"/{camera.kind.__name__}"):
+            return f"no images: {camera.topic} carries {offered}; check the parameter compressed"
+        return f"no images arrive on {camera.topic}" + f"; {_TRANSPORT_REMEDY}" * (
+            not camera.reliable
+        )
+
+    def warnings(self) -> Iterator[str]:
+        health = self.health
+        slow = health.settled and health.rate_hz < _LOWEST_RATE_HZ * len(self._cameras)
+        losing = health.missing_share > 0.1 and len(self._cameras) == 1
+        if health.busy_share > 0.9 or (losing and health.busy_share > 0.7):
+            yield f"cannot keep up, and drops frames to stay current ({health.rate_hz:.0f} fps)"
+        elif (slow or losing) and not all(camera.reliable for camera in self._cameras):
+            yield f"frames are being lost: {_TRANSPORT_REMEDY}"
+        if slow:
+            yield f"{health.rate_hz:.1f} fps is too low to trust the decisions"
+        for camera in self._cameras:
+            if not camera.publishers:
+                yield f"nobody publishes {camera.topic}"
+
+    def _on_image(self, camera: int, message: Any) -> None:
+        t = seconds(message.header.stamp)
+        if images := self._pair.push(camera, t, decode_image(message)):
+            frames = self.stage.push(Pictures(t, images))
+            self.emit(frames)
+            if frames:
+                self._debug.publish(frames[-1], images, message.header)
+
+    def _on_reset(self, request: Any, response: Any) -> Any:
+        self.stage.reset()
+        response.success = True
+        return response
+
+    def _on_set_partner(self, request: Any, response: Any) -> Any:
+        try:
+            self.stage.tracker.scene.set_partner(None if request.id < 0 else request.id)
+            response.success = True
+        except InputError as error:
+            response.message = str(error)
+        return response
+
+
+def main() -> None:
+    run_node(PoseNode)

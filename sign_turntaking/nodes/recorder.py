@@ -1,0 +1,80 @@
+"""The nodes' topics into a bag."""
+
+import logging
+import threading
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import rclpy
+from rcl_interfaces.srv import GetParameters, ListParameters
+from rclpy.node import Node
+from rclpy.parameter import parameter_value_to_python
+
+from sign_translation.errors import InputError
+from sign_turntaking.bundled import provenance
+from sign_turntaking.events import RobotActive
+from sign_turntaking.messages import TOPICS
+from sign_turntaking.nodes import topics
+from sign_turntaking.nodes.cameras import camera_topics
+from sign_turntaking.nodes.matching import FlagSubscription, ImageSubscription
+from sign_turntaking.nodes.running import ros, spin
+from sign_turntaking.parameters import Parameters
+from sign_turntaking.recordings.bag import BagWriter
+
+_ANSWER_S = 5.0
+
+_log = logging.getLogger(__name__)
+
+
+def running_parameters(node: Node) -> Parameters:
+    """Ask the three nodes of this namespace for theirs."""
+    values: dict[str, Any] = {}
+    answered = False
+    for name in ("pose", "translation", "turn"):
+        listed = _call(node, ListParameters, f"{name}/list_parameters")
+        names = [n for n in listed.result.names if n in Parameters.model_fields] if listed else []
+        if listed and (given := _call(node, GetParameters, f"{name}/get_parameters", names=names)):
+            values |= dict(zip(names, map(parameter_value_to_python, given.values), strict=True))
+            answered = True
+    if not answered:
+        raise InputError(f"no nodes run in the namespace {node.get_namespace()}; start them first")
+    return Parameters.parse(values, "the nodes' parameters")
+
+
+def _call(node: Node, service: Any, name: str, **fields: Any) -> Any:
+    client = node.create_client(service, name)
+    if not client.wait_for_service(_ANSWER_S):
+        return None
+    answer = client.call_async(service.Request(**fields))
+    rclpy.spin_until_future_complete(node, answer, timeout_sec=_ANSWER_S)
+    return answer.result()
+
+
+def run_recorder(folder: Path, namespace: str, *, images: bool, seconds: float | None) -> None:
+    with ros():
+        node = Node("recorder", namespace=namespace)
+        settings = running_parameters(node)
+        try:
+            about = provenance(settings)
+        except InputError as error:  # the nodes may run on another machine
+            _log.warning("the models' hashes are not recorded: %s", error)
+            about = {"parameters": settings.model_dump()}
+        with closing(BagWriter(folder, about, node.get_namespace())) as bag:
+
+            def keep(topic: str, message_type: str, data: bytes) -> None:
+                bag.write_raw(topic, message_type, node.get_clock().now().nanoseconds, data)
+
+            for kind, (topic, message_type) in TOPICS.items():
+                if kind is RobotActive:  # as the turn node hears it: false once its publisher dies
+                    FlagSubscription(node, topic, lambda active: bag.write(RobotActive(active)))
+                else:
+                    write = partial(keep, node.resolve_topic_name(topic), message_type)
+                    topics.subscription(node, kind, write, raw=True)
+            for kind, topic in camera_topics(settings) if images else ():
+                name = f"sensor_msgs/msg/{kind.__name__}"
+                write = partial(keep, node.resolve_topic_name(topic), name)
+                ImageSubscription(node, kind, topic, write, raw=True, depth=30)
+            print(f"Recording to {folder}; Ctrl-C ends it.", flush=True)
+            spin([node], until=partial(threading.Event.wait, timeout=seconds))

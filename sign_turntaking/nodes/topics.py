@@ -1,0 +1,42 @@
+"""Publishing and subscribing to events, each topic with its type and QoS."""
+
+import array
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+
+from sign_turntaking.events import Floor, RobotActive, RobotKeypoints
+from sign_turntaking.messages import TOPICS, Encoder
+
+# Reliable and volatile: a late subscriber must never act on an old CLAIM.
+_EVENTS = QoSProfile(depth=100)
+_LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+ANY_PUBLISHER = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
+
+
+def message_class(name: str) -> Any:
+    package, _, message = name.rpartition("/")
+    return getattr(import_module(package.replace("/", ".")), message)
+
+
+def new_encoder() -> Encoder:
+    return Encoder(message_class, lambda floats: array.array("f", floats.tobytes()))
+
+
+def publisher(node: Node, kind: type) -> Any:
+    topic, name = TOPICS[kind]
+    latched = kind in (Floor, RobotActive)
+    return node.create_publisher(message_class(name), topic, _LATCHED if latched else _EVENTS)
+
+
+def subscription(
+    node: Node, kind: type, callback: Callable[[Any], None], *, raw: bool = False
+) -> Any:
+    topic, name = TOPICS[kind]
+    qos = {Floor: _LATCHED, RobotActive: ANY_PUBLISHER, RobotKeypoints: ANY_PUBLISHER}
+    return node.create_subscription(
+        message_class(name), topic, callback, qos.get(kind, _EVENTS), raw=raw
+    )

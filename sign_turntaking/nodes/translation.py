@@ -1,0 +1,40 @@
+"""The translation node: keypoints and decisions to words."""
+
+from typing import Any
+
+import torch
+
+from sign_turntaking.events import Decision, Translation
+from sign_turntaking.keypoints import Frame
+from sign_turntaking.nodes.base import StageNode
+from sign_turntaking.nodes.running import run_node
+from sign_turntaking.parameters import NodeSettings, TranslationSettings
+from sign_turntaking.stages.translation import TranslationStage
+
+
+class _Settings(TranslationSettings, NodeSettings):
+    pass
+
+
+class TranslationNode(StageNode):
+    settings_type = _Settings
+    outputs = (Translation,)
+    stage: TranslationStage
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__("translation", **options)
+
+    def load(self) -> TranslationStage:
+        torch.set_num_threads(1)  # the tracker needs the cores
+        return TranslationStage(self.settings)
+
+    def listen(self) -> None:
+        self.subscribe(Decision, self.stage.decide)
+        self.subscribe(Frame, self.stage.push)
+
+    def on_stall(self) -> None:
+        self.emit(self.stage.flush())
+
+
+def main() -> None:
+    run_node(TranslationNode)

@@ -1,0 +1,153 @@
+"""Every setting of the stages. The nodes declare these as their parameters."""
+
+from dataclasses import asdict, dataclass
+from typing import Literal
+
+from pydantic import Field, field_validator
+
+from sign_translation.settings import Settings
+
+Mode = Literal["robot", "observer"]
+Box = tuple[float, float, float, float]  # left, top, right, bottom as fractions of the image
+
+
+class TrackerSettings(Settings):
+    max_people: int = Field(3, ge=1, le=8, description="How many people to follow per camera.")
+    face: bool = Field(False, description="Track faces even though no chosen model reads them.")
+    threads: int = Field(2, ge=1, le=16, description="How many of its networks may run at once.")
+    precision: Literal["auto", "int8", "bf16", "f32"] = Field(
+        "auto", description="auto uses the CPU's int8 and bf16 units where it has them."
+    )
+    ignore: str = Field(
+        "",
+        description="Boxes in which a face is not a person, such as the robot's own screen: "
+        "'left top right bottom' as fractions of the image, with ';' between boxes.",
+    )
+
+    @field_validator("ignore")
+    @classmethod
+    def _holds_boxes(cls, text: str) -> str:
+        _boxes(text)
+        return text
+
+    @property
+    def ignored_boxes(self) -> list[Box]:
+        return _boxes(self.ignore)
+
+
+@dataclass(frozen=True)
+class Timing:
+    """When a pause ends a turn. `PolicySettings` describes each value."""
+
+    lowering_threshold: float
+    min_rest_s: float
+    rest_threshold: float
+    rest_timeout_s: float
+    hold_timeout_s: float
+
+
+PRESETS = {
+    "patient": Timing(0.0, 1.0, 0.3, 1.5, 2.5),
+    "balanced": Timing(0.0, 0.2, 0.35, 0.7, 1.5),
+    "quick": Timing(0.2, 0.05, 0.45, 0.4, 1.0),
+}
+
+
+class PolicySettings(Settings):
+    """These can be changed while the turn node runs. A value left unset is the preset's."""
+
+    policy: Literal["projection", "timer"] = Field(
+        "projection", description="timer ignores the prediction and waits out the timeouts."
+    )
+    preset: Literal["patient", "balanced", "quick"] = Field(
+        "balanced", description="patient suits slow signers and long turns; quick, short commands."
+    )
+    lowering_threshold: float | None = Field(
+        None, ge=0, le=1, description="Claim while the hands fall if more signing is less likely."
+    )
+    min_rest_s: float | None = Field(
+        None, ge=0, le=10, description="How long the hands rest before the prediction counts."
+    )
+    rest_threshold: float | None = Field(
+        None, ge=0, le=1, description="Claim after min_rest_s if more signing is less likely."
+    )
+    rest_timeout_s: float | None = Field(
+        None, ge=0, le=10, description="Claim when the hands have rested this long, regardless."
+    )
+    hold_timeout_s: float | None = Field(
+        None, ge=0.1, le=10, description="Claim when the hands have been HELD this long."
+    )
+    give_way_s: float = Field(
+        0.5, ge=0.1, le=5, description="Signing that lasts this long stops the robot."
+    )
+    repair_s: float = Field(
+        1.5, ge=0.2, le=10, description="Ask for repair when a turn is unseen for this long."
+    )
+    claim_timeout_s: float = Field(
+        3.0, ge=0.1, le=60, description="The floor is nobody's if the robot has not begun by then."
+    )
+
+    @property
+    def timing(self) -> Timing:
+        values = asdict(PRESETS[self.preset])
+        values |= self.model_dump(include=set(values), exclude_none=True)
+        if self.policy == "timer":
+            values |= {"lowering_threshold": 0.0, "rest_threshold": 0.0}
+        return Timing(**values)
+
+
+class _TurnModelChoice(Settings):
+    turn_model: str = Field("turn", description="A bundled projection model, or a model folder.")
+
+
+class _DeviceChoice(Settings):
+    device: str = Field("cpu", description="Where torch runs the model: cpu, cuda or cuda:1.")
+
+
+class PoseSettings(TrackerSettings, _TurnModelChoice):
+    """The turn model says whether faces are needed."""
+
+
+class TurnSettings(PolicySettings, _TurnModelChoice, _DeviceChoice):
+    mode: Mode = Field("robot", description="robot talks with a partner; observer watches two.")
+
+
+class TranslationSettings(_DeviceChoice):
+    translation_model: str = Field("asl", description="A bundled model, or a model folder.")
+    utterance_pause_s: float = Field(
+        0.2, ge=0.05, le=5, description="Hands that rest this long end an utterance."
+    )
+    max_utterance_s: float = Field(
+        30.0, ge=1, le=120, description="Longer signing is cut, and read in parts."
+    )
+
+
+class NodeSettings(Settings):
+    autostart: bool = Field(True, description="Configure and activate without being asked.")
+    input_timeout_s: float = Field(
+        2.0, ge=0.2, le=60, description="Input that stays away this long has stopped."
+    )
+
+
+class CameraSettings(Settings):
+    image_topic: str = Field("/camera/image_raw", min_length=1, description="The camera's images.")
+    second_image_topic: str = Field("", description="A second camera, for observer mode.")
+    compressed: bool = Field(False, description="Take the images from <topic>/compressed.")
+
+
+class PipelineSettings(PoseSettings, TurnSettings, TranslationSettings):
+    pass
+
+
+class Parameters(PipelineSettings, NodeSettings, CameraSettings):
+    """All that any node takes, so that one file can serve the nodes and the commands."""
+
+
+def _boxes(text: str) -> list[Box]:
+    boxes = []
+    for part in filter(str.strip, text.split(";")):
+        box = [float(number) for number in part.replace(",", " ").split()]
+        if len(box) != 4 or not (0 <= box[0] < box[2] <= 1 and 0 <= box[1] < box[3] <= 1):
+            raise ValueError(f"{part.strip()!r} is not 'left top right bottom' between 0 and 1")
+        boxes.append((box[0], box[1], box[2], box[3]))
+    return boxes

@@ -1,0 +1,137 @@
+"""What a signer's hands are doing, from their keypoints so far.
+
+Lengths are in shoulder widths, and depth is the distance below the shoulders.
+"""
+
+import math
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sign_turntaking import keypoints as kp
+from sign_turntaking.keypoints import Hands, Points
+
+REST_DEPTH = 1.1  # of the wrist
+_PALM_REST_DEPTH = 0.95  # a low wrist with the fingers raised is still signing
+_PERCH_DEPTH = 0.7  # below it, hands that stay still lie folded or on a table
+_PERCH_S = 1.5
+_WINDOW_S = 0.3
+_MOVEMENT = 0.07  # within the window
+_LOWERING_SPEED = 1.2  # a second
+_LOWERING_DEPTH = 0.6
+_BLINK_S = 0.1  # a hand missing for less keeps its state
+_TRUST_BODY_S = 0.6  # how long the body must put a vanished hand at rest before it is believed
+_COVERED = 0.55  # between wrists, when one hand hides the other
+
+_SURE = 0.45
+
+_PALM = [0, 5, 9, 13, 17]
+_URGENCY = [Hands.MOVING, Hands.UNSEEN, Hands.HELD, Hands.LOWERING, Hands.RESTING]
+
+
+@dataclass(frozen=True)
+class _Sighting:
+    t: float
+    on_body: NDArray[np.float32]  # (21, 2)
+    in_image: NDArray[np.float32]
+
+
+class HandState:
+    """Follows one signer. Not seen is never taken for resting without a reason."""
+
+    def __init__(self) -> None:
+        self._hands = [_Hand(), _Hand()]
+
+    def update(self, t: float, points: Points, aspect: float) -> Hands:
+        body = kp.in_body_units(points, aspect)
+        if body[kp.SHOULDERS[0], 3] == 0:
+            return Hands.UNSEEN
+        in_image = points[:, :2] * np.array([aspect, 1], np.float32)
+        left, right = in_image[kp.SHOULDERS]
+        width = math.dist(left, right)
+        edge = float(1 - (left[1] + right[1]) / 2) / width
+        for hand, part, wrist in zip(self._hands, kp.HANDS, kp.WRISTS, strict=True):
+            # A doubtful hand is followed, but does not start anything.
+            if body[part, 3].min() > 0 and (
+                hand.state != Hands.RESTING or body[part, 3].mean() > _SURE
+            ):
+                hand.see(_Sighting(t, body[part, :2], in_image[part]), width, edge)
+            else:
+                hand.miss(t, body[wrist], edge)
+        states = [hand.state for hand in self._hands]
+        wrists = body[kp.WRISTS]
+        if math.dist(wrists[0, :2], wrists[1, :2]) < _COVERED and wrists[:, 3].all():
+            visible = [hand.state for hand in self._hands if hand.seen_at == t]
+            states = visible or states
+        return min(states, key=_URGENCY.index)
+
+
+class _Hand:
+    def __init__(self) -> None:
+        self.state = Hands.RESTING
+        self.seen_at = -math.inf
+        self._recent: deque[_Sighting] = deque()
+        self._moved_at = -math.inf
+        self._perch = math.inf  # the depth at which this hand last settled above REST_DEPTH
+        self._leaving = False
+        self._body_says_rest_since = math.inf
+
+    def see(self, now: _Sighting, width: float, edge: float) -> None:
+        self._recent.append(now)
+        while len(self._recent) > 2 and now.t - self._recent[1].t >= _WINDOW_S:
+            self._recent.popleft()
+        if now.t - self.seen_at > 2 * _WINDOW_S:
+            self._recent = deque([now])
+        moved = self._movement(width) > _MOVEMENT
+        # A hand that turns up in the air has moved there, unless it is the first sight of it.
+        if moved or (self.state == Hands.UNSEEN and len(self._recent) == 1):
+            self._moved_at = now.t
+        self.seen_at, self._body_says_rest_since = now.t, math.inf
+        depth, palm_depth = float(now.on_body[0, 1]), float(now.on_body[_PALM, 1].mean())
+        falling = self._fall_speed() > _LOWERING_SPEED
+        self._leaving = falling or depth > min(REST_DEPTH, edge) - 0.15
+        watched = now.t - self._recent[0].t >= _WINDOW_S
+        if depth > REST_DEPTH + 0.1:
+            self._perch = math.inf
+        elif palm_depth > _PERCH_DEPTH and watched and now.t - self._moved_at > _PERCH_S:
+            self._perch = palm_depth
+        if (depth > REST_DEPTH and palm_depth > _PALM_REST_DEPTH) or palm_depth > self._perch - 0.1:
+            self.state = Hands.RESTING
+        elif self._moved_at < now.t:
+            self.state = Hands.HELD if len(self._recent) > 2 else self.state
+        elif falling and depth > _LOWERING_DEPTH:
+            self.state = Hands.LOWERING
+        else:
+            self.state = Hands.MOVING
+
+    def miss(self, t: float, wrist: NDArray[np.float32], edge: float) -> None:
+        """`wrist` is the body's guess, which alone never makes a hand move."""
+        if self.state == Hands.RESTING:
+            return
+        visible = wrist[3] >= kp.SEEN
+        low = wrist[3] > 0 and wrist[1] > min(REST_DEPTH, edge, self._perch)
+        gone_below = wrist[3] == 0 and self._leaving  # some sources give no point out of view
+        if gone_below or (low and (visible or self._leaving or wrist[1] > edge)):
+            self._body_says_rest_since = min(self._body_says_rest_since, t)
+        else:
+            self._body_says_rest_since = math.inf
+        if t - self._body_says_rest_since >= (0 if self._leaving or visible else _TRUST_BODY_S):
+            self.state = Hands.RESTING
+        elif t - self.seen_at > _BLINK_S:
+            self.state = Hands.UNSEEN
+
+    def _movement(self, width: float) -> float:
+        """On the body and in the picture: one alone is a moving camera, or noisy shoulders."""
+        on_body = np.array([sighting.on_body for sighting in self._recent])
+        in_image = np.array([sighting.in_image for sighting in self._recent]) / width
+        paths = np.stack([on_body, in_image])
+        distances = np.linalg.norm(paths - paths[:, -1:], axis=-1).min(0)
+        return float(np.sort(distances)[:, -4].max())  # one finger is enough, one point is not
+
+    def _fall_speed(self) -> float:
+        now = self._recent[-1]
+        earlier = min(self._recent, key=lambda sighting: abs(now.t - sighting.t - 0.1))
+        drop = (now.on_body - earlier.on_body)[_PALM, 1].mean()
+        return float(drop) / max(now.t - earlier.t, 1e-3)

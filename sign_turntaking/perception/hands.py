@@ -1,0 +1,112 @@
+"""Following one hand: from its own last place while that works, else from the body's wrist."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from sign_turntaking import keypoints as kp
+from sign_turntaking.perception.body import Body
+from sign_turntaking.perception.networks import Networks
+from sign_turntaking.perception.regions import Image, Pixels, Region, Snapshot, upright
+
+LOWEST = 1.45  # shoulder widths below the shoulders; a lower hand hangs, and is not measured
+_PINKIES, _INDEXES = (17, 18), (19, 20)  # the body's rough knuckles
+_PALM = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
+_KNUCKLES = [5, 9, 9, 13]
+_PRESENT = 0.3  # the body vouches for the hand, so less is asked than of a hand on its own
+_SURE = 0.6
+_NEAR_WRIST = 0.3  # shoulder widths
+_LEAD = 0.8  # how much of its last step a hand is expected to repeat
+_Z_SCALE = 2.5  # the network's depth unit, in its pixels
+
+
+class HandTrack:
+    """`side` is 0 for the signer's left hand and 1 for the right."""
+
+    def __init__(self, networks: Networks, side: int) -> None:
+        self._networks = networks
+        self.side = side
+        self.points: Pixels | None = None  # (21, 4)
+        self._t = 0.0
+        self._velocity = np.zeros(2, np.float32)
+        self._snapshot: Snapshot | None = None
+
+    def follow(self, t: float, image: Image) -> None:
+        """Look where the hand was heading."""
+        assert self.points is not None and self._snapshot is not None
+        before, elapsed, self._t = self.points, t - self._t, t
+        if not self._snapshot.differs(image):
+            self._velocity[:] = 0
+            return
+        step = _LEAD * self._velocity * min(elapsed, 0.1)
+        self._take(image, self._measure(image, _region_of(before).moved(step)))
+        if self.points is not None:
+            self._velocity = (self.points - before)[_PALM, :2].mean(0) / np.float32(elapsed)
+
+    @property
+    def sure(self) -> bool:
+        return self.points is not None and bool(self.points[0, 3] >= _SURE)
+
+    def worth_seeking(self, body: Body, image: Image) -> bool:
+        """Whether the body shows a raised hand where none is followed with confidence."""
+        if self.sure and self.offset(body) < _NEAR_WRIST:
+            return False
+        wrist, knuckles = self._rough_hand(body)
+        top = min(wrist, knuckles, key=lambda point: point[1])
+        return bool(wrist[3] > 0.1 and top[1] < image.shape[0] and body.depth(top) < LOWEST - 0.15)
+
+    def seek(self, t: float, image: Image, body: Body) -> None:
+        """Look at the body's wrist, and keep what is there if it beats the followed hand."""
+        wrist, knuckles = self._rough_hand(body)
+        rough = Region.circling(knuckles, 2 * knuckles - wrist).grown(2.7, lift=0.1)
+        rough = replace(rough, size=max(rough.size, 0.6 * body.width))
+        finder = self._networks.hand_finder
+        centre, bottom = rough.to_image(finder(image, rough)[0].reshape(2, 2), finder.side)
+        found = self._measure(image, Region.circling(centre, 2 * centre - bottom).grown(1, 0.1))
+
+        def merit(points: Pixels | None) -> float:
+            if points is None:
+                return -math.inf
+            return points[0, 3] - 2 * math.dist(points[0, :2], wrist[:2]) / body.width
+
+        if merit(found) > merit(self.points):
+            self._take(image, found)
+            self._t = t
+            self._velocity[:] = 0
+
+    def offset(self, body: Body, side: int | None = None) -> float:
+        """How far the hand is from the body's wrist on that side, in shoulder widths."""
+        assert self.points is not None
+        wrist = body.points[kp.WRISTS[self.side if side is None else side]]
+        return math.dist(self.points[0, :2], wrist[:2]) / body.width
+
+    def overlaps(self, other: "HandTrack") -> bool:
+        """Whether both tracks have settled on one hand."""
+        if self.points is None or other.points is None:
+            return False
+        apart = np.linalg.norm((self.points - other.points)[:, :2], axis=1).mean()
+        return bool(apart < 0.12 * _region_of(self.points).size)
+
+    def _rough_hand(self, body: Body) -> tuple[Pixels, Pixels]:
+        points, side = body.points, self.side
+        return points[kp.WRISTS[side]], (2 * points[_INDEXES[side]] + points[_PINKIES[side]]) / 3
+
+    def _measure(self, image: Image, region: Region) -> Pixels | None:
+        network = self._networks.hand
+        raw, presence = network(image, region)
+        if presence[0] < _PRESENT:
+            return None
+        position = region.to_image(raw.reshape(21, 3), network.side)
+        position[:, 2] *= _Z_SCALE
+        return np.column_stack([position, np.full(21, presence[0])])
+
+    def _take(self, image: Image, points: Pixels | None) -> None:
+        self.points = points
+        if points is not None:
+            self._snapshot = Snapshot(image, Region.around(points, 0).grown(1.2))
+
+
+def _region_of(points: Pixels) -> Region:
+    angle = upright(points[0], points[_KNUCKLES].mean(0))
+    return Region.around(points[_PALM], angle).grown(2.0, lift=0.1)

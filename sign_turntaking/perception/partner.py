@@ -1,0 +1,82 @@
+"""Which of the people in view the robot is talking to."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from sign_turntaking import keypoints as kp
+from sign_turntaking.keypoints import Hands, Signer
+
+SMALLEST = 0.13  # shoulder width over image height; smaller hands cannot be read
+_WALKING_SPEED = 1.0  # shoulder widths a second
+_SIGNS_FOR_S = 0.2
+_KEEPS_PLACE_S = 3.0  # after signing, or after vanishing
+
+
+def shoulder_width(signer: Signer) -> float:
+    """Across the picture, over its height. Negative when the person's back is turned."""
+    left, right = signer.points[kp.SHOULDERS]
+    return float(left[0] - right[0]) * signer.aspect if left[3] and right[3] else 0.0
+
+
+def faces_camera(signer: Signer) -> bool:
+    nose = kp.in_body_units(signer.points[: kp.BODY.stop], signer.aspect)[kp.NOSE]
+    upright = -1.1 < nose[1] < -0.1 and abs(nose[0]) < 0.6
+    return shoulder_width(signer) > 0 and bool(nose[3] > 0 and upright)
+
+
+def could_converse(signer: Signer) -> bool:
+    return shoulder_width(signer) >= SMALLEST and faces_camera(signer)
+
+
+@dataclass
+class _History:
+    seen_at: float
+    path: deque[tuple[float, float]] = field(default_factory=deque)
+    rested_at: float = -math.inf
+    signed_at: float = -math.inf
+
+
+class PartnerChoice:
+    """The nearest person who stands facing the camera, until someone signs: then that person."""
+
+    def __init__(self) -> None:
+        self._partner: int | None = None
+        self._history: dict[int, _History] = {}
+        self.overruled: int | None = None  # this id is the partner for as long as it is known
+
+    def update(self, t: float, signers: Sequence[Signer]) -> int | None:
+        candidates = [signer for signer in signers if self._observe(t, signer)]
+        self._history = {i: h for i, h in self._history.items() if t - h.seen_at < _KEEPS_PLACE_S}
+        if self.overruled in self._history:
+            self._partner = self.overruled
+            return self._partner
+        self.overruled = None
+        current = self._history.get(self._partner) if self._partner is not None else None
+        if current and t - current.signed_at < _KEEPS_PLACE_S:
+            return self._partner
+        signing = [signer for signer in candidates if self._history[signer.id].signed_at == t]
+        stays = [signer for signer in candidates if signer.id == self._partner]
+        best = max(signing or stays or candidates, key=shoulder_width, default=None)
+        self._partner = best.id if best else None
+        return self._partner
+
+    def _observe(self, t: float, signer: Signer) -> bool:
+        """Note what they do, and say whether they could be the partner."""
+        history = self._history.setdefault(signer.id, _History(t, rested_at=t))
+        history.seen_at = t
+        history.path.append((t, float(np.mean(signer.points[kp.SHOULDERS, 0])) * signer.aspect))
+        while t - history.path[0][0] > 0.7:
+            history.path.popleft()
+        (then, start), (_, end) = history.path[0], history.path[-1]
+        speed = abs(end - start) / max(t - then, _SIGNS_FOR_S)
+        plausible = could_converse(signer) and speed < _WALKING_SPEED * shoulder_width(signer)
+        if signer.hands == Hands.RESTING:
+            history.rested_at = t
+        signs = signer.hands == Hands.MOVING and t - history.rested_at >= _SIGNS_FOR_S
+        if signs and (plausible or t - history.signed_at < _KEEPS_PLACE_S):
+            history.signed_at = t
+        return plausible

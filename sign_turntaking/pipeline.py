@@ -1,0 +1,74 @@
+"""The stages joined, without ROS."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import torch
+
+from sign_turntaking.events import Decision, Event, Input, Pictures, RobotActive, RobotKeypoints
+from sign_turntaking.parameters import PipelineSettings
+from sign_turntaking.projection.streaming import MAX_STEP_FRAMES
+from sign_turntaking.stages.translation import TranslationStage
+from sign_turntaking.stages.turn import Submission, TurnStage
+
+if TYPE_CHECKING:
+    from sign_turntaking.stages.pose import PoseStage
+
+_Pending = Submission | RobotActive | RobotKeypoints
+
+
+class Pipeline:
+    """It gives each frame, followed by what came of it. The robot's own messages pass through."""
+
+    def __init__(self, settings: PipelineSettings) -> None:
+        torch.set_num_threads(1)  # as in the nodes: the steps are too small to share
+        self.settings = settings
+        self.turn = TurnStage(settings)
+        self._translation = TranslationStage(settings)
+
+    @cached_property
+    def _pose(self) -> "PoseStage":
+        from sign_turntaking.stages.pose import PoseStage  # keypoints need no tracker
+
+        return PoseStage(self.settings)
+
+    def run(self, inputs: Iterable[Input]) -> Iterator[Event]:
+        """A whole recording. It reads a little ahead, which changes only the speed."""
+        pending: list[_Pending] = []
+        for item in inputs:
+            pending += self._submit(item)
+            if len(pending) >= MAX_STEP_FRAMES:
+                yield from self._settle(pending)
+                pending = []
+        yield from self._settle(pending)
+        yield from self.finish()
+
+    def push(self, item: Input) -> list[Event]:
+        return list(self._settle(self._submit(item)))
+
+    def finish(self) -> list[Event]:
+        """The input has ended. An open turn is not complete, but its words are still given."""
+        return list(self._translation.flush())
+
+    def _submit(self, item: Input) -> list[_Pending]:
+        if isinstance(item, RobotActive):
+            self.turn.robot_active = item.active
+            return [item]
+        if isinstance(item, RobotKeypoints):
+            self.turn.set_robot_keypoints(item.signer)
+            return [item]
+        frames = self._pose.push(item) if isinstance(item, Pictures) else [item]
+        return [submission for frame in frames for submission in self.turn.submit(frame)]
+
+    def _settle(self, pending: list[_Pending]) -> Iterator[Event]:
+        for item in pending:
+            if not isinstance(item, Submission):
+                yield item
+                continue
+            yield item.frame
+            yield from self._translation.push(item.frame)
+            for output in self.turn.decide(item):
+                yield output
+                if isinstance(output, Decision):
+                    yield from self._translation.decide(output)

@@ -1,0 +1,189 @@
+"""rosbag2, in MCAP or SQLite. A bag is read by the message definitions stored in it."""
+
+import json
+import logging
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from rosbags.highlevel import AnyReader
+from rosbags.interfaces import Connection
+from rosbags.rosbag2 import StoragePlugin, Writer
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
+from rosbags.typesys.store import Typestore
+
+from sign_translation.errors import InputError
+from sign_turntaking.camera_pair import CameraPair
+from sign_turntaking.events import Event, Input, Pictures, RobotActive, RobotKeypoints
+from sign_turntaking.keypoints import Frame
+from sign_turntaking.messages import TOPICS, Encoder, decode, seconds
+from sign_turntaking.perception.images import decode_image
+from sign_turntaking.perception.regions import Image
+
+FORMAT_VERSION = 1
+STORAGE_SUFFIXES = (".mcap", ".db3")
+IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
+
+_log = logging.getLogger(__name__)
+
+
+@cache
+def typestore() -> Typestore:
+    store = get_typestore(Stores.ROS2_JAZZY)
+    for path in sorted(Path(__file__).with_name("definitions").glob("*.msg")):
+        store.register(get_types_from_msg(path.read_text(), f"sign_turntaking/msg/{path.stem}"))
+    return store
+
+
+class BagWriter:
+    """A new MCAP bag. `about` is stored in its metadata, each value as JSON."""
+
+    def __init__(self, path: Path, about: dict[str, Any], namespace: str = "/sign") -> None:
+        if path.exists():
+            raise InputError(f"{path}: exists already; remove it or name another folder")
+        self._writer = Writer(path, version=8, storage_plugin=StoragePlugin.MCAP)
+        for key, value in {"format_version": FORMAT_VERSION, **about}.items():
+            self._writer.set_custom_data(key, json.dumps(value))
+        self._writer.open()
+        self._namespace = namespace.rstrip("/")
+        self._encoder = Encoder(typestore().types.__getitem__, lambda floats: floats)
+        self._connections: dict[str, Connection] = {}
+        self._time_ns = self._offset_ns = 0
+
+    def write(self, event: Event) -> None:
+        """An event is logged right after the latest frame, and time that jumps back runs on."""
+        if isinstance(event, Frame):
+            stamp_ns = round(event.t * 1e9)
+            self._offset_ns = max(self._offset_ns, self._time_ns - stamp_ns)
+            self._time_ns = stamp_ns + self._offset_ns
+        topic, message_type = TOPICS[type(event)]
+        data = typestore().serialize_cdr(self._encoder.encode(event), message_type)
+        self.write_raw(f"{self._namespace}/{topic}", message_type, self._time_ns, data)
+
+    def write_raw(
+        self, topic: str, message_type: str, time_ns: int, data: bytes | memoryview
+    ) -> None:
+        if topic not in self._connections:
+            connection = self._writer.add_connection(topic, message_type, typestore=typestore())
+            self._connections[topic] = connection
+        time_ns = max(time_ns, self._time_ns)
+        self._writer.write(self._connections[topic], time_ns, data)
+        self._time_ns = time_ns + 1  # readers sort by time, which must keep the order
+
+    def close(self) -> None:
+        self._writer.close()
+
+
+def is_bag(path: Path) -> bool:
+    return (
+        path.suffix in STORAGE_SUFFIXES or (path / "metadata.yaml").exists() or bool(_parts(path))
+    )
+
+
+def read_inputs(path: Path, topics: Sequence[str] = ()) -> Iterator[Input]:
+    """The keypoints or else the images, with what the robot said of itself.
+
+    `topics` names the keypoint topic, or one or two image topics, where the bag has a choice.
+    """
+    pair: CameraPair[Image] = CameraPair()
+    usable = skipped = 0
+    fault = "has no messages"
+    with _opened(path) as readers:
+        chosen = _choose(path, [c for reader in readers for c in reader.connections], topics)
+        for reader in readers:
+            kinds = {c.topic: _robot_kind(c) for c in reader.connections}
+            wanted = [c for c in reader.connections if c.topic in chosen or kinds[c.topic]]
+            for connection, _, data in reader.messages(wanted) if wanted else ():
+                message: Any = reader.deserialize(data, connection.msgtype)
+                try:
+                    if connection.msgtype not in IMAGE_TYPES:
+                        yield decode(kinds[connection.topic] or Frame, message)
+                    else:
+                        t, camera = seconds(message.header.stamp), chosen.index(connection.topic)
+                        if images := pair.push(camera, t, decode_image(message)):
+                            yield Pictures(t, images)
+                    usable += connection.topic in chosen
+                except InputError as error:
+                    skipped, fault = skipped + 1, str(error)
+    if not usable:
+        raise InputError(f"{path}: {chosen[0]}: {fault}")
+    if skipped:
+        _log.warning("%s: skipped %d messages: %s", path, skipped, fault)
+
+
+def read_events(path: Path, kind: type) -> Iterator[Any]:
+    """The recorded events of one kind, such as `Decision`."""
+    with _opened(path) as readers:
+        for reader in readers:
+            wanted = [c for c in reader.connections if c.msgtype == TOPICS[kind][1]]
+            for connection, _, data in reader.messages(wanted) if wanted else ():
+                yield decode(kind, reader.deserialize(data, connection.msgtype))
+
+
+def image_topics(path: Path) -> list[str]:
+    return _cameras(_connections(path))
+
+
+def reports_robot(path: Path) -> bool:
+    return RobotActive in map(_robot_kind, _connections(path))
+
+
+def _connections(path: Path) -> list[Connection]:
+    with _opened(path) as readers:
+        return [connection for reader in readers for connection in reader.connections]
+
+
+def _cameras(connections: list[Connection]) -> list[str]:
+    topics = {connection.topic for connection in connections if connection.msgtype in IMAGE_TYPES}
+    return sorted(topic for topic in topics if not topic.endswith("debug_image"))
+
+
+def _parts(path: Path) -> list[Path]:
+    """The storage files of a folder, in the order in which rosbag2 numbers them."""
+    files = [f for f in path.iterdir() if f.suffix in STORAGE_SUFFIXES] if path.is_dir() else []
+    return sorted(files, key=lambda file: [int(n) for n in re.findall(r"\d+", file.stem)])
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[list[AnyReader]]:
+    whole = path.is_file() or (path / "metadata.yaml").exists()
+    try:
+        with ExitStack() as stack:
+            yield [
+                stack.enter_context(AnyReader([part], default_typestore=typestore()))
+                for part in ([path] if whole else _parts(path))
+            ]
+    except InputError:
+        raise
+    except Exception as error:  # a damaged file fails in the storage, the decompressor or struct
+        cause = " ".join(str(error).split())
+        raise InputError(f"{path}: the bag is damaged or cut off: {cause}") from None
+
+
+def _robot_kind(connection: Connection) -> type | None:
+    for kind in (RobotActive, RobotKeypoints):
+        topic, message_type = TOPICS[kind]
+        if connection.topic.endswith(topic) and connection.msgtype == message_type:
+            return kind
+    return None
+
+
+def _choose(path: Path, connections: list[Connection], topics: Sequence[str]) -> list[str]:
+    keypoints = sorted({c.topic for c in connections if c.msgtype == TOPICS[Frame][1]})
+    images = sorted({c.topic for c in connections if c.msgtype in IMAGE_TYPES})
+    if topics:
+        if (len(topics) == 1 and topics[0] in keypoints) or set(topics[:2]) == set(topics) <= set(
+            images
+        ):
+            return list(topics)
+        cause = f"cannot use {' with '.join(topics)}"
+    else:
+        offered = keypoints or _cameras(connections)
+        if len(offered) == 1:
+            return offered
+        cause = "choose a topic with --topic" if offered else "has no images or keypoints"
+    listed = keypoints + images or sorted({c.topic for c in connections})
+    raise InputError(f"{path}: {cause}; its topics: {', '.join(listed) or 'none'}")

@@ -1,0 +1,61 @@
+"""Other tools' keypoints in our layout."""
+
+import numpy as np
+
+from sign_turntaking import keypoints as kp
+from sign_turntaking.keypoints import Points
+
+OPENPOSE_PARTS = {
+    "pose_keypoints_2d": kp.BODY,
+    "hand_left_keypoints_2d": kp.LEFT_HAND,
+    "hand_right_keypoints_2d": kp.RIGHT_HAND,
+    "face_keypoints_2d": kp.FACE,
+}
+# Our body point: its number in OpenPose's BODY_25.
+_FROM_BODY_25 = {0: 0, 2: 16, 5: 15, 7: 18, 8: 17, 11: 5, 12: 2, 13: 6, 14: 3, 15: 7, 16: 4}
+_FROM_BODY_25 |= {23: 12, 24: 9}
+_OPENPOSE_SURE = 0.4  # its confidences run lower than MediaPipe's: this one counts as certain
+_OPENPOSE_HAND = 0.15  # it gives points for hands that it does not see, with less than this
+
+MEDIAPIPE_BODY = [
+    "NOSE",
+    *(f"{side}_EYE{part}" for side in ("LEFT", "RIGHT") for part in ("_INNER", "", "_OUTER")),
+    *("LEFT_EAR", "RIGHT_EAR", "MOUTH_LEFT", "MOUTH_RIGHT"),
+    *(
+        f"{side}_{joint}"
+        for joint in ("SHOULDER", "ELBOW", "WRIST", "PINKY", "INDEX", "THUMB", "HIP")
+        for side in ("LEFT", "RIGHT")
+    ),
+]
+
+
+def from_openpose(parts: dict[str, Points]) -> Points:
+    """Arrays (..., points, 3) of x, y and confidence, by OpenPose's names, to (..., 137, 4)."""
+    body = parts["pose_keypoints_2d"]
+    points = np.zeros((*body.shape[:-2], kp.POINT_COUNT, 4), np.float32)
+    for name, part in OPENPOSE_PARTS.items():
+        if name == "pose_keypoints_2d":
+            for ours, theirs in _FROM_BODY_25.items():
+                points[..., ours, [0, 1, 3]] = body[..., theirs, :]
+        elif name in parts:
+            points[..., part, [0, 1, 3]] = parts[name]
+    points[..., 3] = np.clip(points[..., 3], 0, _OPENPOSE_SURE) / _OPENPOSE_SURE
+    return points * (points[..., 3:] > 0)
+
+
+def to_openpose(points: Points) -> dict[str, Points]:
+    parts = {name: points[..., part, [0, 1, 3]] for name, part in OPENPOSE_PARTS.items()}
+    body = np.zeros_like(parts["pose_keypoints_2d"])
+    body[..., list(_FROM_BODY_25.values()), :] = parts["pose_keypoints_2d"][
+        ..., list(_FROM_BODY_25), :
+    ]
+    return parts | {"pose_keypoints_2d": body}
+
+
+def without_guessed_hands(points: Points) -> Points:
+    """Points from `from_openpose`, less the hands that OpenPose did not really see."""
+    points = points.copy()
+    for hand in kp.HANDS:
+        guessed = points[..., hand, 3].mean(-1) < _OPENPOSE_HAND / _OPENPOSE_SURE
+        points[..., hand, :] *= ~guessed[..., None, None]
+    return points

@@ -1,0 +1,111 @@
+"""Any recording or camera as the pipeline's input."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+from sign_translation.errors import InputError
+from sign_turntaking.camera_pair import paired
+from sign_turntaking.events import Input, Pictures
+from sign_turntaking.keypoints import Frame, Signer
+from sign_turntaking.perception.regions import Image
+from sign_turntaking.perception.scene import Scene
+from sign_turntaking.recordings import bag
+from sign_turntaking.recordings.layouts import without_guessed_hands
+from sign_turntaking.recordings.pose_file import PoseFile
+from sign_turntaking.recordings.video import read_camera, read_video
+from sign_turntaking.resampling import MAX_BRIDGE_S, RATE_HZ
+
+
+def is_camera(name: str) -> bool:
+    return name.startswith("/dev/") or (name.isdecimal() and not Path(name).exists())
+
+
+def open_recording(names: Sequence[str], topics: Sequence[str] = ()) -> Iterator[Input]:
+    """One bag, or one or two of a kind: videos and cameras, or `.pose` files.
+
+    The first item is read at once, so that a bad file fails before any work is done.
+    """
+    items = _items(names, topics)
+    first = next(items, None)
+    if first is None:
+        raise InputError(f"{names[0]}: has no frames")
+    return chain([first], items)
+
+
+def with_holds(items: Iterable[Input], hold_s: float) -> Iterator[Input]:
+    """The recording with its first and its last frame held, as by a person who stands still."""
+    steps = [step / RATE_HZ for step in range(round(hold_s * RATE_HZ))]
+    last = None
+    for item in items:
+        if isinstance(item, Pictures | Frame):
+            if last is None:
+                yield from (replace(item, t=item.t + step) for step in steps)
+            item = last = replace(item, t=item.t + len(steps) / RATE_HZ)
+        yield item
+    if last:
+        yield from (replace(last, t=last.t + step + 1 / RATE_HZ) for step in steps)
+
+
+class Backdrops:
+    """The pictures that a bag holds beside its keypoints, if it does."""
+
+    def __init__(self, name: str) -> None:
+        topics = bag.image_topics(Path(name))[:2] if bag.is_bag(Path(name)) else []
+        items = bag.read_inputs(Path(name), topics) if topics else iter(())
+        self._pictures = (item for item in items if isinstance(item, Pictures))
+        self._latest = Pictures(-math.inf, ())
+
+    def at(self, t: float) -> tuple[Image | None, ...]:
+        while self._latest.t < t - 1e-3:
+            self._latest = next(self._pictures, Pictures(math.inf, ()))
+        return self._latest.images if self._latest.t - t <= MAX_BRIDGE_S else ()
+
+
+def video_files(names: Sequence[str]) -> list[Path]:
+    paths = [Path(name) for name in names if not is_camera(name)]
+    return [path for path in paths if not bag.is_bag(path) and not _is_pose(path)]
+
+
+def _is_pose(path: Path) -> bool:
+    return path.suffix.lower() == ".pose"
+
+
+def _items(names: Sequence[str], topics: Sequence[str]) -> Iterator[Input]:
+    if not 1 <= len(names) <= 2:
+        raise InputError(
+            f"{len(names)} inputs were given; give one, or one for each of two signers"
+        )
+    paths = [Path(name) for name in names if not is_camera(name)]
+    for path in paths:
+        if not path.exists():
+            raise InputError(f"{path}: no such file")
+        if bag.is_bag(path):
+            if len(names) > 1:
+                raise InputError(f"{path}: a bag must be the only input")
+            return bag.read_inputs(path, topics)
+        if path.is_dir():
+            raise InputError(f"{path}: is a folder, but holds no rosbag")
+    poses = [path for path in paths if _is_pose(path)]
+    if poses and len(poses) < len(names):
+        raise InputError(f"{poses[0]}: a .pose file goes only with another .pose file")
+    if poses:
+        return _pose_frames([PoseFile.read(path) for path in poses])
+    streams = [read_camera(name) if is_camera(name) else read_video(Path(name)) for name in names]
+    return (Pictures(t, images) for t, images in paired(*streams))
+
+
+def _pose_frames(files: Sequence[PoseFile]) -> Iterator[Input]:
+    scene = Scene()
+    for t, cameras in paired(*(file.frames() for file in files)):
+        signers = []
+        for camera, (file, people) in enumerate(zip(files, cameras, strict=False)):
+            for index, points in enumerate(() if people is None else people):
+                if points.any():
+                    seen = without_guessed_hands(points) if file.is_openpose else points
+                    signers.append(
+                        Signer(index * len(files) + camera, seen, file.size, camera=camera)
+                    )
+        yield scene.update(t, files[0].size, signers)

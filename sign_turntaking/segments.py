@@ -1,0 +1,85 @@
+"""One signer's keypoint stream to utterances."""
+
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+
+from sign_translation.features import HandArray
+from sign_turntaking import keypoints as kp
+from sign_turntaking.activity import Activity
+from sign_turntaking.keypoints import Hands, Points, Signer
+from sign_turntaking.parameters import TranslationSettings
+from sign_turntaking.resampling import Resampler
+
+_LEAD_S = 0.3  # the hands have been rising for a moment when they first count as moving
+_BREAK_S = 1.0  # a hold or a loss this long ends an utterance
+_KEPT_HOLD_S = 0.1  # more of a hold adds nothing to the sign
+_READABLE_LOSS_S = 0.6  # a whole sign fits into a longer loss
+
+
+@dataclass(frozen=True, eq=False)
+class Utterance:
+    start: float
+    end: float
+    hands: HandArray
+    whole: bool  # false if part of it went unseen
+
+
+def hand_array(points: Points, aspect: float) -> HandArray:
+    """Points (..., 137, 4) as the translator takes them, (..., 2, 21, 4)."""
+    body = kp.in_body_units(points, aspect)
+    return np.stack([body[..., hand, :] for hand in kp.HANDS], axis=-3)
+
+
+class Segmenter:
+    def __init__(self, settings: TranslationSettings, t: float) -> None:
+        self._settings = settings
+        self._activity = Activity(t)
+        self._resampler = Resampler()
+        self._ticks: deque[tuple[float, HandArray]] = deque()
+        self._whole = True
+
+    @property
+    def open_since(self) -> float | None:
+        return self._activity.start if self._activity.signing else None
+
+    @property
+    def unseen_s(self) -> float:
+        return self._activity.unseen_s
+
+    def update(self, t: float, signer: Signer | None) -> Utterance | None:
+        """The utterance that this frame ends, if any."""
+        activity = self._activity
+        activity.update(t, signer.hands if signer else Hands.UNSEEN)
+        hands = (
+            hand_array(signer.points, signer.aspect) if signer else np.zeros((2, 21, 4), np.float32)
+        )
+        ticks = self._resampler.push(t, hands)
+        if not (activity.signing and activity.still_s > _KEPT_HOLD_S):
+            self._ticks += ticks
+        if not activity.signing:
+            oldest = (activity.start if activity.stirring else t) - _LEAD_S
+            while self._ticks and self._ticks[0][0] < oldest:
+                self._ticks.popleft()
+            return None
+        self._whole = self._whole and activity.unseen_s <= _READABLE_LOSS_S
+        if (
+            activity.rested_s >= self._settings.utterance_pause_s
+            or max(activity.still_s, activity.unseen_s) >= _BREAK_S
+            or t - activity.start >= self._settings.max_utterance_s
+        ):
+            return self.cut()
+        return None
+
+    def cut(self) -> Utterance | None:
+        """End the open utterance now."""
+        activity = self._activity
+        if not activity.signing:
+            return None
+        hands = np.stack([hands for _, hands in self._ticks])
+        utterance = Utterance(activity.start, activity.end, hands, self._whole)
+        activity.finish()
+        self._ticks.clear()
+        self._whole = True
+        return utterance

@@ -1,0 +1,36 @@
+"""Pictures to frames of signers."""
+
+from dataclasses import replace
+
+from sign_translation.cards import read_card_values
+from sign_turntaking.bundled import find_model
+from sign_turntaking.events import Pictures
+from sign_turntaking.keypoints import Frame
+from sign_turntaking.parameters import PoseSettings
+from sign_turntaking.perception.tracker import Tracker
+from sign_turntaking.projection.features import FeatureSpec
+from sign_turntaking.stamps import StampFilter
+
+
+class PoseStage:
+    def __init__(self, settings: PoseSettings) -> None:
+        folder = find_model(settings.turn_model)
+        wanted = FeatureSpec.parse(read_card_values(folder, "projection").get("features"), folder)
+        face = settings.face or wanted.needs_face
+        self.tracker = Tracker(settings.model_copy(update={"face": face}))
+        self.stamps: StampFilter[Pictures] = StampFilter()
+        self._epoch = 0
+
+    def push(self, pictures: Pictures) -> list[Frame]:
+        frames = []
+        for passed, restarts in self.stamps.push(pictures.t, pictures):
+            if restarts:
+                self.tracker.reset()
+            frame = self.tracker.process(passed.t, *passed.images)
+            frames.append(replace(frame, epoch=self._epoch))
+        return frames
+
+    def reset(self) -> None:
+        """Forget everyone, and have the later stages do so too."""
+        self.tracker.reset()
+        self._epoch += 1

@@ -1,0 +1,122 @@
+"""Frames and decisions to translations: of each utterance, and of each completed turn."""
+
+import math
+from collections import deque
+from dataclasses import replace
+
+from sign_translation.reading import joined
+from sign_translation.translator import Translator
+from sign_turntaking.bundled import find_model
+from sign_turntaking.events import Action, Decision, Translation, Turn
+from sign_turntaking.keypoints import Frame
+from sign_turntaking.parameters import TranslationSettings
+from sign_turntaking.perception.partner import SMALLEST, shoulder_width
+from sign_turntaking.segments import Segmenter, Utterance
+from sign_turntaking.stamps import StampFilter
+
+_FORGET_S = 5.0
+_REMEMBERED_UTTERANCES = 2000
+_SLACK_S = 0.5  # how far the start of a turn and of its first utterance may differ
+
+
+class TranslationStage:
+    """Frames and decisions come by different ways, so either may be a little ahead of the other."""
+
+    def __init__(self, settings: TranslationSettings) -> None:
+        folder = find_model(settings.translation_model)
+        self.stamps: StampFilter[Frame] = StampFilter()
+        self._settings = settings
+        self._translator = Translator.load(folder, device=settings.device)
+        self._t, self._epoch = -math.inf, 0
+        self._waiting: list[Decision] = []
+        self._restart()
+
+    def push(self, frame: Frame) -> list[Translation]:
+        translations = []
+        for passed, restarts in self.stamps.push(frame.t, frame):
+            if restarts or passed.epoch != self._epoch:
+                translations += self.flush()
+                self._restart()
+            self._t, self._epoch = passed.t, passed.epoch
+            translations += self._segment(passed) + self._settle(passed.t)
+        return translations
+
+    def decide(self, decision: Decision) -> list[Translation]:
+        self._waiting.append(decision)
+        return self._settle(self._t)
+
+    def flush(self) -> list[Translation]:
+        """No more frames are coming: answer the waiting decisions, and read what is open."""
+        translations = self._settle(math.inf)
+        for signer, segmenter in self._segmenters.items():
+            translations += self._read(signer, segmenter.cut())
+        return translations
+
+    def _restart(self) -> None:
+        self._segmenters: dict[int, Segmenter] = {}
+        self._turns: dict[int, Turn] = {}  # the open ones, by signer
+        self._said: deque[Translation] = deque(maxlen=_REMEMBERED_UTTERANCES)
+
+    def _segment(self, frame: Frame) -> list[Translation]:
+        for signer in frame.signers:
+            if signer.id not in self._segmenters and shoulder_width(signer) >= SMALLEST / 2:
+                self._segmenters[signer.id] = Segmenter(self._settings, frame.t)
+        translations = []
+        for signer_id, segmenter in list(self._segmenters.items()):
+            translations += self._read(
+                signer_id, segmenter.update(frame.t, frame.signer(signer_id))
+            )
+            if segmenter.unseen_s > _FORGET_S:
+                del self._segmenters[signer_id]
+        return translations
+
+    def _read(self, signer: int, utterance: Utterance | None) -> list[Translation]:
+        if utterance is None:
+            return []
+        reading = self._translator.translate(utterance.hands)
+        turn = self._turns.get(signer)
+        translation = Translation(
+            t=self._t,
+            signer=signer,
+            turn_id=turn.id if turn else 0,
+            final=False,
+            start=utterance.start,
+            end=utterance.end,
+            language=self._translator.card.language,
+            reading=reading if utterance.whole else replace(reading, understood=False),
+        )
+        self._said.append(translation)
+        return [translation] if reading.text else []
+
+    def _settle(self, t: float) -> list[Translation]:
+        """Act on the decisions whose frames have been seen."""
+        translations = []
+        while self._waiting and self._waiting[0].t <= t + 1e-6:
+            decision = self._waiting.pop(0)
+            if decision.turn is None:
+                continue
+            self._turns[decision.turn.signer] = decision.turn
+            if decision.completes_turn:
+                translations += self._complete(decision.t, decision.turn)
+            if decision.completes_turn or decision.action == Action.REPAIR:
+                del self._turns[decision.turn.signer]
+        return translations
+
+    def _complete(self, t: float, turn: Turn) -> list[Translation]:
+        last = []
+        segmenter = self._segmenters.get(turn.signer)
+        if segmenter and segmenter.open_since is not None and segmenter.open_since <= turn.end:
+            last = self._read(turn.signer, segmenter.cut())
+        parts = [
+            said
+            for said in self._said
+            if said.signer == turn.signer and said.end >= turn.start and said.start <= turn.end
+        ]
+        card = self._translator.card
+        reading = joined([part.reading for part in parts], card.decoding.threshold)
+        if parts and parts[0].start > turn.start + _SLACK_S:  # we came in on the middle of it
+            reading = replace(reading, understood=False)
+        final = Translation(
+            t, turn.signer, turn.id, True, turn.start, turn.end, card.language, reading
+        )
+        return [*last, final]
