@@ -1,0 +1,1 @@
+"""Offline experiments. Run them from a checkout as `python -m training`."""

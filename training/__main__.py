@@ -1,0 +1,152 @@
+"""`python -m training`. Each command imports what it needs, so that `--help` is quick."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from sign_translation.errors import InputError
+from sign_turntaking.cli.shell import new_app, run_app
+
+app = new_app("Prepare corpora, and train and score the models.")
+
+Config = Annotated[Path, typer.Argument(help="A YAML file, such as those in training/configs.")]
+Changes = Annotated[list[str] | None, typer.Argument(help="Changes to it, as key.subkey=value.")]
+
+
+def _experiment(config: Path, changes: list[str] | None, verb: str = "train") -> Any:
+    from training.experiments import Experiment
+
+    return Experiment.read(config, changes or [], verb)
+
+
+def _dialogue_config(config: Path, changes: list[str] | None) -> Any:
+    settings = _experiment(config, changes).config
+    if settings.task != "turntaking":
+        raise InputError(f"{config}: this command needs a config with task: turntaking")
+    return settings
+
+
+@app.command(epilog="Example: python -m training prepare training/configs/swedish.yaml")
+def prepare(config: Config, changes: Changes = None) -> None:
+    """Cache a corpus, and list what is skipped and why."""
+    _experiment(config, changes).prepare()
+
+
+@app.command(
+    epilog="Example: python -m training train training/configs/turn.yaml seed=2 out=runs/2"
+)
+def train(config: Config, changes: Changes = None) -> None:
+    """Train one model, or go on with an interrupted run."""
+    experiment = _experiment(config, changes)
+    experiment.prepare()
+    experiment.train()
+    print(f"The model is {experiment.config.model_folder}")
+
+
+@app.command(epilog="Example: python -m training test training/configs/swedish.yaml")
+def test(config: Config, changes: Changes = None) -> None:
+    """Score a trained model on the test split."""
+    experiment = _experiment(config, changes)
+    experiment.test()
+    print(experiment.report({config.stem: [experiment.config.out]}))
+    print(f"All scores are in {experiment.config.out}")
+
+
+@app.command(epilog="Example: python -m training sweep training/configs/paper.yaml")
+def sweep(config: Config, changes: Changes = None) -> None:
+    """Train and test every variant with every seed, and write the tables."""
+    from training.sweep import sweep as run_sweep
+
+    experiment = _experiment(config, changes, "sweep")
+    print(run_sweep(experiment))
+    print(f"All tables are in {experiment.config.out}")
+
+
+@app.command(epilog="Example: python -m training events dialogue.eaf --json")
+def events(
+    file: Annotated[Path, typer.Argument(help="An ELAN file of a dialogue.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    config: Annotated[Path | None, typer.Option(help="Take tiers and events from this.")] = None,
+) -> None:
+    """Count a dialogue's turn-taking events."""
+    from training.turntaking.counts import count_file
+
+    counts = count_file(file, _dialogue_config(config, None) if config else None)
+    if as_json:
+        print(json.dumps(counts))
+        return
+    print(f"{counts.pop('windows')} windows")
+    for kind, count in counts.items():
+        print(f"{kind:<20}{count['events']:>6} events{count['frames']:>8} frames")
+
+
+@app.command(epilog="Example: python -m training score hypotheses.txt references.txt --json")
+def score(
+    hypotheses: Annotated[Path, typer.Argument(help="One sentence a line, in UTF-8.")],
+    references: Annotated[Path, typer.Argument(help="Likewise, in the same order.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Score translations: BLEU-1 to 4, chrF and ROUGE-L."""
+    from sign_translation.metrics import text_scores
+    from training.corpora.tables import read_text
+
+    said, meant = (read_text(path).splitlines() for path in (hypotheses, references))
+    if len(said) != len(meant) or not meant:
+        raise InputError(f"{hypotheses}: has {len(said)} lines, and {references} has {len(meant)}")
+    scores = text_scores(said, meant)
+    print(
+        json.dumps(scores) if as_json else "\n".join(f"{k:<8}{v:6.2f}" for k, v in scores.items())
+    )
+
+
+@app.command(epilog="Example: python -m training download training/configs/paper.yaml")
+def download(
+    config: Config,
+    changes: Changes = None,
+    accept_licence: Annotated[bool, typer.Option(help="You have read it, and accept.")] = False,
+    site: Annotated[str | None, typer.Option(help="A mirror of the corpus's site.")] = None,
+) -> None:
+    """Fetch the config's choice of the Public DGS Corpus, after showing its licence."""
+    from training.corpora import dgs_download
+
+    def consent(licence: str) -> bool:
+        print(licence)
+        return accept_licence or (sys.stdin.isatty() and typer.confirm("Do you accept it?"))
+
+    corpus = _dialogue_config(config, changes).corpus
+    if corpus.kind != "dgs":
+        raise InputError(f"{config}: only a corpus of kind dgs can be downloaded")
+    site = site or dgs_download.SITE
+    for file in dgs_download.download(corpus.folder, corpus.selection, site, consent):
+        print(f"skipped {file}: the site does not have it")
+
+
+@app.command(
+    epilog="Example: python -m training compose training/configs/turn.yaml --to cache/made"
+)
+def compose(
+    config: Config,
+    to: Annotated[Path, typer.Option(help="A new folder.")],
+    changes: Changes = None,
+    seconds: Annotated[int, typer.Option(min=1, help="Of each dialogue, at most.")] = 120,
+) -> None:
+    """Write the config's composed dialogues as files in the DGS Corpus's layout."""
+    from training.corpora.dgs_writer import write_corpus
+
+    settings = _dialogue_config(config, changes)
+    write_corpus(to, settings.corpus, settings.cache, seconds, settings.prepare_workers)
+
+
+@app.command(epilog="Example: python -m training demo-bag $SIGN_DATA/intel/signs out/demo_bag")
+def demo_bag(videos: Path, bag: Path) -> None:
+    """Make the demo's recording from the Intel sample videos."""
+    from training.demo_recording import write_demo
+
+    write_demo(videos, bag)
+
+
+if __name__ == "__main__":
+    run_app(app)

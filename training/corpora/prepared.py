@@ -1,0 +1,133 @@
+"""The cache of a dialogue corpus: a folder per dialogue, whose points are memory-mapped."""
+
+import hashlib
+import json
+import shutil
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import asdict, dataclass
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from sign_translation.errors import InputError
+from sign_turntaking.keypoints import Points
+from sign_turntaking.recordings.elan import Span
+from sign_turntaking.recordings.tiers import Side, Sides
+from sign_turntaking.resampling import RATE_HZ
+from training.corpora.annotations import frame_count, read_sides, runs
+from training.corpora.composed import composed_motion, track_videos
+from training.corpora.dialogues import Dialogue, DialogueCorpus, find_dialogues
+from training.corpora.motion import read_motion
+from training.files import write_json
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """One cached dialogue. It holds no arrays, so a corpus of any size costs no memory."""
+
+    name: str
+    folder: Path
+    split: str
+    frames: int
+    aspects: tuple[float, float]
+    participants: tuple[str, str]
+    with_robot: bool
+
+    @property
+    def has_points(self) -> bool:
+        return (self.folder / "points.npy").exists()
+
+    def points(self, start: int, end: int) -> Points:
+        """(2, end - start, 137, 4). The map is let go at once, and its pages with it."""
+        return np.load(self.folder / "points.npy", mmap_mode="r")[:, start:end].astype(np.float32)
+
+    def sides(self) -> Sides:
+        first, second = (
+            Side(
+                side["label"],
+                side["participant"],
+                *(tuple(Span(**span) for span in side[kind]) for kind in ("glosses", "sentences")),
+            )
+            for side in json.loads((self.folder / "sides.json").read_bytes())
+        )
+        return first, second
+
+
+def prepare(
+    corpus: DialogueCorpus, cache: Path, workers: int
+) -> tuple[list[Prepared], dict[str, str]]:
+    """Cache what is new or changed. Returns the dialogues, and why the others were skipped."""
+    dialogues, skipped = find_dialogues(corpus)
+    folders = {dialogue: cache / "dialogues" / _key(corpus, dialogue) for dialogue in dialogues}
+    pending = [dialogue for dialogue in dialogues if not folders[dialogue].exists()]
+    if corpus.compose_from:
+        track_videos(pending, corpus.compose_from, cache, workers)
+    work = partial(_cache_dialogue, corpus, cache)
+    with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
+        results = (
+            pool.map(work, pending) if workers > 1 and len(pending) > 1 else map(work, pending)
+        )
+        progress = tqdm(
+            results, "preparing", len(pending), unit="dialogue", disable=None, leave=False
+        )
+        skipped |= {d.name: cause for d, cause in zip(pending, progress, strict=True) if cause}
+    prepared = []
+    for dialogue, folder in folders.items():
+        if dialogue.name not in skipped:
+            about = json.loads((folder / "about.json").read_bytes())
+            about = {key: tuple(v) if isinstance(v, list) else v for key, v in about.items()}
+            prepared.append(Prepared(dialogue.name, folder, dialogue.split, **about))
+    if not prepared:
+        name, cause = list(skipped.items())[-1]
+        raise InputError(f"{corpus.folder}: no dialogue is usable; {name}: {cause}")
+    return prepared, skipped
+
+
+def _key(corpus: DialogueCorpus, dialogue: Dialogue) -> str:
+    """It changes when a source file or a setting that the content depends on does."""
+    files = [dialogue.annotations, *dialogue.keypoints]
+    files = [
+        part for file in files for part in (sorted(file.iterdir()) if file.is_dir() else [file])
+    ]
+    states = [(f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in files if f.exists()]
+    composing = corpus.compose_from and (corpus.compose_from.name, dialogue.split)
+    content = repr((FORMAT_VERSION, states, len(files), corpus.tiers, composing))
+    return f"{dialogue.name}-{hashlib.sha256(content.encode()).hexdigest()[:12]}"
+
+
+def _cache_dialogue(corpus: DialogueCorpus, cache: Path, dialogue: Dialogue) -> str | None:
+    """Returns the cause if the dialogue cannot be used."""
+    try:
+        sides = read_sides(dialogue.annotations, corpus.tiers)
+        with_robot = sides[1].label == "robot"
+        motion = read_motion(dialogue.keypoints, robot=with_robot) if dialogue.keypoints else None
+        if corpus.compose_from:
+            motion = composed_motion(dialogue, sides, corpus.compose_from, cache)
+    except InputError as error:
+        return str(error)
+    if motion and not all(side.any() for side in motion.points[: 1 if with_robot else 2]):
+        return "a signer is never seen in its keypoints"
+    if motion and motion.robot_active is not None and not sides[1].glosses:
+        reports = runs(motion.robot_active)
+        spans = tuple(Span(1000 * a // RATE_HZ, 1000 * b // RATE_HZ) for a, b in reports)
+        sides = (sides[0], Side("robot", "", spans, spans))
+    folder = cache / "dialogues" / _key(corpus, dialogue)
+    draft = folder.with_name(folder.name + ".part")
+    shutil.rmtree(draft, ignore_errors=True)
+    write_json(draft / "sides.json", [asdict(side) for side in sides])
+    about = {
+        "frames": motion.points.shape[1] if motion else frame_count(sides),
+        "aspects": motion.aspects if motion else (1.0, 1.0),
+        "participants": [side.participant for side in sides],
+        "with_robot": with_robot,
+    }
+    write_json(draft / "about.json", about)
+    if motion:
+        np.save(draft / "points.npy", motion.points)
+    draft.rename(folder)
+    return None

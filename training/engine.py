@@ -1,0 +1,104 @@
+"""The one training loop: Lightning, with checkpoints that a later run resumes from."""
+
+import json
+import logging
+import sys
+import warnings
+from typing import Any
+
+import lightning
+import torch
+from lightning.pytorch.callbacks import ModelCheckpoint
+from lightning.pytorch.loggers import TensorBoardLogger
+from lightning.pytorch.plugins.environments import LightningEnvironment
+from torch.utils.data import DataLoader
+
+from sign_translation.errors import InputError
+from training.config import ExperimentConfig
+from training.files import write_json
+
+# These may differ between a run and its resumption.
+_INCIDENTAL: dict[str, Any] = {
+    "out": True,
+    "card": True,
+    "sweep": True,
+    "cache": True,
+    "prepare_workers": True,
+    "trainer": {"accelerator", "threads", "workers"},
+}
+
+
+def check_folder(config: ExperimentConfig) -> dict[str, Any]:
+    """Make sure that the run's folder holds no other run. Returns what identifies this one."""
+    settings = config.model_dump(mode="json", exclude=_INCIDENTAL)
+    path = config.out / "config.json"
+    if path.exists() and (earlier := json.loads(path.read_bytes())) != settings:
+        changed = ", ".join(
+            key for key in settings | earlier if settings.get(key) != earlier.get(key)
+        )
+        raise InputError(f"{config.out}: holds a run with another {changed}; set a new out=FOLDER")
+    return settings
+
+
+def begin(config: ExperimentConfig) -> bool:
+    """Claim the run's folder, seed the run, and say whether it has work left."""
+    write_json(config.out / "config.json", check_folder(config))
+    logging.getLogger("lightning.pytorch").setLevel(logging.WARNING)
+    lightning.seed_everything(config.seed, workers=True, verbose=False)
+    if config.trainer.threads:
+        torch.set_num_threads(config.trainer.threads)
+    return not config.model_folder.exists()
+
+
+def fit(
+    config: ExperimentConfig,
+    module: lightning.LightningModule,
+    train: DataLoader[Any],
+    validation: DataLoader[Any],
+) -> None:
+    """Train, and leave `module` with the weights of its lowest `val_loss`."""
+    folder = config.out / "checkpoints"
+    best = ModelCheckpoint(folder, "best", monitor="val_loss", enable_version_counter=False)
+    latest = ModelCheckpoint(folder, "latest", enable_version_counter=False)
+    settings = config.trainer
+    trainer = lightning.Trainer(
+        accelerator=settings.accelerator,
+        devices=settings.devices,
+        # Spawned processes, unlike a re-run of the command, also work within a sweep's job.
+        strategy="ddp_spawn" if settings.devices > 1 else "auto",
+        plugins=[LightningEnvironment()],
+        precision=settings.precision,
+        max_epochs=settings.epochs,
+        gradient_clip_val=settings.gradient_clip or None,
+        callbacks=[best, latest],
+        logger=TensorBoardLogger(config.out, name="tensorboard", version=""),
+        log_every_n_steps=10,
+        num_sanity_val_steps=0,
+        enable_model_summary=False,
+        enable_progress_bar=sys.stderr.isatty(),
+    )
+    resume = folder / "latest.ckpt"
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="lightning")  # advice on workers and log rates
+        trainer.fit(
+            module,
+            train,
+            validation,
+            ckpt_path=resume if resume.exists() else None,
+            weights_only=True,
+        )
+    checkpoint = torch.load(folder / "best.ckpt", map_location="cpu", weights_only=True)
+    module.load_state_dict(checkpoint["state_dict"])
+    module.eval()
+
+
+def one_cycle(trainer: lightning.Trainer, optimiser: torch.optim.Optimizer) -> Any:
+    """For `configure_optimizers`: a short warm-up, then a cosine down to nothing."""
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser,
+        optimiser.defaults["lr"],
+        total_steps=max(25, int(trainer.estimated_stepping_batches)),  # fewer have no warm-up
+        pct_start=0.08,
+        cycle_momentum=False,
+    )
+    return [optimiser], [{"scheduler": schedule, "interval": "step"}]

@@ -1,0 +1,88 @@
+"""Every variant of an experiment with every seed, here or on Slurm."""
+
+import shutil
+import time
+from collections.abc import Sequence
+from typing import Any
+
+import submitit
+import torch
+from tqdm import tqdm
+
+from sign_translation.errors import InputError
+from training.engine import check_folder
+from training.experiments import Experiment
+
+_YEAR_MIN = 365 * 24 * 60
+
+
+def sweep(experiment: Experiment) -> str:
+    """Run what has no test result yet, each run from its last checkpoint, and write the report."""
+    config = experiment.config
+    runs = {
+        name: [
+            experiment.changed(
+                changes | {"seed": seed, "out": str(config.out / name / f"seed_{seed}")},
+                f"sweep.variants.{name}",
+            )
+            for seed in config.sweep.seeds
+        ]
+        for name, changes in config.sweep.variants.items()
+    }
+    # Seed by seed, so that a sweep that is stopped early has something of every variant.
+    everything = [run for same_seed in zip(*runs.values(), strict=True) for run in same_seed]
+    for run in everything:
+        check_folder(run.config)
+    pending = [run for run in everything if not run.tested]
+    if pending:
+        # Once per corpus and before the jobs start, which would otherwise race for the cache.
+        for run in {repr(run.values.get("corpus")): run for run in pending}.values():
+            run.prepare()
+        _wait(_submit(experiment, pending), pending)
+    return experiment.report(
+        {name: [run.config.out for run in each] for name, each in runs.items()}
+    )
+
+
+def _work(runs: Sequence[Experiment]) -> None:
+    for run in runs:
+        run.train()
+        run.test()
+
+
+def _submit(experiment: Experiment, runs: list[Experiment]) -> list[Any]:
+    settings, logs = experiment.config.sweep, experiment.config.out / "logs"
+    executor: submitit.Executor
+    if settings.slurm is None:
+        executor = submitit.LocalExecutor(logs)
+        gpus = list(range(torch.cuda.device_count()))
+        executor.update_parameters(
+            timeout_min=_YEAR_MIN, gpus_per_node=len(gpus), visible_gpus=gpus
+        )
+        shares = [runs[i :: settings.parallel] for i in range(min(settings.parallel, len(runs)))]
+    else:
+        if not shutil.which("sbatch"):
+            raise InputError("sweep.slurm is set, but this machine has no sbatch")
+        executor = submitit.SlurmExecutor(logs)
+        try:
+            executor.update_parameters(array_parallelism=settings.parallel, **settings.slurm)
+        except ValueError as error:
+            raise InputError(f"sweep.slurm: {str(error).splitlines()[0]}") from None
+        shares = [[run] for run in runs]
+    return executor.map_array(_work, shares)
+
+
+def _wait(jobs: list[Any], runs: list[Experiment]) -> None:
+    try:
+        with tqdm(desc="sweep", total=len(runs), unit="run", disable=None) as progress:
+            while not all(job.done() for job in jobs):
+                time.sleep(1)
+                progress.update(sum(run.tested for run in runs) - progress.n)
+    finally:
+        for job in jobs:
+            if not job.done():
+                job.cancel(check=False)
+    if not all(run.tested for run in runs):
+        failed = next((job for job in jobs if job.exception()), jobs[0])
+        cause = (failed.stderr() or "it was stopped").strip().splitlines()[-1]
+        raise InputError(f"{failed.paths.stderr}: a run failed ({cause}); sweep again to resume")

@@ -1,0 +1,1 @@
+"""The projection paper's experiment, and the training of models for the robot."""

@@ -1,0 +1,122 @@
+"""Prepare a dialogue corpus, train a projection model on it, and score the model."""
+
+from typing import Any
+
+import torch
+from torch.utils.data import DataLoader
+
+from sign_translation.cards import read_card
+from sign_translation.errors import InputError
+from sign_translation.model_folder import load_weights, save_model
+from sign_turntaking.bundled import find_model
+from sign_turntaking.projection.model import ProjectionCard
+from sign_turntaking.projection.network import ProjectionNetwork
+from training import engine
+from training.corpora import prepared
+from training.files import write_json
+from training.turntaking.config import TurnTakingConfig
+from training.turntaking.counts import count_split
+from training.turntaking.figures import figures
+from training.turntaking.module import ProjectionModule
+from training.turntaking.report import write_report as write_report
+from training.turntaking.splits import Part, split_corpus
+from training.turntaking.tallies import examine, state_prior, tally
+from training.turntaking.windows import WindowSet
+
+
+def prepare(config: TurnTakingConfig) -> None:
+    dialogues, skipped = prepared.prepare(config.corpus, config.cache, config.prepare_workers)
+    for name, cause in skipped.items():
+        print(f"skipped {name}: {cause}")
+    splits = split_corpus(dialogues, config.split)
+    names = {split: [part.dialogue.name for part in parts] for split, parts in splits.items()}
+    write_json(config.out / "prepared.json", {"splits": names, "skipped": skipped})
+    sizes = ", ".join(f"{len(each)} {split}" for split, each in names.items())
+    print(f"{len(dialogues)} dialogues are ready ({sizes}); {len(skipped)} were skipped")
+
+
+def train(config: TurnTakingConfig, command: str) -> None:
+    engine.check_folder(config)
+    given = config
+    if config.init_from:
+        config = _like_model(config, config.init_from)
+    splits = _splits(config)
+    training = _windows(config, splits, "train", training=True)
+    validation = _windows(config, splits, "val")
+    if not engine.begin(given):
+        return
+    network = ProjectionNetwork(config.architecture, config.features.sizes)
+    if config.init_from:
+        load_weights(find_model(config.init_from), network, "cpu")
+    size, workers = config.trainer.batch_size, config.trainer.workers
+    engine.fit(
+        config,
+        ProjectionModule(network.train(), config.optimiser),
+        DataLoader(training, size, shuffle=True, num_workers=workers),
+        DataLoader(validation, size, num_workers=workers),
+    )
+    result = figures(
+        [{"losses": examine(network, validation, state_prior(training)).losses, "tasks": {}}]
+    )
+    robots = [part.dialogue.with_robot for part in splits["train"]]
+    card = ProjectionCard(
+        **config.card.model_dump(),
+        command=command,
+        architecture=config.architecture,
+        features=config.features,
+        modes=config.modes(two_people=not all(robots), with_robot=any(robots)),
+        bin_frames=config.bin_frames,
+        scores={
+            "data": config.corpus.title,
+            "val": {
+                name: result[name]["mean"] for name in ("cross_entropy", "prior_cross_entropy")
+            },
+        },
+    )
+    save_model(config.model_folder, card, network)
+
+
+def test(config: TurnTakingConfig) -> dict[str, Any]:
+    config = _like_model(config, str(config.model_folder))
+    splits = _splits(config)
+    windows = {split: WindowSet(config, parts, training=False) for split, parts in splits.items()}
+    network = ProjectionNetwork(config.architecture, config.features.sizes)
+    gpu = config.trainer.accelerator != "cpu" and torch.cuda.is_available()
+    load_weights(config.model_folder, network, "cuda" if gpu else "cpu")
+    prior = state_prior(windows["train"])
+    counted = tally(
+        *(examine(network, _windows(config, splits, s), prior) for s in ("test", "val"))
+    )
+    write_json(config.out / "tallies.json", counted)
+    return {
+        "data": config.corpus.title,
+        "modalities": config.features.modalities,
+        "counts": {split: count_split(each) for split, each in windows.items()},
+        **figures([counted]),
+    }
+
+
+def _like_model(config: TurnTakingConfig, name: str) -> TurnTakingConfig:
+    card = read_card(find_model(name), ProjectionCard)
+    shape = {key: getattr(card, key) for key in ("architecture", "features", "bin_frames")}
+    return config.model_copy(update=shape)
+
+
+def _splits(config: TurnTakingConfig) -> dict[str, list[Part]]:
+    dialogues, _ = prepared.prepare(config.corpus, config.cache, config.prepare_workers)
+    if config.features.modalities != ("activity",) and not dialogues[0].has_points:
+        raise InputError("corpus.keypoints: name some, or set features.modalities to [activity]")
+    return split_corpus(dialogues, config.split)
+
+
+def _windows(
+    config: TurnTakingConfig, splits: dict[str, list[Part]], split: str, *, training: bool = False
+) -> WindowSet:
+    windows = WindowSet(config, splits[split], training=training)
+    if not len(windows):
+        needed = windows.frames + config.horizon_frames
+        raise InputError(
+            f"{config.corpus.folder}: the {split} split has no stretch of {needed} frames; "
+            "add recordings, or lower windows.frames"
+        )
+    return windows
