@@ -3,7 +3,7 @@
 from sign_turntaking import keypoints as kp
 from sign_turntaking.events import Framing
 from sign_turntaking.keypoints import Frame
-from sign_turntaking.perception.partner import SMALLEST, faces_camera, shoulder_width
+from sign_turntaking.perception.partner import faces_camera, near_enough, shoulder_width
 
 # The room that signing needs, in shoulder widths from midway between the shoulders.
 _ABOVE, _BELOW, _BESIDE = 0.85, 0.75, 0.8
@@ -18,7 +18,7 @@ def framing_of(frame: Frame) -> Framing:
     if signer is None:
         return Framing.NOBODY
     width = shoulder_width(signer)
-    if width < SMALLEST:
+    if not near_enough(signer):
         return Framing.TOO_FAR
     if width * (_ABOVE + _BELOW) > 0.9 or 2 * _BESIDE * width > signer.aspect:
         return Framing.TOO_CLOSE

@@ -19,7 +19,7 @@ class Seats:
 
     def update(self, frame: Frame) -> list[Signer | None]:
         # Two people who converse face each other, so neither need face the camera.
-        waiting = [s for s in frame.signers if shoulder_width(s) >= SMALLEST / 2]
+        waiting = [s for s in frame.signers if shoulder_width(s) >= SMALLEST]
         for person in sorted(waiting, key=shoulder_width, reverse=True):
             if person.id in self._seated:
                 continue

@@ -21,7 +21,8 @@ from sign_turntaking.recordings.sources import is_camera, open_recording, video_
 from sign_turntaking.resampling import RATE_HZ
 from sign_turntaking.stamps import JUMP_S
 
-_LISTENERS = ("turn", "translation")
+_LISTENERS = {"turn", "translation"}
+_STRAGGLERS_S = 20.0
 _SETTLE_S = 0.5  # for the subscribers to find us once we have found them
 
 
@@ -91,25 +92,25 @@ class Player(Node):
             self._clock_output.publish(Clock(clock=self._encoder.header(item.t).stamp))
 
     def _await_nodes(self, first: Pictures | Frame, stop: threading.Event) -> None:
-        """Until something hears the first frame, and those of our nodes that exist are active."""
-        publisher = self._publisher(0 if isinstance(first, Pictures) else Frame)
-        if isinstance(first, Pictures) and min(self._camera_count, len(self._cameras)) > 1:
+        """Until the first frame will be heard by all of our nodes, or by whoever else listens."""
+        pictures = isinstance(first, Pictures)
+        publisher = self._publisher(0 if pictures else Frame)
+        if pictures and min(self._camera_count, len(self._cameras)) > 1:
             self._publisher(1)
         keypoints = self.resolve_topic_name("keypoints")
         deadline = time.monotonic() + self._playback.wait_s
         while time.monotonic() < deadline and not stop.wait(0.1):
-            present = {
-                name
-                for name, space in self.get_node_names_and_namespaces()
-                if space == self.get_namespace()
-            }
+            readers = self.get_subscriptions_info_by_topic(publisher.topic_name)
+            if not readers or publisher.get_subscription_count() < len(readers):
+                self.get_logger().info("waiting for the nodes", skip_first=True, throttle_duration_sec=10)
+                continue
             active = {info.node_name for info in self.get_subscriptions_info_by_topic(keypoints)}
-            if publisher.get_subscription_count() and present & set(_LISTENERS) <= active:
-                stop.wait(_SETTLE_S)
-                return
-            self.get_logger().info(
-                "waiting for the nodes", skip_first=True, throttle_duration_sec=10
-            )
+            if active >= _LISTENERS:
+                break
+            # Where one of our nodes runs, the others are most likely still starting.
+            ours = any(reader.node_name in ("pose", *_LISTENERS) for reader in readers)
+            deadline = min(deadline, time.monotonic() + (_STRAGGLERS_S if ours else _SETTLE_S))
+        stop.wait(_SETTLE_S)
 
     def _publish(self, item: Input) -> None:
         if isinstance(item, Pictures):

@@ -10,7 +10,9 @@ import numpy as np
 from sign_turntaking import keypoints as kp
 from sign_turntaking.keypoints import Hands, Signer
 
-SMALLEST = 0.13  # shoulder width over image height; smaller hands cannot be read
+# Shoulder widths over the image's height. Below the first, nobody counts as a signer. Below the
+# second they are too far to converse with, unless the camera has the pixels to read their hands.
+SMALLEST, _NEAR, _READABLE_PIXELS = 0.07, 0.13, 100
 _WALKING_SPEED = 1.0  # shoulder widths a second
 _SIGNS_FOR_S = 0.2
 _KEEPS_PLACE_S = 3.0  # after signing, or after vanishing
@@ -28,8 +30,12 @@ def faces_camera(signer: Signer) -> bool:
     return shoulder_width(signer) > 0 and bool(nose[3] > 0 and upright)
 
 
+def near_enough(signer: Signer) -> bool:
+    return shoulder_width(signer) >= np.clip(_READABLE_PIXELS / signer.size[1], SMALLEST, _NEAR)
+
+
 def could_converse(signer: Signer) -> bool:
-    return shoulder_width(signer) >= SMALLEST and faces_camera(signer)
+    return near_enough(signer) and faces_camera(signer)
 
 
 @dataclass

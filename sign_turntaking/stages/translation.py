@@ -59,7 +59,7 @@ class TranslationStage:
 
     def _segment(self, frame: Frame) -> list[Translation]:
         for signer in frame.signers:
-            if signer.id not in self._segmenters and shoulder_width(signer) >= SMALLEST / 2:
+            if signer.id not in self._segmenters and shoulder_width(signer) >= SMALLEST:
                 self._segmenters[signer.id] = Segmenter(self._settings, frame.t)
         translations = []
         for signer_id, segmenter in list(self._segmenters.items()):

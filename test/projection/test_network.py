@@ -21,15 +21,15 @@ def test_one_stack_has_the_papers_size():
     assert sum(parameter.numel() for parameter in stack) == 3_545_088
 
 
-@pytest.mark.parametrize("sizes", [[84], [84, 48, 40, 2]])
-def test_streamed_equals_the_banded_pass_far_past_the_context(sizes):
-    network, inputs = network_and_inputs(sizes, frames=130)
+@pytest.mark.parametrize(("sizes", "step"), [([84], 1), ([84, 48, 40, 2], 1), ([8, 4], 50)])
+def test_streamed_equals_the_banded_pass_far_past_the_context(sizes, step):
+    network, inputs = network_and_inputs(sizes, frames=220)
     states, signing = network(inputs)
     stream = Stream(network)
     for _ in range(2):
-        steps = [stream.step([x[0, :, t] for x in inputs]) for t in range(130)]
-        assert (torch.stack([step[0] for step in steps]) - states[0]).abs().max() < 1e-4
-        assert (torch.stack([step[1] for step in steps]) - signing[0].T).abs().max() < 1e-4
+        steps = [stream.step([x[0, :, t : t + step] for x in inputs]) for t in range(0, 220, step)]
+        assert (torch.cat([each[0] for each in steps]) - states[0]).abs().max() < 1e-4
+        assert (torch.cat([each[1] for each in steps], 1) - signing[0]).abs().max() < 1e-4
         stream.reset()
 
 

@@ -31,14 +31,14 @@ def write_report(folder: Path, runs: Mapping[str, Sequence[Path]]) -> str:
         )
     first = next(iter(results.values()))
     seeds = len(next(iter(runs.values())))
-    write_table(folder / "table_1", "Table I: the data and its events", _table_1(first))
+    write_table(folder / "table_1", f"{first['data']} in the form of Table I", _table_1(first))
     _plot(results).savefig(folder / "table_2.png", dpi=110)
     write_table(
         folder / "tasks",
         f"All tasks on {first['data']}, with 95% intervals over transcripts and seeds",
         _all_tasks(results),
     )
-    title = f"Table II: scores per frame at threshold 0.5, mean ± SD over {seeds} seeds"
+    title = f"{first['data']} in the form of Table II: per frame, threshold 0.5, seeds: {seeds}"
     return write_table(folder / "table_2", title, _table_2(results))
 
 

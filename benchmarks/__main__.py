@@ -1,0 +1,67 @@
+"""`python -m benchmarks [NAME...]`."""
+
+import json
+from concurrent.futures import ProcessPoolExecutor
+from importlib import import_module
+from multiprocessing import get_context
+from typing import Annotated, Any
+
+import typer
+
+from sign_translation.errors import InputError
+from sign_translation.settings import unknown
+from sign_turntaking.cli.shell import new_app, run_app
+
+# Each group's measures, as module.function. A measure can also be named alone.
+GROUPS = {
+    "speed": [
+        "tracking.measure",
+        "words.measure",
+        "streaming.measure",
+        "graph.one_signer",
+        "graph.two_signers",
+        "graph.nobody",
+        "graph.reliable_720p",
+        "graph.best_effort_720p",
+    ],
+    "memory": ["graph.memory"],
+    "decisions": [
+        "decisions.delay",
+        "decisions.cut_offs",
+        "decisions.give_way",
+        "decisions.not_signing",
+        "decisions.robustness",
+    ],
+}
+MEASURES = [measure for group in GROUPS.values() for measure in group]
+
+app = new_app("Measure the product on the real recordings in SIGN_DATA.")
+
+
+def _measure(name: str) -> Any:
+    module, function = name.split(".")
+    return getattr(import_module(f"benchmarks.{module}"), function)()
+
+
+@app.command(epilog="Example: python -m benchmarks speed")
+def main(
+    names: Annotated[
+        list[str] | None, typer.Argument(help="speed, memory, decisions, or a measure; or all.")
+    ] = None,
+) -> None:
+    """Print each measure's figures as JSON."""
+    chosen = [measure for name in names or GROUPS for measure in GROUPS.get(name, [name])]
+    for name in set(chosen) - set(MEASURES):
+        raise InputError(unknown("benchmark", name, [*GROUPS, *MEASURES]))
+    for name in chosen:
+        if name.startswith("graph."):  # DDS reads its profile once in a process
+            with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+                result = pool.submit(import_module("benchmarks.__main__")._measure, name).result()
+        else:
+            result = _measure(name)
+        rounded = json.loads(json.dumps(result), parse_float=lambda text: round(float(text), 4))
+        print(json.dumps({name: rounded}), flush=True)
+
+
+if __name__ == "__main__":
+    run_app(app)

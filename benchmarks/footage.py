@@ -1,0 +1,113 @@
+"""The real videos, and ways to cut and combine them."""
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from sign_translation.errors import InputError
+from sign_turntaking import keypoints as kp
+from sign_turntaking.events import Action, Decision, Event, Pictures, Translation
+from sign_turntaking.keypoints import Frame
+from sign_turntaking.parameters import PipelineSettings
+from sign_turntaking.perception.regions import Image
+from sign_turntaking.perception.tracker import Tracker
+from sign_turntaking.pipeline import Pipeline
+from sign_turntaking.recordings.sources import with_holds
+from sign_turntaking.recordings.video import read_video
+from sign_turntaking.resampling import RATE_HZ
+from training.corpora.repertoire import wrist_depth
+from training.corpora.tables import read_table
+from training.corpora.tracked import nearest
+
+Clip = list[tuple[float, Image]]
+
+HOLD_S = 3.0
+CACHE = Path("cache")
+
+
+def data() -> Path:
+    if not os.environ.get("SIGN_DATA"):
+        raise InputError("set SIGN_DATA to the folder of real recordings; see docs/models.md")
+    return Path(os.environ["SIGN_DATA"])
+
+
+def intel_videos() -> list[Path]:
+    return sorted(data().glob("intel/signs/*.mkv"))
+
+
+def wlasl_videos(split: str) -> dict[Path, str]:
+    """Each with its signer."""
+    folder = data() / "wlasl_videos"
+    rows = read_table(folder / "index.csv", ["video_id", "signer_id", "split"])
+    return {folder / f"{r['video_id']}.mp4": r["signer_id"] for r in rows if r["split"] == split}
+
+
+def read_clip(path: Path) -> Clip:
+    """Without the black frames that some videos end on."""
+    clip = list(read_video(path))
+    while clip[-1][1].mean() < 8:
+        clip.pop()
+    return clip
+
+
+def timed(images: Iterable[Image]) -> Clip:
+    return [(index / RATE_HZ, image) for index, image in enumerate(images)]
+
+
+def held(clip: Clip, hold_s: float = HOLD_S) -> Iterator[Pictures]:
+    items = with_holds((Pictures(t, (image,)) for t, image in clip), hold_s)
+    return (item for item in items if isinstance(item, Pictures))
+
+
+def side_by_side(left: Clip, right: Clip) -> Clip:
+    """The shorter clip stays on its last frame."""
+    frames = range(max(len(left), len(right)))
+    return timed(
+        np.hstack([clip[min(i, len(clip) - 1)][1] for clip in (left, right)]) for i in frames
+    )
+
+
+def letterboxed(image: Image, width: int, height: int) -> Image:
+    scale = min(width / image.shape[1], height / image.shape[0])
+    scaled = cv2.resize(image, None, fx=scale, fy=scale)
+    spare_y, spare_x = height - scaled.shape[0], width - scaled.shape[1]
+    margins = (
+        (spare_y // 2, spare_y - spare_y // 2),
+        (spare_x // 2, spare_x - spare_x // 2),
+        (0, 0),
+    )
+    return np.pad(np.asarray(scaled, np.uint8), margins, constant_values=110)
+
+
+@cache
+def tracker() -> Tracker:
+    return Tracker(PipelineSettings(threads=1))
+
+
+def track(pictures: Iterable[Pictures]) -> list[Frame]:
+    tracker().reset()
+    return [tracker().process(each.t, *each.images) for each in pictures]
+
+
+def depths(frames: Iterable[Frame]) -> np.typing.NDArray[np.float64]:
+    """Of the nearest person's higher wrist below the shoulders; infinite where nobody is."""
+    people = map(nearest, frames)
+    return np.array(
+        [wrist_depth(kp.in_body_units(p.points, p.aspect)) if p else np.inf for p in people]
+    )
+
+
+def converse(frames: Iterable[Frame], **settings: object) -> list[Event]:
+    return list(Pipeline(PipelineSettings.parse(settings, "settings")).run(frames))
+
+
+def decisions(events: Iterable[Event], *actions: Action) -> list[Decision]:
+    return [event for event in events if isinstance(event, Decision) and event.action in actions]
+
+
+def finals(events: Iterable[Event]) -> list[Translation]:
+    return [event for event in events if isinstance(event, Translation) and event.final]

@@ -1,0 +1,124 @@
+"""The whole graph over DDS: the three installed nodes, and a camera in this process."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import cycle, islice
+from typing import Any
+
+import numpy as np
+import psutil
+
+from benchmarks import footage
+from benchmarks.harness import SHARED_MEMORY, Probe, running_nodes, serialised
+from benchmarks.tracking import signing_part
+from sign_turntaking.events import Decision, Prediction, Translation
+from sign_turntaking.keypoints import Frame, Hands
+from sign_turntaking.nodes.running import keep_on_loopback, ros
+from sign_turntaking.perception.regions import Image
+from sign_turntaking.recordings.video import read_video
+from sign_turntaking.resampling import RATE_HZ
+
+_WARM_UP_S = 3
+_MEASURE_S = 30
+_SOAK_MINUTES = 30
+
+
+@contextmanager
+def _graph(
+    parameters: Sequence[str] = (), *, profile: bool = True, **probe_options: Any
+) -> Iterator[tuple[Probe, list[psutil.Process]]]:
+    keep_on_loopback()
+    if profile:
+        os.environ["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(SHARED_MEMORY)
+    with running_nodes("/benchmark", parameters) as processes, ros():
+        probe = Probe("/benchmark", **probe_options)
+        probe.wait_for_nodes()
+        yield probe, [psutil.Process(process.pid) for process in processes.values()]
+        probe.destroy_node()
+
+
+def _to_and_fro(word: str, *, with_rests: bool = False) -> list[Image]:
+    """One person who never stops signing, without a cut."""
+    clip = footage.read_clip(footage.data() / "intel/signs" / f"{word}.mkv")
+    images = [image for _, image in (clip if with_rests else signing_part(clip)[4:-4])]
+    return images + images[-2:0:-1]
+
+
+def _two_signers(*, with_rests: bool = False) -> list[Image]:
+    """Each uses both hands, in one half of a 640x480 picture."""
+    left, right = (_to_and_fro(word, with_rests=with_rests) for word in ("again", "student"))
+    paced = [right[index * len(right) // len(left)] for index in range(len(left))]
+    return [np.hstack([a[:, 110:430], b[:, 110:430]]) for a, b in zip(left, paced, strict=True)]
+
+
+def _run(
+    images: list[Image], parameters: Sequence[str] = (), seconds: int = _MEASURE_S, **options: Any
+) -> dict[str, Any]:
+    loop = cycle([serialised(image) for image in images])
+    with _graph(parameters, kinds=(Frame, Prediction), **options) as (probe, processes):
+        probe.film(islice(loop, _WARM_UP_S * RATE_HZ))
+        since, cpu_before = probe.stamp + 1e-3, [sum(p.cpu_times()[:2]) for p in processes]
+        sent = probe.film(islice(loop, seconds * RATE_HZ))
+        cpu = [
+            (sum(p.cpu_times()[:2]) - before) / seconds
+            for p, before in zip(processes, cpu_before, strict=True)
+        ]
+        diagnostics = probe.diagnostics["pose"].message
+        probe.pause(0.5)
+        frames = [frame for frame in probe.heard[Frame] if frame.t > since]
+        stamps = {frame.t for frame in frames}
+        answers = zip(probe.heard[Prediction], probe.latencies_s, strict=True)
+        latencies = [1000 * latency for prediction, latency in answers if prediction.t in stamps]
+    signing = [sum(s.hands != Hands.RESTING for s in frame.signers) for frame in frames]
+    return {
+        "dropped": 1 - len(frames) / sent,
+        "people_signing": float(np.mean(signing or [0])),
+        "latency_ms_p50_p95": np.percentile(latencies, [50, 95]).tolist() if latencies else None,
+        "cores_pose_turn_translation": cpu,
+        "cores": sum(cpu),
+        "diagnostics": diagnostics,
+    }
+
+
+def one_signer() -> dict[str, Any]:
+    return _run(_to_and_fro("again"))
+
+
+def two_signers() -> dict[str, Any]:
+    return _run(_two_signers(), ["mode:=observer"])
+
+
+def nobody() -> dict[str, Any]:
+    """The first second of a real video of an empty room, with its noise."""
+    video = read_video(footage.data() / "intel/not_signing/one-by-one-person-detection.mp4")
+    return _run(
+        [footage.letterboxed(image, 640, 480) for _, image in islice(video, 10)], seconds=20
+    )
+
+
+def _large_images(*, reliable: bool) -> dict[str, Any]:
+    images = [footage.letterboxed(image, 1280, 720) for image in _to_and_fro("again")]
+    return _run(images, seconds=10, profile=False, reliable=reliable)
+
+
+def reliable_720p() -> dict[str, Any]:
+    return _large_images(reliable=True)
+
+
+def best_effort_720p() -> dict[str, Any]:
+    return _large_images(reliable=False)
+
+
+def memory() -> dict[str, Any]:
+    """Two people sign and rest, and leave for seven seconds in every twenty."""
+    signs = _two_signers(with_rests=True)
+    scene = [serialised(image) for image in signs]
+    rest, empty = [scene[0]] * 45, [serialised(np.full_like(signs[0], 110))] * 210
+    loop = cycle((scene + rest) * 2 + empty)
+    sizes = []
+    with _graph(["mode:=observer"], kinds=(Decision, Translation)) as (probe, processes):
+        for _ in range(_SOAK_MINUTES):
+            probe.film(islice(loop, 60 * RATE_HZ))
+            sizes.append(round(sum(p.memory_info().rss for p in processes) / 1e6))
+        return {"resident_mb_each_minute": sizes, "translations": len(probe.heard[Translation])}

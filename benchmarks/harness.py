@@ -1,0 +1,166 @@
+"""The installed nodes in processes of their own, and a camera and listener to put beside them."""
+
+import os
+import signal
+import struct
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from diagnostic_msgs.msg import DiagnosticArray
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.qos import QoSProfile, ReliabilityPolicy
+from rclpy.serialization import serialize_message
+from sensor_msgs.msg import Image
+from std_msgs.msg import Header
+
+from sign_turntaking.events import Decision, Floor, Prediction, Translation
+from sign_turntaking.keypoints import Frame
+from sign_turntaking.messages import decode
+from sign_turntaking.nodes import topics
+from sign_turntaking.nodes.cameras import image_message
+from sign_turntaking.perception import regions
+from sign_turntaking.resampling import RATE_HZ
+
+NODES = ("pose", "turn", "translation")
+SHARED_MEMORY = Path(__file__).parents[1] / "config" / "fastdds_shared_memory.xml"
+
+
+def executable(name: str) -> Path:
+    """In the install space that holds the built messages."""
+    messages = find_spec("sign_turntaking.msg")
+    assert messages and messages.origin
+    paths = (folder / "lib/sign_turntaking" / name for folder in Path(messages.origin).parents)
+    return next(path for path in paths if path.exists())
+
+
+def start_node(
+    name: str, namespace: str, parameters: Sequence[str] = ()
+) -> "subprocess.Popen[bytes]":
+    options = [part for parameter in parameters for part in ("-p", parameter)]
+    command = [str(executable(f"{name}_node")), "--ros-args", "-r", f"__ns:={namespace}", *options]
+    return subprocess.Popen(command, stdout=sys.__stderr__, env=dict(os.environ))
+
+
+@contextmanager
+def running_nodes(
+    namespace: str, parameters: Sequence[str] = (), names: Sequence[str] = NODES
+) -> Iterator[dict[str, "subprocess.Popen[bytes]"]]:
+    """On leaving they get a Ctrl-C, and are waited for."""
+    processes = {name: start_node(name, namespace, parameters) for name in names}
+    try:
+        yield processes
+    finally:
+        for process in processes.values():
+            process.send_signal(signal.SIGINT)
+        for process in processes.values():
+            try:
+                process.wait(20)
+            except subprocess.TimeoutExpired:
+                process.kill()
+
+
+class Probe(Node):
+    """A camera, and a record of what the nodes say. It works only within `wait` and `film`."""
+
+    def __init__(
+        self,
+        namespace: str,
+        *,
+        image_topic: str = "/camera/image_raw",
+        reliable: bool = True,
+        kinds: Sequence[type] = (Frame, Prediction, Decision, Floor, Translation),
+    ) -> None:
+        super().__init__("probe", namespace=namespace)
+        self.heard: dict[type, list[Any]] = defaultdict(list)
+        self.latencies_s: list[float] = []  # from the image's stamp to its prediction
+        self.diagnostics: dict[str, Any] = {}
+        self.stamp = 0.0
+        policy = ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT
+        self.camera = self.create_publisher(
+            Image, image_topic, QoSProfile(depth=2, reliability=policy)
+        )
+        self._subscribed = [
+            topics.subscription(self, kind, partial(self._hear, kind)) for kind in kinds
+        ]
+        self.create_subscription(DiagnosticArray, "/diagnostics", self._diagnose, 10)
+        self._spinner = SingleThreadedExecutor()
+        self._spinner.add_node(self)
+
+    def wait(self, until: Callable[[], object], timeout_s: float = 60.0) -> bool:
+        deadline = time.monotonic() + timeout_s
+        while not until():
+            if (left := deadline - time.monotonic()) <= 0:
+                return False
+            self._spinner.spin_once(timeout_sec=min(left, 0.1))
+        return True
+
+    def pause(self, seconds: float) -> None:
+        self.wait(lambda: False, seconds)
+
+    def wait_for_nodes(self, names: Sequence[str] = NODES) -> None:
+        def ready() -> bool:
+            reported = [self.diagnostics.get(name) for name in names]
+            heard = "pose" not in names or self.camera.get_subscription_count()
+            return bool(heard) and all(
+                status and status.message != "not active" for status in reported
+            )
+
+        self.diagnostics.clear()
+        if not self.wait(ready, 120):
+            raise TimeoutError(
+                f"the nodes did not start; those that report: {list(self.diagnostics)}"
+            )
+
+    def film(self, images: Iterable[bytearray], *, in_step: bool = False) -> int:
+        """Publish `serialised` images at 30 fps, and return how many.
+
+        With `in_step`, each waits for the last one's keypoints, so that no frame is dropped however
+        slow the machine is, and the stamps go on from the last call's.
+        """
+        count, start = 0, time.time()
+        for count, image in enumerate(images, start=1):
+            if not in_step:
+                self.pause(start + count / RATE_HZ - time.time())
+            self.send(image, self.stamp + 1 / RATE_HZ if in_step and self.stamp else time.time())
+            if in_step:
+                self.wait(partial(self._has_seen, Frame, 1e-4), 5)
+        return count
+
+    def send(self, image: bytearray, stamp: float) -> None:
+        self.stamp = stamp
+        struct.pack_into("<iI", image, 4, *divmod(round(stamp * 1e9), 10**9))
+        self.camera.publish(bytes(image))
+
+    def catch_up(self) -> None:
+        """Wait until the turn node has answered the last image."""
+        self.wait(partial(self._has_seen, Prediction, 1.5 / RATE_HZ))
+        self.pause(0.2)  # its decision follows its prediction
+
+    def _has_seen(self, kind: type, slack_s: float) -> bool:
+        return bool(self.heard[kind]) and self.heard[kind][-1].t > self.stamp - slack_s
+
+    def _hear(self, kind: type, message: Any) -> None:
+        event = decode(kind, message)
+        self.heard[kind].append(event)
+        if kind is Prediction:
+            self.latencies_s.append(time.time() - event.t)
+
+    def _diagnose(self, message: Any) -> None:
+        for status in message.status:
+            namespace, _, name = status.name.rpartition("/")
+            if namespace == self.get_namespace():
+                self.diagnostics[name] = status
+
+
+def serialised(image: regions.Image) -> bytearray:
+    """Ready but for its stamp, so that the camera takes little from the nodes' two cores."""
+    return bytearray(serialize_message(image_message(image, Header())))

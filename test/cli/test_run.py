@@ -1,0 +1,98 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from sign_turntaking.bundled import DEMO_BAG
+from sign_turntaking.events import Decision
+from sign_turntaking.recordings import bag
+from sign_turntaking.recordings.elan import read_elan
+from sign_turntaking.recordings.video import read_video
+
+
+def events(folder, kind):
+    lines = (folder / "events.jsonl").read_text().splitlines()
+    return [event for event in map(json.loads, lines) if event["type"] == kind]
+
+
+def test_the_demo_leaves_every_result(command, tmp_path, demo_frames):
+    status, output, _ = command("sign-turntaking", "demo", "--out", tmp_path)
+    assert status == 0
+    assert '"help"' in output
+    claims = [event for event in events(tmp_path, "decision") if event["action"] == "claim"]
+    finals = [event for event in events(tmp_path, "translation") if event["final"]]
+    assert [c["turn_id"] for c in claims] == [f["turn_id"] for f in finals] == [1, 2, 3, 4]
+    assert (claims[0]["decision"], finals[0]["glosses"], len(finals[0]["alternatives"])) == (
+        "yield",
+        ["HELP"],
+        4,
+    )
+    summary = json.loads((tmp_path / "summary.json").read_text())
+    assert (summary["frames"], summary["signers"]) == (len(demo_frames), 1)
+    assert [len(digest) for digest in summary["models"].values()] == [64, 64]
+    assert read_elan(tmp_path / "annotations.eaf")["text_A"].spans[0].text == "help"
+    assert "./overlay.mp4" in (tmp_path / "annotations.eaf").read_text()
+    assert [t for t, _ in read_video(tmp_path / "overlay.mp4")] == pytest.approx(
+        [f.t for f in demo_frames], abs=1e-3
+    )
+    assert len(list(bag.read_events(tmp_path / "bag", Decision))) == len(
+        events(tmp_path, "decision")
+    )
+
+    before = (tmp_path / "annotations.eaf").read_bytes()
+    status, _, error = command("sign-turntaking", "demo", "--out", tmp_path)
+    assert (status, "already holds" in error) == (2, True)
+    assert (tmp_path / "annotations.eaf").read_bytes() == before
+
+
+def test_a_video_is_linked_and_not_copied_and_its_bag_replays_the_same(
+    command, sign_data, tmp_path
+):
+    video = sign_data / "intel/signs/bird.mkv"
+    assert command("sign-turntaking", "run", video, "--out", tmp_path / "a")[0] == 0
+    assert not (tmp_path / "a/overlay.mp4").exists()
+    assert "bird.mkv" in (tmp_path / "a/annotations.eaf").read_text()
+    assert command("sign-turntaking", "run", tmp_path / "a/bag", "--out", tmp_path / "b")[0] == 0
+    assert events(tmp_path / "a", "translation") == events(tmp_path / "b", "translation") != []
+
+
+def test_two_inputs_are_observed(command, sign_data, tmp_path):
+    poses = [sign_data / "pose_files" / name for name in ("mediapipe.pose", "openpose.pose")]
+    assert command("sign-turntaking", "run", *poses, "--out", tmp_path)[0] == 0
+    tiers = read_elan(tmp_path / "annotations.eaf")
+    assert tiers["turn_A"].spans
+    assert tiers["turn_B"].spans
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["missing.mp4"], "missing.mp4: no such file"),
+        (["text.mp4"], "text.mp4: not readable as a video"),
+        (["text.pose"], "text.pose: not a whole .pose file"),
+        (["text.mcap"], "text.mcap: the bag is damaged"),
+        (["."], "holds no rosbag"),
+        (["97"], "camera 97: cannot be opened"),
+        ([DEMO_BAG, "--turn-model", "."], "not a model folder"),
+        ([DEMO_BAG, "--translation-model", "turn"], "holds a projection model"),
+        ([DEMO_BAG, "--preset", "hasty"], "preset: "),
+        ([DEMO_BAG, "--params-file", "none.yaml"], "none.yaml: No such file"),
+    ],
+)
+def test_bad_input_is_one_line_and_writes_nothing(command, tmp_path, monkeypatch, arguments, cause):
+    (tmp_path / "in").mkdir()
+    monkeypatch.chdir(tmp_path / "in")
+    name = str(arguments[0])
+    if name.startswith("text"):
+        (tmp_path / "in" / name).write_text("This is no recording at all.")
+    status, _, error = command("sign-turntaking", "run", *arguments, "--out", tmp_path / "out")
+    assert (status, error.count("\n")) == (2, 1)
+    assert cause in error
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("module", ["sign_turntaking.cli", "training.__main__"])
+def test_help_needs_nothing_heavy(module):
+    code = f"import sys, {module}; sys.exit(bool({{'torch', 'numpy', 'rclpy'}} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

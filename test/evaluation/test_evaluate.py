@@ -1,0 +1,168 @@
+import json
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from benchmarks import footage
+from sign_turntaking.bundled import DEMO_BAG
+from sign_turntaking.evaluation.overlay import Overlay
+from sign_turntaking.evaluation.references import Reference
+from sign_turntaking.evaluation.trials import all_scores, run_trial
+from sign_turntaking.events import Action, RobotActive
+from sign_turntaking.parameters import PipelineSettings
+from sign_turntaking.recordings.bag import BagWriter
+from sign_turntaking.recordings.elan import Span, Tier, read_elan, write_elan
+from test import puppet
+from test.puppet import holding, lowering, resting, signing
+
+# Signing at 1-2.3 s and 3.1-4.4 s with a rest between, and at 7-9.9 s with a hold in it.
+SCRIPT = resting(1) + (signing(1) + lowering() + resting(0.8)) * 2 + resting(1.8)
+SCRIPT += signing(1) + holding(0.9) + signing(0.7) + lowering() + resting(3)
+TURNS = (Span(1000, 4200), Span(7000, 9700))
+
+
+def scores(turns, robot=(), **settings):
+    reference = Reference({"A": turns, "B": ()}, robot)
+    inputs = reference.with_robot(puppet.frames(SCRIPT))
+    return all_scores(
+        [run_trial("t", inputs, reference, PipelineSettings(policy="timer", **settings))]
+    )
+
+
+def errors(result):
+    return [(error["kind"], round(error["t"], 1)) for error in result["recordings"][0]["errors"]]
+
+
+def test_a_patient_timer_has_its_wait_as_delay_and_no_errors():
+    result = scores(TURNS, rest_timeout_s=1.2)
+    assert errors(result) == []
+    assert result["response_delay_s"]["median"] == pytest.approx(1.25, abs=0.1)
+    assert [result["shift_hold"][key] for key in ("shifts", "holds", "balanced_accuracy")] == [
+        2,
+        2,
+        1.0,
+    ]
+
+
+def test_each_kind_of_error_is_listed_with_its_time():
+    assert errors(scores(TURNS, rest_timeout_s=0.3)) == [("cut off", 2.5)]
+    missed = scores((Span(5000, 6000),), rest_timeout_s=10.0, hold_timeout_s=10.0)
+    assert (errors(missed), missed["response_delay_s"]["median"]) == ([("missed", 6.0)], None)
+    assert errors(scores(TURNS[1:], rest_timeout_s=1.2)) == [("false claim", 5.5)]
+
+
+def test_giving_way_is_timed_from_the_start_of_the_turn():
+    result = scores(TURNS, robot=(Span(6000, 9000),), rest_timeout_s=1.2)
+    assert result["give_way_delay_s"]["median"] == pytest.approx(0.55, abs=0.1)
+    late = scores(TURNS, robot=(Span(6000, 9000),), rest_timeout_s=1.2, give_way_s=5.0)
+    assert ("did not give way", 7.0) in errors(late)
+
+
+def test_observed_signers_are_matched_to_the_reference_whichever_is_called_a():
+    left = resting(1, x=0.3) + signing(1, x=0.3) + lowering(x=0.3) + resting(3.7, x=0.3)
+    right = resting(3, x=0.7) + signing(1, x=0.7) + lowering(x=0.7) + resting(1.7, x=0.7)
+    reference = Reference({"B": (Span(1000, 2100),), "A": (Span(3000, 4100),)}, ())
+    result = all_scores(
+        [run_trial("t", puppet.frames(left, right), reference, PipelineSettings(mode="observer"))]
+    )
+    assert (result["turns"], errors(result)) == (2, [])
+
+
+def test_a_folder_gives_the_same_report_twice_and_settings_that_cut_nobody_off(command, tmp_path):
+    writer = BagWriter(tmp_path / "in/<b>one", {})
+    for frame in puppet.frames(SCRIPT):
+        writer.write(replace(frame, t=frame.t + 1.7e9))
+    writer.close()
+    shutil.copytree(tmp_path / "in/<b>one", tmp_path / "in/two")
+    write_elan(
+        tmp_path / "in/<b>one.eaf",
+        {"turn_A": Tier(TURNS), "text_A": Tier((Span(1000, 2000, "Hi!"),))},
+    )
+
+    def evaluate(name, *options):
+        assert (
+            command(
+                "sign-turntaking", "evaluate", tmp_path / "in", "--out", tmp_path / name, *options
+            )[0]
+            == 0
+        )
+        return json.loads((tmp_path / name / "scores.json").read_text())
+
+    first = evaluate("a", "--cut-off-rate", 0)
+    assert first == evaluate("b", "--cut-off-rate", 0)
+    assert (first["false_cut_offs"], first["skipped"]) == (1, {"two": "no two.eaf"})
+    page = (tmp_path / "a/report.html").read_text()
+    assert page == (tmp_path / "b/report.html").read_text()
+    assert "&lt;b&gt;one" in page
+    assert "<b>" not in page
+    assert "http" not in page.replace(page[page.index("data:") : page.rindex('" alt=')], "")
+    tuned = evaluate("c", "--params-file", tmp_path / "a/best_params.yaml")
+    assert (tuned["false_cut_offs"], tuned["response_delay_s"]) == (
+        0,
+        first["best"]["response_delay_s"],
+    )
+
+
+def test_a_reference_without_turns_lists_its_tiers(command, tmp_path):
+    write_elan(tmp_path / "r.eaf", {"turns": Tier(TURNS)})
+    status, _, error = command(
+        "sign-turntaking",
+        "evaluate",
+        DEMO_BAG,
+        "--reference",
+        tmp_path / "r.eaf",
+        "--out",
+        tmp_path,
+    )
+    assert (status, "its tiers: turns" in error) == (2, True)
+
+
+def test_record_correct_evaluate_fine_tune_and_load(command, tmp_path, demo_frames):
+    recording = BagWriter(tmp_path / "corpus/talk", {})
+    for index, frame in enumerate(demo_frames):
+        recording.write(RobotActive(90 < index < 120))
+        recording.write(frame)
+    recording.close()
+    assert (
+        command("sign-turntaking", "run", tmp_path / "corpus/talk", "--out", tmp_path / "draft")[0]
+        == 0
+    )
+
+    tiers = read_elan(tmp_path / "draft/annotations.eaf")
+    words = zip(tiers["turn_A"].spans, ["help", "student", "again", "no"], strict=True)
+    tiers["text_A"] = Tier(tuple(replace(span, text=word) for span, word in words))
+    write_elan(tmp_path / "corpus/talk.eaf", tiers)
+    assert (
+        command(
+            "sign-turntaking", "evaluate", tmp_path / "corpus/talk", "--out", tmp_path / "scores"
+        )[0]
+        == 0
+    )
+    result = json.loads((tmp_path / "scores/scores.json").read_text())
+    assert (result["turns"], result["false_cut_offs"], result["missed_turns"]) == (4, 0, 0)
+    assert result["translation"]["wer"] == 25
+
+    config = Path(__file__).parents[2] / "training/configs/own_corpus.yaml"
+    changes = [
+        f"corpus.folder={tmp_path}/corpus",
+        "corpus.keypoints=['{name}']",
+        "windows.frames=30",
+    ]
+    changes += [f"out={tmp_path}/run", f"cache={tmp_path}/cache", "trainer.epochs=2"]
+    assert command("training", "train", config, *changes)[0] == 0
+    assert json.loads((tmp_path / "run/model/model.json").read_text())["modes"] == ["robot"]
+    events = footage.converse(demo_frames, turn_model=f"{tmp_path}/run/model")
+    assert len(footage.decisions(events, Action.CLAIM)) == 4
+
+
+def test_the_overlay_draws_umlauts(demo_frames):
+    final = footage.finals(footage.converse(demo_frames[:120]))[0]
+
+    def drawn(text):
+        overlay = Overlay()
+        overlay.add(replace(final, t=0.0, reading=replace(final.reading, text=text)))
+        return overlay.draw(demo_frames[1]).tobytes()
+
+    assert len({drawn(text) for text in ("Füße", "Fuße", "Föße", "F??e")}) == 4

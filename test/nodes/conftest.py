@@ -1,0 +1,23 @@
+import os
+from itertools import count
+
+import pytest
+
+_numbers = count()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _loopback():
+    pytest.importorskip("rclpy")
+    from sign_turntaking.nodes.running import keep_on_loopback
+
+    keep_on_loopback()
+
+
+@pytest.fixture(scope="module")
+def namespace():
+    """ROS, started for this module, and a namespace of its own."""
+    from sign_turntaking.nodes.running import ros
+
+    with ros():
+        yield f"/test_{os.getpid()}_{next(_numbers)}"

@@ -1,0 +1,54 @@
+"""The launch files under the real `launch`, where ROS provides it."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+pytest.importorskip("launch_ros", reason="launch_ros comes only with a full ROS 2 install")
+launch_pytest = pytest.importorskip("launch_pytest")
+
+from launch import LaunchDescription  # noqa: E402
+from launch.actions import IncludeLaunchDescription, RegisterEventHandler  # noqa: E402
+from launch.event_handlers import OnProcessExit  # noqa: E402
+
+from benchmarks.harness import Probe  # noqa: E402
+from sign_turntaking.nodes.running import keep_on_loopback, ros  # noqa: E402
+from test.nodes.scenario import sign_and_be_answered  # noqa: E402
+
+NAMESPACE = f"launch_{os.getpid()}"
+
+
+@pytest.fixture(scope="module")
+def exits():
+    return []
+
+
+@launch_pytest.fixture(scope="module")
+def robot(exits):
+    keep_on_loopback()
+    return LaunchDescription(
+        [
+            IncludeLaunchDescription(
+                str(Path(__file__).parents[2] / "launch/robot.launch.py"),
+                launch_arguments={"namespace": NAMESPACE, "image_topic": "/eye"}.items(),
+            ),
+            RegisterEventHandler(
+                OnProcessExit(on_exit=lambda event, _: exits.append(event.returncode))
+            ),
+            launch_pytest.actions.ReadyToTest(),
+        ]
+    )
+
+
+@pytest.mark.launch(fixture=robot)
+def test_the_launched_nodes_answer_a_sign(clip):
+    with ros():
+        probe = Probe(NAMESPACE, image_topic="/eye")
+        probe.wait_for_nodes()
+        assert sign_and_be_answered(probe, clip("help")) == "help"
+
+
+@pytest.mark.launch(fixture=robot, shutdown=True)
+def test_they_shut_down_cleanly(exits):
+    assert exits == [0, 0, 0]

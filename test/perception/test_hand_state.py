@@ -1,0 +1,49 @@
+from itertools import groupby
+
+import numpy as np
+import pytest
+
+from sign_turntaking import keypoints as kp
+from test import puppet
+from test.puppet import holding, lowering, pose, resting, signing
+
+
+def states(points, step=1):
+    frames = puppet.frames(points, step=step)
+    return [name for name, _ in groupby(frame.signers[0].hands.name for frame in frames)]
+
+
+@pytest.mark.parametrize("step", [1, 2])
+def test_a_sign_goes_through_the_states(step):
+    found = states(resting(0.5) + signing(1) + holding(1) + lowering(0.5) + resting(0.5), step)
+    assert found == ["RESTING", "MOVING", "HELD", "MOVING", "LOWERING", "RESTING"]
+
+
+def test_hands_that_vanish_while_up_are_unseen():
+    assert states(signing(1) + holding(2, hidden=[1]))[-1] == "UNSEEN"
+
+
+def test_hands_that_leave_by_the_lower_edge_rest():
+    leaving = lowering(0.4, y=0.75)
+    for points in leaving:
+        if points[kp.RIGHT_HAND.start, 1] > 1:
+            points[kp.RIGHT_HAND], points[kp.WRISTS[1], 3] = 0, 0.1
+    assert states(signing(1, y=0.75) + leaving + leaving[-1:] * 10)[-2:] == ["LOWERING", "RESTING"]
+
+
+def test_a_wrist_that_the_body_invents_is_no_moving_hand():
+    assert states(resting(0.5) + signing(2, hidden=[1])) == ["RESTING"]
+
+
+def test_finger_movement_alone_is_movement():
+    spelling = [pose((-0.3, 0.2)) for _ in range(60)]
+    for index, points in enumerate(spelling):
+        points[kp.RIGHT_HAND.start + 5 : kp.RIGHT_HAND.start + 9, 1] += 0.03 * np.sin(index / 2)
+    assert {frame.signers[0].hands.name for frame in puppet.frames(spelling)[15:]} == {"MOVING"}
+
+
+def test_folded_hands_rest_also_while_the_camera_shakes():
+    folded = {"right": (-0.1, 0.95), "left": (0.1, 0.95)}
+    shaken = [pose(**folded, x=0.5 + 0.05 * np.sin(i), y=0.4 + 0.03 * np.cos(i)) for i in range(60)]
+    assert "MOVING" not in states(resting(1, **folded) + shaken)
+    assert states(resting(1, **folded) + shaken)[-1] == "RESTING"

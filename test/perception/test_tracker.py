@@ -1,0 +1,93 @@
+import subprocess
+import sys
+
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks import footage
+from benchmarks.holistic import run_holistic
+from benchmarks.tracking import compare_hands
+from sign_turntaking import keypoints as kp
+from sign_turntaking.parameters import TrackerSettings
+from sign_turntaking.perception.tracker import Tracker
+
+
+def follow(tracker, clip):
+    return [tracker.process(t, image) for t, image in clip]
+
+
+def test_hands_agree_with_holistic_at_every_precision(clip, tracker):
+    video = clip("student")[8:44]
+    reference, _ = run_holistic(video)
+    for each in (tracker, Tracker(TrackerSettings(precision="f32", threads=1))):
+        points = np.array([frame.signers[0].points for frame in follow(each, video)])
+        wanted, distances = compare_hands(points, reference, 4 / 3)
+        assert len(distances) >= 0.95 * wanted > 30
+        assert np.median(distances) < 0.02
+
+
+def test_a_mirrored_camera_swaps_the_hands(clip, tracker):
+    image = clip("yes")[30][1]
+    points = tracker.process(0, image).signers[0].points
+    tracker.reset()
+    mirrored = tracker.process(0, image[:, ::-1].copy()).signers[0].points
+    assert [bool(points[hand].any()) for hand in kp.HANDS] == [False, True]
+    np.testing.assert_allclose(kp.mirrored(mirrored)[25:, :2], points[25:, :2], atol=0.03)
+
+
+def test_the_face_is_in_openposes_order(clip, tracker):
+    x, y = follow(tracker, clip("bird")[:3])[-1].signers[0].points[kp.FACE, :2].T
+    for left_to_right in (
+        range(3, 14),
+        range(17, 27),
+        range(31, 36),
+        range(36, 40),
+        range(48, 55),
+        range(59, 54, -1),
+    ):
+        assert (np.diff(x[left_to_right]) > 0).all()
+    assert (np.diff(y[[19, 37, 41, 30, 33, 51, 62, 57, 8]]) > 0).all()
+
+
+def test_ids_stay_with_people_who_cross(clip, tracker):
+    behind, front = clip("learn")[0][1][:, 130:410], clip("bird")[0][1][:, 150:400]
+    frames = []
+    for index, shift in enumerate([0] * 10 + [*range(0, 600, 8)] + [600] * 30):
+        image = np.full((480, 900, 3), 190, np.uint8)
+        image[:, 610 - shift : 890 - shift], image[:, 10 + shift : 260 + shift] = behind, front
+        frames.append(tracker.process(index / 30, image))
+
+    def left_to_right(frame):
+        return [signer.id for signer in sorted(frame.signers, key=lambda s: s.points[0, 0])]
+
+    assert len(frames[9].signers) == 2
+    assert left_to_right(frames[-1]) == left_to_right(frames[9])[::-1]
+
+
+def test_black_frames_and_a_new_resolution_keep_the_id(clip, tracker):
+    image = clip("bird")[0][1]
+    images = [np.zeros_like(image)] * 2 + [image] * 12 + [np.zeros_like(image)] * 3 + [image] * 2
+    frames = follow(tracker, footage.timed([*images, cv2.resize(image, (2592, 1944))]))
+    ids = [[signer.id for signer in frame.signers] for frame in frames]
+    assert (ids[0], ids[13], ids[15], ids[18], ids[19]) == ([], [0], [], [0], [0])
+    np.testing.assert_allclose(
+        frames[19].signers[0].points[:13, :2], frames[18].signers[0].points[:13, :2], atol=0.03
+    )
+
+
+def test_an_ignored_box_holds_no_person_and_threads_change_nothing(clip, tracker):
+    video = footage.side_by_side(clip("help")[15:25], clip("learn")[15:25])
+    both = follow(tracker, video)[-1].signers
+    (right,) = follow(Tracker(TrackerSettings(ignore="0 0 0.5 1", threads=1)), video)[-1].signers
+    assert len(both) == 2
+    assert right.points[0, 0] > 0.5
+    tracker.reset()
+    for one, other in zip(both, follow(tracker, video)[-1].signers, strict=True):
+        np.testing.assert_array_equal(one.points, other.points)
+
+
+@pytest.mark.parametrize("module", ["openvino_telemetry", "torch", "mediapipe"])
+def test_the_pose_stage_imports_no_telemetry_and_nothing_heavy(module):
+    code = f"import sys, sign_turntaking.stages.pose; sys.exit({module!r} in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+
+from benchmarks import footage
+from sign_translation.features import mirrored
+from sign_translation.metrics import text_scores, word_error_rate
+from sign_translation.reading import Alternative, Reading, joined
+from sign_translation.translator import Translator
+from sign_turntaking.bundled import MODELS
+from sign_turntaking.segments import hand_array
+
+EVERYDAY = "hello,goodbye,thank you,sorry,stop,wait,where,understand,slow,hungry,night,sister"
+
+
+@pytest.fixture(scope="module")
+def asl():
+    return Translator.load(MODELS / "asl")
+
+
+def test_the_bundled_vocabulary(asl):
+    assert len(asl.card.vocabulary) >= 300
+    assert set(EVERYDAY.upper().split(",")) <= set(asl.card.vocabulary)
+
+
+def test_a_left_handed_signer_is_read_the_same(asl, demo_frames):
+    final = footage.finals(footage.converse(demo_frames))[0]
+    signers = [f.partner for f in demo_frames if final.start - 0.3 <= f.t <= final.t]
+    hands = np.stack([hand_array(signer.points, signer.aspect) for signer in signers])
+    reading = asl.translate(hands)
+    assert reading.text == final.reading.text
+    assert asl.translate(mirrored(hands)) == reading
+    assert len(reading.alternatives) == 4
+    assert reading.confidence + sum(other.confidence for other in reading.alternatives) <= 1 + 1e-6
+
+
+def test_no_hands_are_no_words(asl):
+    assert asl.translate(np.zeros((40, 2, 21, 4), np.float32)) == Reading()
+
+
+def test_a_turn_is_only_as_sure_as_all_its_parts():
+    sure = Reading(("I",), "i", 0.9, True)
+    unsure = Reading(("HELP",), "help", 0.6, True, (Alternative("some", 0.3),))
+    whole = joined([sure, unsure], threshold=0.55)
+    assert (whole.text, whole.glosses, whole.understood) == ("i help", ("I", "HELP"), False)
+    assert whole.alternatives == (Alternative("i some", pytest.approx(0.27)),)
+
+
+def test_the_metrics_give_signjoeys_logged_scores(sign_data):
+    def lines(name):
+        text = (sign_data / "phoenix/signjoey" / name).read_text()
+        return [line.split("|", 1)[1] for line in text.splitlines()]
+
+    scores = text_scores(lines("hypotheses.dev.txt"), lines("references.dev.txt"))
+    assert list(scores.values()) == pytest.approx(
+        [47.81, 34.54, 27.00, 22.10, 44.70, 48.38], abs=0.01
+    )
+    assert word_error_rate(
+        lines("hypotheses.dev.gls"), lines("references.dev.gls")
+    ) == pytest.approx(37.74, abs=0.01)
