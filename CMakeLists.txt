@@ -48,7 +48,7 @@ install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME} PATTERN "__pyc
 
 function(install_program name module)
   file(CONFIGURE OUTPUT programs/${name} @ONLY
-    CONTENT "#!@Python3_EXECUTABLE@\nfrom @module@ import main\n\nmain()\n")
+    CONTENT "#!@Python3_EXECUTABLE@\nfrom sign_turntaking.cli.shell import run_main\n\nrun_main(\"@module@\")\n")
   set(program ${PROJECT_BINARY_DIR}/programs/${name})
   file(CHMOD ${program} PERMISSIONS
     OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)

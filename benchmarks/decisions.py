@@ -54,7 +54,7 @@ SETUPS = {
     "patient": Setup(PolicySettings(preset="patient")),
     "quick": Setup(PolicySettings(preset="quick")),
     "timer": Setup(PolicySettings(policy="timer")),
-    "best timer": Setup(PolicySettings(policy="timer", rest_timeout_s=0.2)),
+    "best timer": Setup(PolicySettings(policy="timer", rest_timeout_s=0.1)),  # chosen on val
     "constant 0": Setup(PolicySettings(), 0.0),
     "constant 0.5": Setup(PolicySettings(), 0.5),
 }

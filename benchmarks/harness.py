@@ -15,7 +15,6 @@ from pathlib import Path
 from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.serialization import serialize_message
@@ -27,6 +26,7 @@ from sign_turntaking.keypoints import Frame
 from sign_turntaking.messages import decode
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.cameras import image_message
+from sign_turntaking.nodes.running import Executor
 from sign_turntaking.perception import regions
 from sign_turntaking.resampling import RATE_HZ
 
@@ -92,7 +92,7 @@ class Probe(Node):
             topics.subscription(self, kind, partial(self._hear, kind)) for kind in kinds
         ]
         self.create_subscription(DiagnosticArray, "/diagnostics", self._diagnose, 10)
-        self._spinner = SingleThreadedExecutor()
+        self._spinner = Executor()
         self._spinner.add_node(self)
 
     def wait(self, until: Callable[[], object], timeout_s: float = 60.0) -> bool:

@@ -5,6 +5,7 @@ from sign_turntaking.resampling import MAX_BRIDGE_S
 
 _ONSET_S = 0.25  # of movement, for hands that rise from rest
 _ONSET_FROM_HOLD_S = 0.65  # for hands that were up, whose way down is movement too
+_HOLD_TO_HOLD_S = 0.4  # for hands that were up and stay up: more than a twitch
 _FALSE_START_S = 0.2  # a rest this long undoes a beginning; a hold or loss, three times as long
 
 
@@ -44,6 +45,8 @@ class Activity:
             self._moved_s += max(elapsed, 1e-6)
             self.end = t
             self.signing = self.signing or self._moved_s >= self._onset_s
+        elif hands == Hands.HELD and self._moved_s >= _HOLD_TO_HOLD_S:
+            self.signing = True
         elif not self.signing and (
             self.rested_s >= _FALSE_START_S
             or max(self.still_s, self.unseen_s) >= 3 * _FALSE_START_S

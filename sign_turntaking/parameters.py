@@ -44,12 +44,13 @@ class Timing:
     rest_threshold: float
     rest_timeout_s: float
     hold_timeout_s: float
+    long_turn_extra_s: float
 
 
 PRESETS = {
-    "patient": Timing(0.0, 1.0, 0.3, 1.5, 2.5),
-    "balanced": Timing(0.0, 0.2, 0.35, 0.7, 1.5),
-    "quick": Timing(0.2, 0.05, 0.45, 0.4, 1.0),
+    "patient": Timing(0.0, 1.0, 0.3, 1.5, 2.5, 0.4),
+    "balanced": Timing(0.1, 0.2, 0.4, 0.7, 1.5, 0.4),
+    "quick": Timing(0.4, 0.05, 0.5, 0.4, 1.25, 0.2),
 }
 
 
@@ -76,6 +77,9 @@ class PolicySettings(Settings):
     )
     hold_timeout_s: float | None = Field(
         None, ge=0.1, le=10, description="Claim when the hands have been HELD this long."
+    )
+    long_turn_extra_s: float | None = Field(
+        None, ge=0, le=10, description="Added to both rests, bit by bit, as a turn grows to 15 s."
     )
     give_way_s: float = Field(
         0.5, ge=0.1, le=5, description="Signing that lasts this long stops the robot."

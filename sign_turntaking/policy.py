@@ -9,6 +9,7 @@ from sign_turntaking.keypoints import Hands
 from sign_turntaking.parameters import Mode, PolicySettings, Timing
 
 _BACKCHANNEL_REST_S = 0.15
+_SHORT_TURN_S, _LONG_TURN_S = 3.0, 15.0
 
 
 class Cue(NamedTuple):
@@ -31,12 +32,15 @@ _UNSEEN = Cue(Hands.UNSEEN, 1.0)
 
 def turn_end_reason(activity: Activity, p_more: float, timing: Timing) -> str | None:
     """Why this pause ends the turn, if it does. Moving and unseen hands never do."""
-    if activity.hands == Hands.LOWERING and p_more < timing.lowering_threshold:
+    # Someone who is telling a story lets their hands fall for a moment and goes on.
+    length = (activity.end - activity.start - _SHORT_TURN_S) / (_LONG_TURN_S - _SHORT_TURN_S)
+    extra_s = timing.long_turn_extra_s * min(max(length, 0.0), 1.0)
+    if activity.hands == Hands.LOWERING and p_more < timing.lowering_threshold and not extra_s:
         return "the hands are falling and no more signing is projected"
     if activity.hands == Hands.RESTING:
-        if activity.rested_s >= timing.min_rest_s and p_more < timing.rest_threshold:
+        if activity.rested_s >= timing.min_rest_s + extra_s and p_more < timing.rest_threshold:
             return "the hands are at rest and no more signing is projected"
-        if activity.rested_s >= timing.rest_timeout_s:
+        if activity.rested_s >= timing.rest_timeout_s + extra_s:
             return "the hands have stayed at rest"
     if activity.still_s >= timing.hold_timeout_s:
         return "the hands have stayed still"

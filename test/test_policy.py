@@ -53,6 +53,17 @@ def test_a_pause_between_signs_is_no_end(pause):
     assert times(decisions, Action.CLAIM)[0] > 2 + pause[1]
 
 
+def test_a_long_turn_is_allowed_a_longer_rest():
+    short, long = ([(MOVE, seconds), (REST, 0.45), (MOVE, 1), (REST, 1)] for seconds in (2, 20))
+    assert [len(times(decide(script), Action.CLAIM)) for script in (short, long)] == [2, 1]
+
+
+def test_falling_hands_are_claimed_only_when_the_projection_is_sure():
+    script = [(MOVE, 1), (LOWER, 0.3), (REST, 1)]
+    assert times(decide(script, p_more=0.02), Action.CLAIM) == [1.0]
+    assert times(decide(script, p_more=0.3), Action.CLAIM)[0] > 1.3
+
+
 def test_a_held_sign_is_claimed_and_lowering_it_later_is_no_new_turn():
     script = [
         (MOVE, 1),

@@ -4,6 +4,7 @@ import logging
 import signal
 import sys
 from collections.abc import Callable
+from importlib import import_module
 
 import typer
 
@@ -21,6 +22,11 @@ def new_app(purpose: str) -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
+
+
+def run_main(module: str) -> None:
+    """For an installed executable. The slow import is covered too, since Ctrl-C may come then."""
+    run_app(lambda: import_module(module).main())
 
 
 def run_app(program: Callable[[], object]) -> None:

@@ -102,7 +102,9 @@ class Player(Node):
         while time.monotonic() < deadline and not stop.wait(0.1):
             readers = self.get_subscriptions_info_by_topic(publisher.topic_name)
             if not readers or publisher.get_subscription_count() < len(readers):
-                self.get_logger().info("waiting for the nodes", skip_first=True, throttle_duration_sec=10)
+                self.get_logger().info(
+                    "waiting for the nodes", skip_first=True, throttle_duration_sec=10
+                )
                 continue
             active = {info.node_name for info in self.get_subscriptions_info_by_topic(keypoints)}
             if active >= _LISTENERS:

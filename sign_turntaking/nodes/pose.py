@@ -75,8 +75,8 @@ class PoseNode(StageNode):
     def warnings(self) -> Iterator[str]:
         health = self.health
         slow = health.settled and health.rate_hz < _LOWEST_RATE_HZ * len(self._cameras)
-        losing = health.missing_share > 0.1 and len(self._cameras) == 1
-        if health.busy_share > 0.9 or (losing and health.busy_share > 0.7):
+        losing = health.missing_share > 0.04 and len(self._cameras) == 1
+        if health.busy_share > 0.9 or (losing and health.busy_share > 0.5):
             yield f"cannot keep up, and drops frames to stay current ({health.rate_hz:.0f} fps)"
         elif (slow or losing) and not all(camera.reliable for camera in self._cameras):
             yield f"frames are being lost: {_TRANSPORT_REMEDY}"

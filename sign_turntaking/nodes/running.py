@@ -10,12 +10,15 @@ from typing import Any
 
 import rclpy
 from rclpy.exceptions import NameValidationException
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from sign_translation.errors import InputError
-from sign_turntaking.cli.shell import run_app
+
+try:  # It takes a quarter of the CPU for each message.
+    from rclpy.experimental import EventsExecutor as Executor
+except ImportError:  # Humble
+    from rclpy.executors import SingleThreadedExecutor as Executor  # type: ignore[assignment]
 
 
 def keep_on_loopback() -> None:
@@ -55,16 +58,17 @@ def spin(nodes: Sequence[Node], until: Callable[[threading.Event], object] | Non
     """
     stop = threading.Event()
 
-    def serve(node: Node) -> None:
-        executor = SingleThreadedExecutor()
+    executors = [Executor() for _ in nodes]
+    for executor, node in zip(executors, nodes, strict=True):
         executor.add_node(node)
+
+    def serve(executor: Any) -> None:
         while not stop.is_set():
             executor.spin_once(timeout_sec=0.25)
-        executor.shutdown()
 
     with ThreadPoolExecutor(len(nodes) + 1) as pool:
         try:
-            jobs: list[Any] = [pool.submit(serve, node) for node in nodes]
+            jobs: list[Any] = [pool.submit(serve, executor) for executor in executors]
             jobs += [pool.submit(until, stop)] if until else []
             for job in wait(jobs, return_when=FIRST_COMPLETED).done:
                 job.result()
@@ -73,17 +77,15 @@ def spin(nodes: Sequence[Node], until: Callable[[threading.Event], object] | Non
             signal.signal(signal.SIGINT, signal.SIG_IGN)
         finally:
             stop.set()
-    for node in nodes:
+    for executor, node in zip(executors, nodes, strict=True):
+        executor.remove_node(node)
+        executor.shutdown()
         node.destroy_node()
 
 
 def run_node(make: Callable[[], Any]) -> None:
     """The `main` of a node's executable."""
-
-    def program() -> None:
-        with ros(arguments=None):
-            node = make()
-            node.start()
-            spin([node])
-
-    run_app(program)
+    with ros(arguments=None):
+        node = make()
+        node.start()
+        spin([node])

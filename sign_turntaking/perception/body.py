@@ -30,6 +30,11 @@ class Body:
         neck = np.linalg.norm(self.points[kp.EYES, :2].mean(0) - self.centre)
         return max(float(np.linalg.norm(left - right)), 0.9 * float(neck), 1.0)
 
+    @property
+    def reach(self) -> Region:
+        """What changes in the picture when this person signs."""
+        return Region(self.centre[0], self.centre[1] + 0.4 * self.width, 2.8 * self.width)
+
     def depth(self, point: Pixels) -> float:
         """How far a point lies below the shoulders, in shoulder widths."""
         return float(point[1] - self.centre[1]) / self.width

@@ -17,6 +17,7 @@ _KNUCKLES = [5, 9, 9, 13]
 _PRESENT = 0.3  # the body vouches for the hand, so less is asked than of a hand on its own
 _SURE = 0.6
 _NEAR_WRIST = 0.3  # shoulder widths
+_SLOW_SHARE, _SLOW_PERIOD_S = 0.12, 0.05  # a hand whose picture changes less is measured less often
 _LEAD = 0.8  # how much of its last step a hand is expected to repeat
 _Z_SCALE = 2.5  # the network's depth unit, in its pixels
 
@@ -35,10 +36,14 @@ class HandTrack:
     def follow(self, t: float, image: Image) -> None:
         """Look where the hand was heading."""
         assert self.points is not None and self._snapshot is not None
-        before, elapsed, self._t = self.points, t - self._t, t
-        if not self._snapshot.differs(image):
-            self._velocity[:] = 0
+        before, elapsed = self.points, t - self._t
+        changed = self._snapshot.changed_share(image)
+        if not changed:
+            self._t, self._velocity[:] = t, 0
             return
+        if changed < _SLOW_SHARE and elapsed < _SLOW_PERIOD_S and self.sure:
+            return
+        self._t = t
         step = _LEAD * self._velocity * min(elapsed, 0.1)
         self._take(image, self._measure(image, _region_of(before).moved(step)))
         if self.points is not None:
@@ -60,10 +65,7 @@ class HandTrack:
         """Look at the body's wrist, and keep what is there if it beats the followed hand."""
         wrist, knuckles = self._rough_hand(body)
         rough = Region.circling(knuckles, 2 * knuckles - wrist).grown(2.7, lift=0.1)
-        rough = replace(rough, size=max(rough.size, 0.6 * body.width))
-        finder = self._networks.hand_finder
-        centre, bottom = rough.to_image(finder(image, rough)[0].reshape(2, 2), finder.side)
-        found = self._measure(image, Region.circling(centre, 2 * centre - bottom).grown(1, 0.1))
+        found = self._find(image, replace(rough, size=max(rough.size, 0.6 * body.width)))
 
         def merit(points: Pixels | None) -> float:
             if points is None:
@@ -86,11 +88,16 @@ class HandTrack:
         if self.points is None or other.points is None:
             return False
         apart = np.linalg.norm((self.points - other.points)[:, :2], axis=1).mean()
-        return bool(apart < 0.12 * _region_of(self.points).size)
+        return bool(apart < 0.08 * _region_of(self.points).size)
 
     def _rough_hand(self, body: Body) -> tuple[Pixels, Pixels]:
         points, side = body.points, self.side
         return points[kp.WRISTS[side]], (2 * points[_INDEXES[side]] + points[_PINKIES[side]]) / 3
+
+    def _find(self, image: Image, rough: Region) -> Pixels | None:
+        finder = self._networks.hand_finder
+        centre, bottom = rough.to_image(finder(image, rough)[0].reshape(2, 2), finder.side)
+        return self._measure(image, Region.circling(centre, 2 * centre - bottom).grown(1, 0.1))
 
     def _measure(self, image: Image, region: Region) -> Pixels | None:
         network = self._networks.hand

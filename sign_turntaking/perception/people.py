@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -16,8 +17,8 @@ from sign_turntaking.perception.person import Job, Person
 from sign_turntaking.perception.regions import Image, Region, Snapshot
 
 _SEARCH_EMPTY_S = 0.25
-_SEARCH_BUSY_S = 0.75
-_SEARCH_UNCHANGED_S = 1.5  # for a view that looks as it did at its last search
+_SEARCH_OCCUPIED_S = 0.5
+_SEARCH_UNCHANGED_S = 2.0  # for a view in which only the known people have moved
 _SEARCH_AFTER_LOSS_S = 0.5  # so long after losing someone, every frame is searched
 _REMEMBER_S = 5.0
 _SAME_PLACE = 0.35  # shoulder widths
@@ -53,12 +54,7 @@ class People:
             self._retire(t)
             self._searched = {}
             self._shape, self._eager_searches = image.shape, len(views(width, height))
-        detections: list[Detection] = []
-        jobs = [job for person in self._people for job in person.follow(t, image)]
-        if self._search_is_due(t):
-            jobs.insert(0, lambda: detections.extend(self._search(t, image)))
-        self._run(jobs)
-        self._run([job for p in self._people if not p.lost for job in p.recover(t, image)])
+        detections = self._follow(t, image)
         self._drop_doubles()
         self._retire(t)
         for detection in detections:
@@ -66,21 +62,42 @@ class People:
         self._run([job for person in self._people for job in person.seek(t, image)])
         return {person.id: person.points(t, width, height) for person in self._people}
 
-    def _search_is_due(self, t: float) -> bool:
+    def _follow(self, t: float, image: Image) -> list[Detection]:
+        """Bodies and searches are the dear jobs, so a frame gets one of them and the rest wait."""
+        detections: list[Detection] = []
+        waiting = sorted(self._people, key=lambda person: person.measured_at)
+        due = next((person for person in waiting if person.body_is_due(t, image)), None)
+        dear: list[Job] = [partial(due.follow_body, t, image)] if due else []
+        if self._search_is_due(t, busy=bool(due)):
+            dear += self._search(t, image, detections)
+        self._run(dear + [job for person in self._people for job in person.follow(t, image)])
+        slipped = [person for person in waiting if person.hand_slipped(t)]
+        if slipped and not due:
+            slipped[0].follow_body(t, image)
+        return detections
+
+    def _search_is_due(self, t: float, *, busy: bool) -> bool:
         if self._eager_searches or any(t - at < _SEARCH_AFTER_LOSS_S for at in self._gone.values()):
             return True
-        return t - self._searched_at >= (_SEARCH_BUSY_S if self._people else _SEARCH_EMPTY_S)
+        period = _SEARCH_OCCUPIED_S * (1 + busy) if self._people else _SEARCH_EMPTY_S
+        return t - self._searched_at >= period
 
-    def _search(self, t: float, image: Image) -> list[Detection]:
+    def _search(self, t: float, image: Image, detections: list[Detection]) -> list[Job]:
+        """The job that adds the next view's people, unless nothing new can be in that view."""
         choices = views(image.shape[1], image.shape[0])
         view = choices[self._searches % len(choices)]
         self._searches += 1
         self._searched_at, self._eager_searches = t, max(0, self._eager_searches - 1)
         searched_at, snapshot = self._searched.get(view, (-math.inf, None))
-        if snapshot and t - searched_at < _SEARCH_UNCHANGED_S and not snapshot.differs(image):
+        known = [person.body.reach for person in self._people]
+        if (
+            snapshot
+            and t - searched_at < _SEARCH_UNCHANGED_S
+            and not snapshot.changed_share(image, known)
+        ):
             return []
         self._searched[view] = (t, Snapshot(image, view))
-        return detect(self._networks.detector, image, view)
+        return [lambda: detections.extend(detect(self._networks.detector, image, view))]
 
     def _admit(self, t: float, image: Image, detection: Detection) -> None:
         x, y = detection.face / (image.shape[1], image.shape[0])

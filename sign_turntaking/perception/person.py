@@ -28,7 +28,7 @@ _ADRIFT = 0.55  # shoulder widths between a hand and its wrist
 
 
 class Person:
-    """A frame takes three rounds of jobs, and the jobs of one round may run side by side."""
+    """The jobs that `follow` or `seek` give may run side by side, the former also with the body."""
 
     def __init__(self, networks: Networks, signer_id: int, t: float, image: Image, body: Body):
         self.id = signer_id
@@ -43,25 +43,21 @@ class Person:
         self._take(t, image, body)
 
     def follow(self, t: float, image: Image) -> list[Job]:
-        """First round: the known hands and the face, and the body if it is due."""
-        jobs: list[Job] = []
-        if self._body_is_due(t, image):
-            jobs.append(partial(self._follow_body, t, image))
+        """The known hands and the face."""
         self._followed = [hand for hand in self._hands if hand.points is not None]
-        jobs += [partial(hand.follow, t, image) for hand in self._followed]
+        jobs: list[Job] = [partial(hand.follow, t, image) for hand in self._followed]
         if self._face:
             jobs.append(partial(self._face.follow, image, self.body))
         return jobs
 
-    def recover(self, t: float, image: Image) -> list[Job]:
-        """Second round: the body after all, if a hand slipped away in the first."""
+    def hand_slipped(self, t: float) -> bool:
+        """After `follow`: whether a hand that was followed with confidence is gone."""
         self._check_hands(t)
-        slipped = any(h.points is None and not self._misses[h.side] for h in self._followed)
-        return [partial(self._follow_body, t, image)] if slipped and self._measured_at < t else []
+        return any(hand.points is None and not self._misses[hand.side] for hand in self._followed)
 
     def seek(self, t: float, image: Image) -> list[Job]:
-        """Third round: the hands that a freshly measured body shows but that are not followed."""
-        if self._measured_at < t:
+        """The hands that a freshly measured body shows but that are not followed."""
+        if self.measured_at < t:
             return []
         jobs: list[Job] = []
         for hand in self._hands:
@@ -73,7 +69,7 @@ class Person:
         return jobs
 
     def points(self, t: float, width: int, height: int) -> Points:
-        """The frame's result, after the three rounds."""
+        """The frame's result, after its jobs."""
         self._check_hands(t)
         points = kp.no_points()
         points[kp.BODY] = self.body.points
@@ -88,8 +84,8 @@ class Person:
         points[:, :3] /= (width, height, width)
         return points
 
-    def _body_is_due(self, t: float, image: Image) -> bool:
-        age = t - self._measured_at
+    def body_is_due(self, t: float, image: Image) -> bool:
+        age = t - self.measured_at
         if age >= _STILL_PERIOD_S:
             return True
         for hand, misses, wrist in zip(self._hands, self._misses, self._wrists, strict=True):
@@ -104,8 +100,8 @@ class Person:
         changed = self._scene.changed_share(image)
         return changed > _JOLT_SHARE or (changed > 0 and age >= period)
 
-    def _follow_body(self, t: float, image: Image) -> None:
-        elapsed = t - self._measured_at
+    def follow_body(self, t: float, image: Image) -> None:
+        elapsed = t - self.measured_at
         ahead = self._drift * np.float32(min(elapsed, 0.2))
         body = measure_body(self._networks.body, image, self.body.next_region.moved(ahead))
         if body is None:
@@ -117,9 +113,8 @@ class Person:
         self._take(t, image, body)
 
     def _take(self, t: float, image: Image, body: Body) -> None:
-        self.body, self._measured_at = body, t
-        x, y = body.centre
-        self._scene = Snapshot(image, Region(x, y + 0.4 * body.width, 2.6 * body.width))
+        self.body, self.measured_at = body, t
+        self._scene = Snapshot(image, body.reach)
         self._wrists: list[Snapshot] = []
         for x, y in body.points[kp.WRISTS, :2]:
             # A hand that rests out of the picture comes back over its lower edge.
@@ -129,7 +124,7 @@ class Person:
     def _check_hands(self, t: float) -> None:
         """Let go of hands that hang, that are not this wrist's, or that are the other hand."""
         left, right = self._hands
-        fresh = self._measured_at == t
+        fresh = self.measured_at == t
         if fresh and left.points is not None and right.points is not None:
             crossed = left.offset(self.body, 1) + right.offset(self.body, 0)
             if crossed + 0.3 < left.offset(self.body) + right.offset(self.body):

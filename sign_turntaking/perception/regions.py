@@ -1,6 +1,7 @@
 """The turned squares of a picture that the networks look at."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import cv2
@@ -74,9 +75,17 @@ class Snapshot:
         self._region = region
         self._thumbnail = self._take(image)
 
-    def changed_share(self, image: Image) -> float:
-        change = cv2.absdiff(self._take(image), self._thumbnail).max(2)
-        return np.count_nonzero(change > _CHANGE_LEVELS) / change.size
+    def changed_share(self, image: Image, outside: Iterable[Region] = ()) -> float:
+        """Of its cells, leaving out those within the upright regions `outside`."""
+        changed = cv2.absdiff(self._take(image), self._thumbnail).max(2) > _CHANGE_LEVELS
+        own = self._region
+        for other in outside:
+            offsets = ((np.arange(_THUMBNAIL) + 0.5) / _THUMBNAIL - 0.5) * own.size
+            across, down = (
+                abs(offsets + d) < other.size / 2 for d in (own.x - other.x, own.y - other.y)
+            )
+            changed &= ~np.outer(down, across)
+        return np.count_nonzero(changed) / changed.size
 
     def differs(self, image: Image) -> bool:
         return self.changed_share(image) > 0
