@@ -56,15 +56,15 @@ def sweep(trials: Sequence[Trial], base: PolicySettings) -> list[Point]:
 
 
 def best(points: Sequence[Point], cut_off_rate: float) -> Point:
-    """The quickest within that rate, or else the one that cuts off least."""
+    """The quickest within that rate, or else the most patient of those that cut off least."""
+    within = [point for point in points if point.outcome.cut_off_rate <= cut_off_rate]
+    if not within:
+        return min(
+            points, key=lambda p: (p.outcome.cut_off_rate, p.outcome.count("missed"), -p.delay_s)
+        )
     return min(
-        points,
-        key=lambda point: (
-            max(point.outcome.cut_off_rate, cut_off_rate),
-            point.outcome.count("missed"),
-            round(point.delay_s, 2),
-            point.outcome.cut_off_rate,
-        ),
+        within,
+        key=lambda p: (p.outcome.count("missed"), round(p.delay_s, 2), p.outcome.cut_off_rate),
     )
 
 

@@ -8,12 +8,9 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from std_msgs.msg import Bool
 
-try:
-    from rclpy.event_handler import SubscriptionEventCallbacks
-except ImportError:  # Humble
-    from rclpy.qos_event import SubscriptionEventCallbacks
+from sign_turntaking.nodes.topics import ANY_PUBLISHER
 
-_POLL_S = 0.25
+_POLL_S = 0.2
 
 
 def steady_timer(node: Node, period_s: float, callback: Callable[[], None]) -> Any:
@@ -21,18 +18,11 @@ def steady_timer(node: Node, period_s: float, callback: Callable[[], None]) -> A
     return node.create_timer(period_s, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
 
-def _subscribe(
-    node: Node, kind: Any, topic: str, callback: Callable[[Any], None], qos: QoSProfile, raw: bool
-) -> Any:
-    quiet = SubscriptionEventCallbacks(use_default_callbacks=False)  # a mismatch is foreseen
-    return node.create_subscription(kind, topic, callback, qos, event_callbacks=quiet, raw=raw)
-
-
-class ImageSubscription:
-    """Reliable when the camera is, and by default it holds only the newest image.
+class MatchingSubscription:
+    """Subscribes once there is a publisher, with the best QoS that all of them offer.
 
     A reliable subscriber gets nothing from a best-effort camera, and a best-effort one loses most
-    large images of a reliable camera.
+    large images of a reliable camera. With `latched`, a value that a publisher kept is taken too.
     """
 
     def __init__(
@@ -42,19 +32,22 @@ class ImageSubscription:
         topic: str,
         callback: Callable[[Any], None],
         *,
-        raw: bool = False,
         depth: int = 1,
+        latched: bool = False,
+        raw: bool = False,
     ) -> None:
         self.topic = node.resolve_topic_name(topic)
         self.kind = kind
         self.publishers: list[Any] = []
-        self.reliable = True
-        self._node = node
-        self._open = lambda policy: _subscribe(
-            node, kind, topic, callback, QoSProfile(depth=depth, reliability=policy), raw
-        )
-        self._subscription = self._open(ReliabilityPolicy.RELIABLE)
+        self._node, self._depth, self._latched = node, depth, latched
+        self._open = lambda qos: node.create_subscription(kind, topic, callback, qos, raw=raw)
+        self._subscription: Any = None
         self._timer = steady_timer(node, _POLL_S, self._match)
+        self._match()
+
+    @property
+    def reliable(self) -> bool:
+        return all(p.qos_profile.reliability == ReliabilityPolicy.RELIABLE for p in self.publishers)
 
     def destroy(self) -> None:
         self._node.destroy_timer(self._timer)
@@ -62,44 +55,51 @@ class ImageSubscription:
 
     def _match(self) -> None:
         self.publishers = self._node.get_publishers_info_by_topic(self.topic)
-        offers = {publisher.qos_profile.reliability for publisher in self.publishers}
-        reliable = ReliabilityPolicy.BEST_EFFORT not in offers
-        if offers and reliable != self.reliable:
+        wanted = f"/{self.kind.__name__}"
+        if not any(publisher.topic_type.endswith(wanted) for publisher in self.publishers):
+            return
+        qos = QoSProfile(depth=self._depth)
+        if not self.reliable:
+            qos.reliability = ReliabilityPolicy.BEST_EFFORT
+        kept = DurabilityPolicy.TRANSIENT_LOCAL
+        if self._latched and all(p.qos_profile.durability == kept for p in self.publishers):
+            qos.durability = kept
+        if self._subscription is None or self._subscription.qos_profile != qos:
             self._node.destroy_subscription(self._subscription)
-            policy = ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT
-            self._subscription = self._open(policy)
-            self.reliable = reliable
+            self._subscription = self._open(qos)
 
 
 class FlagSubscription:
-    """A `Bool` from a publisher of any QoS, which turns false when its publishers are gone.
-
-    It is heard three ways at once, since a single message must not be missed: best effort hears
-    everyone, reliable loses nothing, and latched gets a value from before we started.
-    """
+    """A `Bool` from a publisher of any QoS, which turns false when that publisher is gone."""
 
     def __init__(self, node: Node, topic: str, on_change: Callable[[bool], None]) -> None:
-        self._node, self._topic, self._on_change = node, node.resolve_topic_name(topic), on_change
+        self._node, self._on_change = node, on_change
         self._value = False
-        profiles = [
-            QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT),
-            QoSProfile(depth=1),
-            QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL),
-        ]
-        self._subscriptions = [
-            _subscribe(node, Bool, topic, lambda message: self._set(message.data), qos, False)
-            for qos in profiles
-        ]
-        self._timer = steady_timer(node, _POLL_S, self._check_publishers)
+        self._senders: set[bytes] = set()  # the publishers of when the value last came
+        # The first hears a new publisher's first message; the second never loses one.
+        self._eager = node.create_subscription(Bool, topic, self._hear, ANY_PUBLISHER)
+        self._matched = MatchingSubscription(node, Bool, topic, self._hear, latched=True)
+        self._timer = steady_timer(node, _POLL_S, self._check_senders)
 
     def destroy(self) -> None:
         self._node.destroy_timer(self._timer)
-        for subscription in self._subscriptions:
-            self._node.destroy_subscription(subscription)
+        self._node.destroy_subscription(self._eager)
+        self._matched.destroy()
 
-    def _check_publishers(self) -> None:
-        if self._value and not self._node.count_publishers(self._topic):
-            self._set(False)
+    def _publishers(self) -> set[bytes]:
+        found = self._node.get_publishers_info_by_topic(self._matched.topic)
+        return {bytes(publisher.endpoint_gid) for publisher in found}
+
+    def _hear(self, message: Bool) -> None:
+        self._senders = self._publishers()
+        self._set(message.data)
+
+    def _check_senders(self) -> None:
+        if self._value:
+            present = self._publishers()
+            self._senders = self._senders or present  # discovery can lag behind the message
+            if present.isdisjoint(self._senders):
+                self._set(False)
 
     def _set(self, value: bool) -> None:
         if value != self._value:

@@ -14,7 +14,7 @@ from sign_turntaking.messages import seconds
 from sign_turntaking.nodes.base import StageNode
 from sign_turntaking.nodes.cameras import camera_topics
 from sign_turntaking.nodes.debug_image import DebugImage
-from sign_turntaking.nodes.matching import ImageSubscription
+from sign_turntaking.nodes.matching import MatchingSubscription
 from sign_turntaking.nodes.running import run_node
 from sign_turntaking.parameters import CameraSettings, NodeSettings, PoseSettings
 from sign_turntaking.perception.images import decode_image
@@ -51,7 +51,7 @@ class PoseNode(StageNode):
         self._cameras = []
         for camera, (kind, topic) in enumerate(camera_topics(self.settings)):
             callback = self.main_input(partial(self._on_image, camera))
-            self._cameras.append(ImageSubscription(self, kind, topic, callback))
+            self._cameras.append(MatchingSubscription(self, kind, topic, callback))
             self.while_active.callback(self._cameras[-1].destroy)
         self._debug = DebugImage(self)
         self.while_active.callback(self._debug.destroy)

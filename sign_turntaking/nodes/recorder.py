@@ -18,7 +18,7 @@ from sign_turntaking.events import RobotActive
 from sign_turntaking.messages import TOPICS
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.cameras import camera_topics
-from sign_turntaking.nodes.matching import FlagSubscription, ImageSubscription
+from sign_turntaking.nodes.matching import FlagSubscription, MatchingSubscription
 from sign_turntaking.nodes.running import ros, spin
 from sign_turntaking.parameters import Parameters
 from sign_turntaking.recordings.bag import BagWriter
@@ -75,6 +75,6 @@ def run_recorder(folder: Path, namespace: str, *, images: bool, seconds: float |
             for kind, topic in camera_topics(settings) if images else ():
                 name = f"sensor_msgs/msg/{kind.__name__}"
                 write = partial(keep, node.resolve_topic_name(topic), name)
-                ImageSubscription(node, kind, topic, write, raw=True, depth=30)
+                MatchingSubscription(node, kind, topic, write, raw=True, depth=30)
             print(f"Recording to {folder}; Ctrl-C ends it.", flush=True)
             spin([node], until=partial(threading.Event.wait, timeout=seconds))

@@ -91,8 +91,8 @@ class TranslationStage:
     def _settle(self, t: float) -> list[Translation]:
         """Act on the decisions whose frames have been seen."""
         translations = []
-        while self._waiting and self._waiting[0].t <= t + 1e-6:
-            decision = self._waiting.pop(0)
+        for decision in [each for each in self._waiting if each.t <= t + 1e-6]:
+            self._waiting.remove(decision)
             if decision.turn is None:
                 continue
             self._turns[decision.turn.signer] = decision.turn

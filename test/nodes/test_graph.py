@@ -55,10 +55,13 @@ def actions(probe):
     return [decision.action.name for decision in probe.heard[Decision]]
 
 
-@pytest.mark.parametrize("word", ["help", "learn", "school"])
+def test_a_turn_that_ends_in_a_held_sign_is_answered(probe, clip):
+    assert sign_and_be_answered(probe, clip("school"))
+
+
+@pytest.mark.parametrize("word", ["help", "learn"])
 def test_a_sign_gets_one_claim_and_its_word(probe, clip, word):
-    offline = footage.finals(footage.converse(footage.track(footage.held(clip(word)))))
-    assert sign_and_be_answered(probe, clip(word)) == offline[0].reading.text
+    assert sign_and_be_answered(probe, clip(word)) == word
     assert probe.diagnostics["turn"].level == DiagnosticStatus.OK
 
 

@@ -20,7 +20,7 @@ from sign_turntaking.resampling import RATE_HZ
 from training.corpora.annotations import frame_count, read_sides, runs
 from training.corpora.composed import composed_motion, track_videos
 from training.corpora.dialogues import Dialogue, DialogueCorpus, find_dialogues
-from training.corpora.motion import read_motion
+from training.corpora.motion import Motion, read_motion
 from training.files import write_json
 
 FORMAT_VERSION = 1
@@ -75,11 +75,13 @@ def prepare(
         progress = tqdm(
             results, "preparing", len(pending), unit="dialogue", disable=None, leave=False
         )
-        skipped |= {d.name: cause for d, cause in zip(pending, progress, strict=True) if cause}
+        list(progress)
     prepared = []
     for dialogue, folder in folders.items():
-        if dialogue.name not in skipped:
-            about = json.loads((folder / "about.json").read_bytes())
+        about = json.loads((folder / "about.json").read_bytes())
+        if "skipped" in about:
+            skipped[dialogue.name] = about["skipped"]
+        else:
             about = {key: tuple(v) if isinstance(v, list) else v for key, v in about.items()}
             prepared.append(Prepared(dialogue.name, folder, dialogue.split, **about))
     if not prepared:
@@ -94,40 +96,47 @@ def _key(corpus: DialogueCorpus, dialogue: Dialogue) -> str:
     files = [
         part for file in files for part in (sorted(file.iterdir()) if file.is_dir() else [file])
     ]
-    states = [(f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in files if f.exists()]
+    states = [(f.name, f.exists() and (f.stat().st_size, f.stat().st_mtime_ns)) for f in files]
     composing = corpus.compose_from and (corpus.compose_from.name, dialogue.split)
     content = repr((FORMAT_VERSION, states, len(files), corpus.tiers, composing))
     return f"{dialogue.name}-{hashlib.sha256(content.encode()).hexdigest()[:12]}"
 
 
-def _cache_dialogue(corpus: DialogueCorpus, cache: Path, dialogue: Dialogue) -> str | None:
-    """Returns the cause if the dialogue cannot be used."""
-    try:
-        sides = read_sides(dialogue.annotations, corpus.tiers)
-        with_robot = sides[1].label == "robot"
-        motion = read_motion(dialogue.keypoints, robot=with_robot) if dialogue.keypoints else None
-        if corpus.compose_from:
-            motion = composed_motion(dialogue, sides, corpus.compose_from, cache)
-    except InputError as error:
-        return str(error)
-    if motion and not all(side.any() for side in motion.points[: 1 if with_robot else 2]):
-        return "a signer is never seen in its keypoints"
-    if motion and motion.robot_active is not None and not sides[1].glosses:
-        reports = runs(motion.robot_active)
-        spans = tuple(Span(1000 * a // RATE_HZ, 1000 * b // RATE_HZ) for a, b in reports)
-        sides = (sides[0], Side("robot", "", spans, spans))
+def _cache_dialogue(corpus: DialogueCorpus, cache: Path, dialogue: Dialogue) -> None:
+    """A failure is cached too, since finding it may take reading a large file to its end."""
     folder = cache / "dialogues" / _key(corpus, dialogue)
     draft = folder.with_name(folder.name + ".part")
     shutil.rmtree(draft, ignore_errors=True)
-    write_json(draft / "sides.json", [asdict(side) for side in sides])
-    about = {
-        "frames": motion.points.shape[1] if motion else frame_count(sides),
-        "aspects": motion.aspects if motion else (1.0, 1.0),
-        "participants": [side.participant for side in sides],
-        "with_robot": with_robot,
-    }
-    write_json(draft / "about.json", about)
-    if motion:
-        np.save(draft / "points.npy", motion.points)
+    try:
+        sides, motion = _read(corpus, cache, dialogue)
+    except InputError as error:
+        write_json(draft / "about.json", {"skipped": str(error)})
+    else:
+        write_json(draft / "sides.json", [asdict(side) for side in sides])
+        about = {
+            "frames": motion.points.shape[1] if motion else frame_count(sides),
+            "aspects": motion.aspects if motion else (1.0, 1.0),
+            "participants": [side.participant for side in sides],
+            "with_robot": sides[1].label == "robot",
+        }
+        write_json(draft / "about.json", about)
+        if motion:
+            np.save(draft / "points.npy", motion.points)
     draft.rename(folder)
-    return None
+
+
+def _read(corpus: DialogueCorpus, cache: Path, dialogue: Dialogue) -> tuple[Sides, Motion | None]:
+    sides = read_sides(dialogue.annotations, corpus.tiers)
+    if corpus.compose_from:
+        return sides, composed_motion(dialogue, sides, corpus.compose_from, cache)
+    if not dialogue.keypoints:
+        return sides, None
+    with_robot = sides[1].label == "robot"
+    motion = read_motion(dialogue.keypoints, robot=with_robot)
+    if not all(side.any() for side in motion.points[: 1 if with_robot else 2]):
+        raise InputError("a signer is never seen in its keypoints")
+    if motion.robot_active is not None and not sides[1].glosses:
+        reports = runs(motion.robot_active)
+        spans = tuple(Span(1000 * a // RATE_HZ, 1000 * b // RATE_HZ) for a, b in reports)
+        sides = (sides[0], Side("robot", "", spans, spans))
+    return sides, motion

@@ -25,6 +25,7 @@ from training.turntaking.windows import WindowSet
 
 
 def prepare(config: TurnTakingConfig) -> None:
+    engine.check_folder(config)
     dialogues, skipped = prepared.prepare(config.corpus, config.cache, config.prepare_workers)
     for name, cause in skipped.items():
         print(f"skipped {name}: {cause}")
