@@ -49,7 +49,7 @@ class Timing:
 
 PRESETS = {
     "patient": Timing(0.0, 1.0, 0.3, 1.5, 2.5, 0.4),
-    "balanced": Timing(0.1, 0.2, 0.4, 0.7, 1.5, 0.4),
+    "balanced": Timing(0.1, 0.2, 0.4, 0.7, 1.6, 0.4),
     "quick": Timing(0.4, 0.05, 0.5, 0.4, 1.25, 0.2),
 }
 

@@ -23,6 +23,7 @@ from sign_turntaking.stamps import JUMP_S
 
 _LISTENERS = {"turn", "translation"}
 _STRAGGLERS_S = 20.0
+_RECEIPT_S = 4  # DDS asks for receipts every three seconds
 _SETTLE_S = 0.5  # for the subscribers to find us once we have found them
 
 
@@ -56,6 +57,7 @@ class Player(Node):
         self._clock_output = self.create_publisher(Clock, "/clock", 10) if playback.clock else None
         self._t: float | None = None  # of the latest frame, in the recording
         self._stamp = self._due = 0.0
+        self._begun = False
 
     def play(self, stop: threading.Event) -> None:
         for item in self._passes():
@@ -64,9 +66,16 @@ class Player(Node):
             if stop.is_set():
                 return
             self._publish(item)
-        for publisher in self._outputs.values():
-            publisher.wait_for_all_acked(Duration(seconds=2))
+            if self._clock_output and not self._begun and self._t is not None:
+                # A subscriber can find us seconds after we found it, and a replay must be whole.
+                self._await_receipts()
+                self._begun, self._due = True, time.monotonic()
+        self._await_receipts()
         stop.wait(_SETTLE_S)  # the last decision is still on its way
+
+    def _await_receipts(self) -> None:
+        for publisher in self._outputs.values():
+            publisher.wait_for_all_acked(Duration(seconds=_RECEIPT_S))
 
     def _passes(self) -> Iterator[Input]:
         playback = self._playback

@@ -23,6 +23,7 @@ _LOWERING_SPEED = 1.2  # a second
 _LOWERING_DEPTH = 0.6
 _BLINK_S = 0.1  # a hand missing for less keeps its state
 _TRUST_BODY_S = 0.6  # how long the body must put a vanished hand at rest before it is believed
+_DIP_S = 1.1
 _COVERED = 0.55  # between wrists, when one hand hides the other
 
 _SURE = 0.45
@@ -75,8 +76,9 @@ class _Hand:
         self._recent: deque[_Sighting] = deque()
         self._moved_at = -math.inf
         self._perch = math.inf  # the depth at which this hand last settled above REST_DEPTH
+        self._hidden_rest = -math.inf  # where the body put the wrist when it last rested unseen
         self._leaving = False
-        self._body_says_rest_since = math.inf
+        self._down_since = math.inf
 
     def see(self, now: _Sighting, width: float, edge: float) -> None:
         self._recent.append(now)
@@ -88,7 +90,7 @@ class _Hand:
         # A hand that turns up in the air has moved there, unless it is the first sight of it.
         if moved or (self.state == Hands.UNSEEN and len(self._recent) == 1):
             self._moved_at = now.t
-        self.seen_at, self._body_says_rest_since = now.t, math.inf
+        self.seen_at, self._down_since = now.t, math.inf
         depth, palm_depth = float(now.on_body[0, 1]), float(now.on_body[_PALM, 1].mean())
         falling = self._fall_speed() > _LOWERING_SPEED
         self._leaving = falling or depth > min(REST_DEPTH, edge) - 0.15
@@ -108,17 +110,24 @@ class _Hand:
 
     def miss(self, t: float, wrist: NDArray[np.float32], edge: float) -> None:
         """`wrist` is the body's guess, which alone never makes a hand move."""
+        depth = float(wrist[1])
         if self.state == Hands.RESTING:
+            self._hidden_rest = max(self._hidden_rest, depth)
             return
         visible = wrist[3] >= kp.SEEN
-        low = wrist[3] > 0 and wrist[1] > min(REST_DEPTH, edge, self._perch)
-        gone_below = wrist[3] == 0 and self._leaving  # some sources give no point out of view
-        if gone_below or (low and (visible or self._leaving or wrist[1] > edge)):
-            self._body_says_rest_since = min(self._body_says_rest_since, t)
-        else:
-            self._body_says_rest_since = math.inf
-        if t - self._body_says_rest_since >= (0 if self._leaving or visible else _TRUST_BODY_S):
-            self.state = Hands.RESTING
+        own_rest = self._hidden_rest - 0.1 if self._hidden_rest > edge else math.inf
+        if wrist[3] == 0:  # some sources give no point out of view
+            down, wait_s = self._leaving, 0.0
+        elif depth > min(REST_DEPTH, self._perch, own_rest):
+            sure = visible or self._leaving
+            down, wait_s = sure or depth > edge, 0.0 if sure else _TRUST_BODY_S
+        else:  # just below a close camera's picture, the hand may only be dipping
+            down, wait_s = depth > edge, _DIP_S
+        self._down_since = min(self._down_since, t) if down else math.inf
+        if t - self._down_since >= wait_s:
+            self.state, self._hidden_rest = Hands.RESTING, depth
+        elif down and self._leaving:
+            self.state = Hands.LOWERING
         elif t - self.seen_at > _BLINK_S:
             self.state = Hands.UNSEEN
 

@@ -31,6 +31,13 @@ def test_hands_that_leave_by_the_lower_edge_rest():
     assert states(signing(1, y=0.75) + leaving + leaving[-1:] * 10)[-2:] == ["LOWERING", "RESTING"]
 
 
+def test_a_dip_just_below_a_close_cameras_picture_is_no_rest_unless_it_lasts():
+    dip = lowering(0.3, to=0.75, y=0.76) + holding(2, 0.95, y=0.76, hidden=[1])
+    start = resting(0.5, y=0.76) + signing(1, y=0.76)
+    assert states(start + dip[:35])[-1] == "LOWERING"
+    assert states(start + dip)[-1] == "RESTING"
+
+
 def test_a_wrist_that_the_body_invents_is_no_moving_hand():
     assert states(resting(0.5) + signing(2, hidden=[1])) == ["RESTING"]
 
