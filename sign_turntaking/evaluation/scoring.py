@@ -6,8 +6,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
 from sign_turntaking.evaluation.references import Reference
 from sign_turntaking.evaluation.transcript import Transcript
 from sign_turntaking.events import Action, Decision
@@ -67,8 +65,9 @@ def combined(outcomes: Iterable[Outcome]) -> Outcome:
 
 
 def percentile(delays: Sequence[float], share: float) -> float:
-    """One of the delays themselves, so that infinite ones count as they should."""
-    return float(np.quantile(delays, share, method="inverted_cdf")) if delays else math.inf
+    """Unlike NumPy's, it takes infinite delays. At a tie it is the mean, as for a median."""
+    ordered, rank = sorted(delays) or [math.inf], round(share * len(delays), 9)
+    return (ordered[max(math.ceil(rank) - 1, 0)] + ordered[min(int(rank), len(ordered) - 1)]) / 2
 
 
 @dataclass(frozen=True)
