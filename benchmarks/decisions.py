@@ -24,7 +24,6 @@ from sign_turntaking.perception.hand_state import REST_DEPTH
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.policy import Cue, Moment, Policy
 from sign_turntaking.recordings.video import read_video
-from training.corpora.repertoire import wrist_depth
 
 _TURNS = 40
 _TOLERANCE_S = 0.2
@@ -84,7 +83,7 @@ def raised_span(video: Path) -> tuple[float, float | None]:
     """When Holistic's higher wrist first rises past the rest line, and last sinks past it."""
     clip = footage.read_clip(video)
     points = cached_holistic(video)
-    depth = wrist_depth(kp.in_body_units(points, clip[0][1].shape[1] / clip[0][1].shape[0]))
+    depth = kp.wrist_depth(kp.in_body_units(points, clip[0][1].shape[1] / clip[0][1].shape[0]))
     raised = np.flatnonzero((depth < REST_DEPTH) & (points[:, 0, 3] > 0))
     sinks = raised[-1] + 1 < len(clip)
     return HOLD_S + clip[raised[0]][0], HOLD_S + clip[raised[-1] + 1][0] if sinks else None

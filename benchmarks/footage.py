@@ -13,15 +13,14 @@ from sign_turntaking import keypoints as kp
 from sign_turntaking.events import Action, Decision, Event, Pictures, Translation
 from sign_turntaking.keypoints import Frame
 from sign_turntaking.parameters import PipelineSettings
+from sign_turntaking.perception.partner import nearest
 from sign_turntaking.perception.regions import Image
 from sign_turntaking.perception.tracker import Tracker
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.sources import with_holds
 from sign_turntaking.recordings.video import read_video
 from sign_turntaking.resampling import RATE_HZ
-from training.corpora.repertoire import wrist_depth
 from training.corpora.tables import read_table
-from training.corpora.tracked import nearest
 
 Clip = list[tuple[float, Image]]
 
@@ -97,7 +96,7 @@ def depths(frames: Iterable[Frame]) -> np.typing.NDArray[np.float64]:
     """Of the nearest person's higher wrist below the shoulders; infinite where nobody is."""
     people = map(nearest, frames)
     return np.array(
-        [wrist_depth(kp.in_body_units(p.points, p.aspect)) if p else np.inf for p in people]
+        [kp.wrist_depth(kp.in_body_units(p.points, p.aspect)) if p else np.inf for p in people]
     )
 
 

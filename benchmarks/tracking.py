@@ -13,9 +13,9 @@ from sign_turntaking import keypoints as kp
 from sign_turntaking.keypoints import Points
 from sign_turntaking.parameters import TrackerSettings
 from sign_turntaking.perception.hand_state import REST_DEPTH
+from sign_turntaking.perception.partner import nearest
 from sign_turntaking.perception.tracker import Tracker
 from sign_turntaking.segments import hand_array
-from training.corpora.tracked import nearest
 
 _PHOENIX_CLIPS = 8
 

@@ -111,3 +111,8 @@ def in_body_units(points: Points, aspect: float) -> Points:
     scaled /= np.maximum(width, 1e-3)[..., None, None]
     found = usable[..., None, None] & (points[..., 3:] > 0)
     return np.concatenate([scaled, points[..., 3:]], axis=-1) * found
+
+
+def wrist_depth(body: Points) -> NDArray[np.float32]:
+    """How far the higher wrist is below the shoulders, from points `in_body_units`."""
+    return body[..., WRISTS, 1].min(-1)

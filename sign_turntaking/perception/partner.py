@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from sign_turntaking import keypoints as kp
-from sign_turntaking.keypoints import Hands, Signer
+from sign_turntaking.keypoints import Frame, Hands, Signer
 
 # Shoulder widths over the image's height. Below the first, nobody counts as a signer. Below the
 # second they are too far to converse with, unless the camera has the pixels to read their hands.
@@ -22,6 +22,10 @@ def shoulder_width(signer: Signer) -> float:
     """Across the picture, over its height. Negative when the person's back is turned."""
     left, right = signer.points[kp.SHOULDERS]
     return float(left[0] - right[0]) * signer.aspect if left[3] and right[3] else 0.0
+
+
+def nearest(frame: Frame) -> Signer | None:
+    return max(frame.signers, key=shoulder_width, default=None)
 
 
 def faces_camera(signer: Signer) -> bool:

@@ -15,7 +15,7 @@ from training.corpora.composer import compose
 from training.corpora.dialogues import DialogueCorpus
 from training.corpora.motion import read_motion
 from training.corpora.prepared import Prepared, prepare
-from training.corpora.repertoire import cut_phrase, wrist_depth
+from training.corpora.repertoire import cut_phrase
 from training.corpora.tables import read_table
 from training.corpora.tracked import TrackedClip
 from training.turntaking.config import SplitSettings
@@ -158,7 +158,7 @@ def test_composed_hands_are_up_for_the_glosses_and_down_in_long_silences(demo_fr
     active = np.zeros(900, bool)
     active[[*range(40), *range(50, 90), *range(400, 405), *range(860, 900)]] = True
     for seed in range(10):
-        depth = wrist_depth(compose(active, [cut_phrase(clip)], np.random.default_rng(seed)))
+        depth = kp.wrist_depth(compose(active, [cut_phrase(clip)], np.random.default_rng(seed)))
         assert depth[active].mean() < 0.75 < min(depth[250:350].min(), depth[600:800].min())
 
 

@@ -10,12 +10,12 @@ from sign_translation.errors import InputError
 from sign_turntaking import keypoints as kp
 from sign_turntaking.events import Pictures, RobotActive, RobotKeypoints
 from sign_turntaking.keypoints import Frame, Points, Signer
-from sign_turntaking.perception.partner import shoulder_width
+from sign_turntaking.perception.partner import nearest, shoulder_width
 from sign_turntaking.recordings.pose_file import PoseFile
 from sign_turntaking.recordings.sources import open_recording
 from sign_turntaking.resampling import MAX_BRIDGE_S, RATE_HZ, Resampler
 from training.corpora import openpose
-from training.corpora.tracked import fresh_tracker, nearest
+from training.corpora.tracked import fresh_tracker
 
 MAX_FRAMES = 2 * 3600 * RATE_HZ
 

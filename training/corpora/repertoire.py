@@ -35,18 +35,13 @@ def read_repertoire(folder: Path, split: str, cache: Path, workers: int) -> list
     return phrases
 
 
-def wrist_depth(body: Points) -> np.typing.NDArray[np.float32]:
-    """Of the higher wrist, in each frame of points in body units."""
-    return body[..., kp.WRISTS, 1].min(-1)
-
-
 def cut_phrase(clip: TrackedClip) -> Phrase | None:
     points = on_grid(zip(clip.times, clip.points, strict=True)).astype(np.float32)
     body = kp.in_body_units(points, clip.size[0] / clip.size[1])
     body = body[body[:, kp.SHOULDERS[0], 3] > 0]
     if len(body):
         _smooth_body(body)
-    depth = wrist_depth(body)
+    depth = kp.wrist_depth(body)
     raised = np.flatnonzero(depth < REST_DEPTH)
     if len(raised) < 10 or raised[0] < 1 or raised[-1] > len(body) - 4:
         return None
@@ -60,7 +55,7 @@ def cut_phrase(clip: TrackedClip) -> Phrase | None:
         return None
     rise = body[max(0, start - _MOVE_FRAMES, raised[0] - 4) : start]
     fall = body[end + 1 : raised[-1] + 8]
-    if not len(rise) or wrist_depth(fall[-1]) < REST_DEPTH + 0.05:
+    if not len(rise) or kp.wrist_depth(fall[-1]) < REST_DEPTH + 0.05:
         return None
     return Phrase(rise, body[start : end + 1], fall)
 

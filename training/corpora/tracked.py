@@ -12,9 +12,9 @@ import numpy as np
 from tqdm import tqdm
 
 from sign_turntaking import keypoints as kp
-from sign_turntaking.keypoints import Frame, Points, Signer
+from sign_turntaking.keypoints import Points
 from sign_turntaking.parameters import TrackerSettings
-from sign_turntaking.perception.partner import shoulder_width
+from sign_turntaking.perception.partner import nearest
 from sign_turntaking.perception.tracker import Tracker
 from sign_turntaking.recordings.video import read_video
 
@@ -33,10 +33,6 @@ def fresh_tracker() -> Tracker:
     tracker = _tracker()
     tracker.reset()
     return tracker
-
-
-def nearest(frame: Frame) -> Signer | None:
-    return max(frame.signers, key=shoulder_width, default=None)
 
 
 def tracked_clips(videos: Sequence[Path], cache_folder: Path, workers: int) -> list[TrackedClip]:
