@@ -6,6 +6,7 @@ from sign_turntaking.resampling import MAX_BRIDGE_S
 _ONSET_S = 0.25  # of movement, for hands that rise from rest
 _ONSET_FROM_HOLD_S = 0.65  # for hands that were up, whose way down is movement too
 _HOLD_TO_HOLD_S = 0.4  # for hands that were up and stay up: more than a twitch
+_LONG_HOLD_S, _HOLD_DECAY = 1.5, 5.0  # so 0.3 s of movement, the least of any sign, ends a hold
 _FALSE_START_S = 0.2  # a rest this long undoes a beginning; a hold or loss, three times as long
 
 
@@ -17,7 +18,7 @@ class Activity:
         self.start = t  # of the present stretch of signing
         self.end = t  # its last movement
         self.signing = False  # from enough movement until `finish`
-        self.rested_s = self.still_s = self.unseen_s = 0.0
+        self.rested_s = self._still_s = self.unseen_s = 0.0
         self._t = t
         self._moved_s = 0.0
         self._onset_s = _ONSET_S
@@ -27,17 +28,27 @@ class Activity:
         """They have moved since `start`, though perhaps not yet enough to be signing."""
         return self._moved_s > 0
 
+    @property
+    def still_s(self) -> float:
+        """How long the hands have been still, whether up or down."""
+        return self._still_s if self.hands in (Hands.RESTING, Hands.HELD) else 0.0
+
     def update(self, t: float, hands: Hands) -> None:
         elapsed, self._t = t - self._t, t
         if elapsed > MAX_BRIDGE_S:
             self.unseen_s += elapsed
-            self.rested_s = self.still_s = elapsed = 0.0
+            self.rested_s = self._still_s = elapsed = 0.0
         else:
             self.unseen_s = self.unseen_s + elapsed if hands == Hands.UNSEEN else 0.0
         # A state is known to last only from the first frame that shows it.
         was_still = self.hands in (Hands.RESTING, Hands.HELD)
         is_still = hands in (Hands.RESTING, Hands.HELD)
-        self.still_s = self.still_s + elapsed if was_still and is_still else 0.0
+        if is_still:
+            self._still_s += elapsed * was_still
+        elif hands == Hands.UNSEEN:
+            self._still_s = 0.0
+        else:  # the points of clasped hands flicker, which must not undo a whole hold
+            self._still_s = max(0.0, min(self._still_s, _LONG_HOLD_S) - _HOLD_DECAY * elapsed)
         self.rested_s = self.rested_s + elapsed if self.hands == hands == Hands.RESTING else 0.0
         if hands == Hands.MOVING:
             if not self.stirring:
@@ -49,7 +60,7 @@ class Activity:
             self.signing = True
         elif not self.signing and (
             self.rested_s >= _FALSE_START_S
-            or max(self.still_s, self.unseen_s) >= 3 * _FALSE_START_S
+            or max(self._still_s * is_still, self.unseen_s) >= 3 * _FALSE_START_S
         ):
             self.hands = hands
             self.finish()

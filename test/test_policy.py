@@ -53,6 +53,13 @@ def test_a_pause_between_signs_is_no_end(pause):
     assert times(decisions, Action.CLAIM)[0] > 2 + pause[1]
 
 
+def test_flickering_points_do_not_keep_a_held_sign_from_being_claimed():
+    (claim,) = times(
+        decide([(MOVE, 1), *[(HELD, 0.6), (MOVE, 0.034)] * 5], p_more=0.9), Action.CLAIM
+    )
+    assert claim < 3.5
+
+
 def test_a_long_turn_is_allowed_a_longer_rest():
     short, long = ([(MOVE, seconds), (REST, 0.45), (MOVE, 1), (REST, 1)] for seconds in (2, 20))
     assert [len(times(decide(script), Action.CLAIM)) for script in (short, long)] == [2, 1]

@@ -19,6 +19,7 @@ _PERCH_DEPTH = 0.7  # below it, hands that stay still lie folded or on a table
 _PERCH_S = 1.5
 _WINDOW_S = 0.3
 _MOVEMENT = 0.07  # within the window
+_JUMP_S = 0.07  # in a hold, large steps that last no longer than this are the tracker's
 _LOWERING_SPEED = 1.2  # a second
 _LOWERING_DEPTH = 0.6
 _BLINK_S = 0.1  # a hand missing for less keeps its state
@@ -136,6 +137,8 @@ class _Hand:
         on_body = np.array([sighting.on_body for sighting in self._recent])
         in_image = np.array([sighting.in_image for sighting in self._recent]) / width
         paths = np.stack([on_body, in_image])
+        if self.state == Hands.HELD:
+            paths = _without_jumps(paths, self._recent[-1].t - self._recent[0].t)
         distances = np.linalg.norm(paths - paths[:, -1:], axis=-1).min(0)
         return float(np.sort(distances)[:, -4].max())  # one finger is enough, one point is not
 
@@ -144,3 +147,13 @@ class _Hand:
         earlier = min(self._recent, key=lambda sighting: abs(now.t - sighting.t - 0.1))
         drop = (now.on_body - earlier.on_body)[_PALM, 1].mean()
         return float(drop) / max(now.t - earlier.t, 1e-3)
+
+
+def _without_jumps(paths: NDArray[np.float32], seconds: float) -> NDArray[np.float32]:
+    """Paths (2, T, 21, 2) less their largest steps: points can jump, but a hand takes its time."""
+    steps = np.diff(paths, axis=1, prepend=paths[:, :1])
+    sizes = np.linalg.norm(steps[0], axis=-1).max(-1)
+    count = round((len(sizes) - 1) * _JUMP_S / max(seconds, _WINDOW_S))
+    largest = np.argsort(-sizes)[:count]
+    steps[:, largest[sizes[largest] > _MOVEMENT]] = 0
+    return steps.cumsum(1)

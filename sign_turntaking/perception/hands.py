@@ -17,7 +17,9 @@ _KNUCKLES = [5, 9, 9, 13]
 _PRESENT = 0.3  # the body vouches for the hand, so less is asked than of a hand on its own
 _SURE = 0.6
 _NEAR_WRIST = 0.3  # shoulder widths
-_SLOW_SHARE, _SLOW_PERIOD_S = 0.12, 0.05  # a hand whose picture changes less is measured less often
+# A hand is calm while less than this share of its picture changes. It is then measured less often,
+# and its points move by no more than so much of its region.
+_CALM_SHARE, _CALM_PERIOD_S, _CALM_STEP = 0.06, 0.05, 0.04
 _LEAD = 0.8  # how much of its last step a hand is expected to repeat
 _Z_SCALE = 2.5  # the network's depth unit, in its pixels
 
@@ -29,6 +31,7 @@ class HandTrack:
         self._networks = networks
         self.side = side
         self.points: Pixels | None = None  # (21, 4)
+        self.calm = False
         self._t = 0.0
         self._velocity = np.zeros(2, np.float32)
         self._snapshot: Snapshot | None = None
@@ -38,16 +41,23 @@ class HandTrack:
         assert self.points is not None and self._snapshot is not None
         before, elapsed = self.points, t - self._t
         changed = self._snapshot.changed_share(image)
+        self.calm = changed < _CALM_SHARE
         if not changed:
             self._t, self._velocity[:] = t, 0
             return
-        if changed < _SLOW_SHARE and elapsed < _SLOW_PERIOD_S and self.sure:
+        if self.calm and elapsed < _CALM_PERIOD_S:
             return
         self._t = t
         step = _LEAD * self._velocity * min(elapsed, 0.1)
-        self._take(image, self._measure(image, _region_of(before).moved(step)))
-        if self.points is not None:
-            self._velocity = (self.points - before)[_PALM, :2].mean(0) / np.float32(elapsed)
+        found = self._measure(image, _region_of(before).moved(step))
+        if self.calm:
+            # Where hands overlap, the network wavers between readings of the very same picture.
+            shift = np.zeros_like(before) if found is None else found - before
+            limit = _CALM_STEP * _region_of(before).size * changed / _CALM_SHARE
+            found = before + np.clip(shift, -limit, limit)
+        self._take(image, found)
+        if found is not None:
+            self._velocity = (found - before)[_PALM, :2].mean(0) / np.float32(elapsed)
 
     @property
     def sure(self) -> bool:
@@ -55,7 +65,9 @@ class HandTrack:
 
     def worth_seeking(self, body: Body, image: Image) -> bool:
         """Whether the body shows a raised hand where none is followed with confidence."""
-        if self.sure and self.offset(body) < _NEAR_WRIST:
+        if self.points is not None and (
+            self.calm or (self.sure and self.offset(body) < _NEAR_WRIST)
+        ):
             return False
         wrist, knuckles = self._rough_hand(body)
         top = min(wrist, knuckles, key=lambda point: point[1])
@@ -74,7 +86,7 @@ class HandTrack:
 
         if merit(found) > merit(self.points):
             self._take(image, found)
-            self._t = t
+            self._t, self.calm = t, False
             self._velocity[:] = 0
 
     def offset(self, body: Body, side: int | None = None) -> float:

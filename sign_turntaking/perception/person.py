@@ -22,7 +22,7 @@ _BODY_PERIOD_S = 0.32  # while it does
 _STIR_PERIOD_S = 0.06  # while something moves where a hand rests, or the person moves
 _RETRY_PERIOD_S = 0.13  # while a raised hand stays unfound
 _EAGER_TRIES = 4  # a hand that was just lost is sought on this many frames in a row
-_JOLT_SHARE = 0.4  # so much change at once is the camera or the whole person moving
+_JOLT_SHARE = 0.2  # so much change at once is the camera or the whole person moving
 _WALKING_SPEED = 0.6  # shoulder widths a second
 _ADRIFT = 0.55  # shoulder widths between a hand and its wrist
 

@@ -12,7 +12,8 @@ Image = NDArray[np.uint8]  # (height, width, 3), RGB
 Pixels = NDArray[np.float32]  # (..., 2 or more): x and y in pixels, then z and confidence
 
 _THUMBNAIL = 16
-_CHANGE_LEVELS = 14  # of 255, in the mean over a thumbnail's cell: well above sensor noise
+_CHANGE_LEVELS = 10  # of 255, in the mean over a thumbnail's cell: well above sensor noise
+_TREMBLE = np.float32(0.2)  # an edge may move by this share of a cell without counting
 
 
 @dataclass(frozen=True)
@@ -74,10 +75,12 @@ class Snapshot:
     def __init__(self, image: Image, region: Region) -> None:
         self._region = region
         self._thumbnail = self._take(image)
+        contrast = cv2.morphologyEx(self._thumbnail, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        self._tolerance = _CHANGE_LEVELS + _TREMBLE * contrast
 
     def changed_share(self, image: Image, outside: Iterable[Region] = ()) -> float:
         """Of its cells, leaving out those within the upright regions `outside`."""
-        changed = cv2.absdiff(self._take(image), self._thumbnail).max(2) > _CHANGE_LEVELS
+        changed = (cv2.absdiff(self._take(image), self._thumbnail) > self._tolerance).any(2)
         own = self._region
         for other in outside:
             offsets = ((np.arange(_THUMBNAIL) + 0.5) / _THUMBNAIL - 0.5) * own.size

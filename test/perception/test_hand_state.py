@@ -49,6 +49,11 @@ def test_finger_movement_alone_is_movement():
     assert {frame.signers[0].hands.name for frame in puppet.frames(spelling)[15:]} == {"MOVING"}
 
 
+def test_points_that_jump_between_two_readings_do_not_end_a_hold():
+    wavering = (holding(0.4, 0.1) + holding(0.4)) * 2
+    assert states(signing(1) + holding(0.6) + wavering) == ["RESTING", "MOVING", "HELD"]
+
+
 def test_folded_hands_rest_also_while_the_camera_shakes():
     folded = {"right": (-0.1, 0.95), "left": (0.1, 0.95)}
     shaken = [pose(**folded, x=0.5 + 0.05 * np.sin(i), y=0.4 + 0.03 * np.cos(i)) for i in range(60)]
