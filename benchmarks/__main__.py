@@ -25,6 +25,7 @@ GROUPS = {
         "graph.best_effort_720p",
     ],
     "memory": ["graph.memory"],
+    "training": ["training_step.measure"],
     "decisions": [
         "decisions.delay",
         "decisions.cut_offs",
@@ -46,7 +47,7 @@ def _measure(name: str) -> Any:
 @app.command(epilog="Example: python -m benchmarks speed")
 def main(
     names: Annotated[
-        list[str] | None, typer.Argument(help="speed, memory, decisions, or a measure; or all.")
+        list[str] | None, typer.Argument(help="speed, memory, training, decisions, or a measure.")
     ] = None,
 ) -> None:
     """Print each measure's figures as JSON."""
