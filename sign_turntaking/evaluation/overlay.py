@@ -26,14 +26,14 @@ from sign_turntaking.perception.regions import Image
 
 HEIGHT = 480
 
-_ARMS = [[15, 13, 11, 12, 14, 16]]
+_BODY = [[15, 13, 11, 12, 14, 16], [2, 0, 5], [9, 10]]  # the arms, the eyes and nose, the mouth
 _FINGERS = [[0, *range(first, first + 4)] for first in (1, 5, 9, 13, 17)]
 _FACE = [
     *([*range(*ends)] for ends in pairwise((0, 17, 22, 27, 31, 36))),
     *([*range(start, end), start] for start, end in pairwise((36, 42, 48, 60, 68))),
 ]
 _LINES = [
-    (kp.BODY, _ARMS, (230, 230, 230), kp.SEEN),
+    (kp.BODY, _BODY, (230, 230, 230), kp.SEEN),
     (kp.LEFT_HAND, _FINGERS, (230, 159, 0), 0.0),
     (kp.RIGHT_HAND, _FINGERS, (86, 180, 233), 0.0),
     (kp.FACE, _FACE, (240, 228, 66), 0.0),

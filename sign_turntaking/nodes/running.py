@@ -18,7 +18,7 @@ from sign_translation.errors import InputError
 try:  # It takes a quarter of the CPU for each message.
     from rclpy.experimental import EventsExecutor as Executor
 except ImportError:  # Humble
-    from rclpy.executors import SingleThreadedExecutor as Executor  # type: ignore[assignment]
+    from rclpy.executors import SingleThreadedExecutor as Executor
 
 
 def keep_on_loopback() -> None:

@@ -5,7 +5,6 @@ Each modality has a stack of its own weights, but all stacks run as one batch: h
 """
 
 from collections.abc import Sequence
-from typing import Protocol
 
 import torch
 import torch.nn.functional as F
@@ -41,26 +40,6 @@ class Architecture(Settings):
         return (-slopes[:, None, None] * distance).masked_fill(outside, -torch.inf)
 
 
-class Past(Protocol):
-    """What the attention layers see of earlier frames. Tensors are (N, heads, time, size)."""
-
-    def extend(self, layer: nn.Module, keys: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
-        """The keys and values that `layer` attends to, given those of the new frames."""
-
-    @property
-    def bias(self) -> Tensor:
-        """What to add to the scores, (1, heads, new frames, keys)."""
-
-
-class _WholeSequence:
-    def __init__(self, architecture: Architecture, frames: int, device: torch.device) -> None:
-        index = torch.arange(frames, device=device)
-        self.bias = architecture.distance_bias(index[:, None] - index)[None]
-
-    def extend(self, layer: nn.Module, keys: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
-        return keys, values
-
-
 class _Linear(nn.Module):
     """A linear map per stack, without bias."""
 
@@ -93,7 +72,7 @@ class _Attention(nn.Module):
         self.key_value = _Linear(stacks, size.width, 2 * size.width)
         self.output = _Linear(stacks, size.width, size.width)
 
-    def forward(self, x: Tensor, layer_input: Tensor, past: Past) -> Tensor:
+    def forward(self, x: Tensor, layer_input: Tensor, bias: Tensor) -> Tensor:
         normed = self.norm(x)
         source = self.norm(layer_input).flip(2) if self.cross else normed
         frames, heads = x.shape[-2], self.size.heads
@@ -102,8 +81,9 @@ class _Attention(nn.Module):
         keys, values = self.key_value(source).view(-1, frames, 2, *split).permute(2, 0, 3, 1, 4)
         mixed = F.scaled_dot_product_attention(
             queries,
-            *past.extend(self, keys, values),
-            attn_mask=past.bias.to(queries.dtype),
+            keys,
+            values,
+            attn_mask=bias.to(queries.dtype),
             dropout_p=self.size.attention_dropout if self.training else 0.0,
             scale=self.size.width**-0.5,
         )
@@ -123,10 +103,10 @@ class _Layer(nn.Module):
         )
         self.dropout = nn.Dropout(size.dropout)
 
-    def forward(self, layer_input: Tensor, past: Past) -> Tensor:
+    def forward(self, layer_input: Tensor, bias: Tensor) -> Tensor:
         x = layer_input
         for attention in self.attention:
-            x = x + self.dropout(attention(x, layer_input, past))
+            x = x + self.dropout(attention(x, layer_input, bias))
         return x + self.dropout(self.feed_forward(x))
 
 
@@ -162,14 +142,21 @@ class ProjectionNetwork(nn.Module):
         self.projection_head = nn.Linear(stacks * size.width, STATE_COUNT)
         self.activity_head = nn.Linear(stacks * size.width, 1)
 
-    def forward(self, inputs: Sequence[Tensor], past: Past | None = None) -> tuple[Tensor, Tensor]:
+    def forward(self, inputs: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
         """Logits of the states (B, T, 256) and of signing now (B, 2, T).
 
-        `inputs` holds (B, 2, T, size) per modality. Without `past` they are a whole sequence.
+        `inputs` holds (B, 2, T, size) per modality. Attention is banded to the context.
         """
-        x = torch.stack([encode(part) for encode, part in zip(self.encoders, inputs, strict=True)])
-        past = past or _WholeSequence(self.architecture, x.shape[-2], x.device)
+        x = self.encode(inputs)
+        frames = torch.arange(x.shape[-2], device=x.device)
+        bias = self.architecture.distance_bias(frames[:, None] - frames)[None]
         for layer in self.layers:
-            x = layer(x, past)
+            x = layer(x, bias)
+        return self.read_out(x)
+
+    def encode(self, inputs: Sequence[Tensor]) -> Tensor:
+        return torch.stack([each(part) for each, part in zip(self.encoders, inputs, strict=True)])
+
+    def read_out(self, x: Tensor) -> tuple[Tensor, Tensor]:
         states = self.projection_head(self.combinator(x).movedim(0, -2).flatten(-2))
         return states, self.activity_head(x.movedim(0, -2).flatten(-2)).squeeze(-1)
