@@ -7,6 +7,7 @@ _ONSET_S = 0.25  # of movement, for hands that rise from rest
 _ONSET_FROM_HOLD_S = 0.65  # for hands that were up, whose way down is movement too
 _HOLD_TO_HOLD_S = 0.4  # for hands that were up and stay up: more than a twitch
 _LONG_HOLD_S, _HOLD_DECAY = 1.5, 5.0  # so 0.3 s of movement, the least of any sign, ends a hold
+_MISSED_END_S = 0.8  # unseen for so long, signs may have been made on the way to rest
 _FALSE_START_S = 0.2  # a rest this long undoes a beginning; a hold or loss, three times as long
 
 
@@ -19,6 +20,7 @@ class Activity:
         self.end = t  # its last movement
         self.signing = False  # from enough movement until `finish`
         self.rested_s = self._still_s = self.unseen_s = 0.0
+        self.ended_unseen = False  # in this frame the hands turned up at rest, after a long loss
         self._t = t
         self._moved_s = 0.0
         self._onset_s = _ONSET_S
@@ -35,6 +37,8 @@ class Activity:
 
     def update(self, t: float, hands: Hands) -> None:
         elapsed, self._t = t - self._t, t
+        lost_s = self.unseen_s + elapsed * (elapsed > MAX_BRIDGE_S)
+        self.ended_unseen = hands == Hands.RESTING != self.hands and lost_s >= _MISSED_END_S
         if elapsed > MAX_BRIDGE_S:
             self.unseen_s += elapsed
             self.rested_s = self._still_s = elapsed = 0.0

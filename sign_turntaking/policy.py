@@ -120,7 +120,7 @@ class Policy:
         turn = self._turns[signer]
         if turn.end != activity.end:
             turn = self._turns[signer] = Turn(turn.id, signer, turn.start, activity.end)
-        if activity.unseen_s >= self.settings.repair_s:
+        if activity.unseen_s >= self.settings.repair_s or activity.ended_unseen:
             return self._close(Decision(t, Action.REPAIR, "the signing was lost from view", turn))
         if reason := turn_end_reason(activity, p_more, self._timing):
             if self._mode == "robot":

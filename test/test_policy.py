@@ -96,8 +96,9 @@ def test_two_backchannels_do_not_add_up():
     assert [d.action.name for d in decide(script)] == ["CONTINUE"]
 
 
-def test_a_lost_person_gets_repair_and_no_claim():
-    decisions = decide([(MOVE, 1), (UNSEEN, 2), (REST, 2)])
+@pytest.mark.parametrize("lost_s", [1, 2])
+def test_a_turn_whose_end_was_not_seen_gets_repair_and_no_claim(lost_s):
+    decisions = decide([(MOVE, 1), (UNSEEN, lost_s), (REST, 2)])
     assert times(decisions, Action.REPAIR)
     assert not times(decisions, Action.CLAIM)
 

@@ -24,10 +24,9 @@ _LOWERING_SPEED = 1.2  # a second
 _LOWERING_DEPTH = 0.6
 _BLINK_S = 0.1  # a hand missing for less keeps its state
 _TRUST_BODY_S = 0.6  # how long the body must put a vanished hand at rest before it is believed
-_DIP_S = 1.1
+_DIP_S = 1.1  # how long a hand may stay just below the picture before it rests there
 _COVERED = 0.55  # between wrists, when one hand hides the other
-
-_SURE = 0.45
+_SURE = 0.45  # the confidence that a hand needs to leave its rest
 
 _PALM = [0, 5, 9, 13, 17]
 _URGENCY = [Hands.MOVING, Hands.UNSEEN, Hands.HELD, Hands.LOWERING, Hands.RESTING]
