@@ -54,10 +54,9 @@ class HandState:
         width = math.dist(left, right)
         edge = float(1 - (left[1] + right[1]) / 2) / width
         for hand, part, wrist in zip(self._hands, kp.HANDS, kp.WRISTS, strict=True):
-            # A doubtful hand is followed, but does not start anything.
-            if body[part, 3].min() > 0 and (
-                hand.state != Hands.RESTING or body[part, 3].mean() > _SURE
-            ):
+            # A low and doubtful hand is followed, but does not start anything.
+            doubtful = body[part, 3].mean() < _SURE and body[part.start, 1] > _LOWERING_DEPTH
+            if body[part, 3].min() > 0 and not (doubtful and hand.state == Hands.RESTING):
                 hand.see(_Sighting(t, body[part, :2], in_image[part]), width, edge)
             else:
                 hand.miss(t, body[wrist], edge)
@@ -92,8 +91,9 @@ class _Hand:
             self._moved_at = now.t
         self.seen_at, self._down_since = now.t, math.inf
         depth, palm_depth = float(now.on_body[0, 1]), float(now.on_body[_PALM, 1].mean())
-        falling = self._fall_speed() > _LOWERING_SPEED
-        self._leaving = falling or depth > min(REST_DEPTH, edge) - 0.15
+        speed = self._fall_speed()
+        # If it vanishes now, the body is believed at once when it says that the hand is down.
+        self._leaving = speed > _LOWERING_SPEED / 3 or depth > min(_LOWERING_DEPTH, edge - 0.15)
         watched = now.t - self._recent[0].t >= _WINDOW_S
         if depth > REST_DEPTH + 0.1:
             self._perch = math.inf
@@ -103,7 +103,7 @@ class _Hand:
             self.state = Hands.RESTING
         elif self._moved_at < now.t:
             self.state = Hands.HELD if len(self._recent) > 2 else self.state
-        elif falling and depth > _LOWERING_DEPTH:
+        elif speed > _LOWERING_SPEED and depth > _LOWERING_DEPTH:
             self.state = Hands.LOWERING
         else:
             self.state = Hands.MOVING
