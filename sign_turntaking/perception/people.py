@@ -22,6 +22,7 @@ _SEARCH_UNCHANGED_S = 2.0  # for a view in which only the known people have move
 _SEARCH_AFTER_LOSS_S = 0.5  # so long after losing someone, every frame is searched
 _REMEMBER_S = 5.0
 _SAME_PLACE = 0.35  # shoulder widths
+_STRAYED = 0.7
 _SAME_COLOUR = 40.0  # of 255
 
 
@@ -111,6 +112,10 @@ class People:
         body = body and measure_body(self._networks.body, image, body.next_region)
         if body is None or any(_coincide(body, person.body) for person in self._people):
             return
+        for person in self._people:
+            if body.distance(person.body) < _STRAYED and _colour_gap(person, body) < _SAME_COLOUR:
+                person.take_body(t, image, body)  # it is them, and their track had strayed
+                return
         if len(self._people) >= self._limit:
             farthest = min(self._people, key=lambda person: person.body.width)
             if body.width < 1.3 * farthest.body.width:

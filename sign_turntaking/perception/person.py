@@ -40,7 +40,7 @@ class Person:
         self._followed: list[HandTrack] = []
         self._misses = [0, 0]  # per side, the searches in a row that found no sure hand
         self._drift = np.zeros(2, np.float32)  # pixels a second
-        self._take(t, image, body)
+        self.take_body(t, image, body)
 
     def follow(self, t: float, image: Image) -> list[Job]:
         """The known hands and the face."""
@@ -110,9 +110,9 @@ class Person:
         step = (body.centre - self.body.centre) / np.float32(max(elapsed, 0.1))
         self._drift = (self._drift + step) / 2
         self.colour = 0.9 * self.colour + 0.1 * body.colour
-        self._take(t, image, body)
+        self.take_body(t, image, body)
 
-    def _take(self, t: float, image: Image, body: Body) -> None:
+    def take_body(self, t: float, image: Image, body: Body) -> None:
         self.body, self.measured_at = body, t
         self._scene = Snapshot(image, body.reach)
         self._wrists: list[Snapshot] = []
