@@ -17,6 +17,7 @@ _BATCH, _FRAMES, _STEPS = 8, 600, 3
 
 def measure() -> dict[str, Any]:
     """With one modality, on random inputs, on a GPU if there is one. The first step is left out."""
+    torch.set_num_threads(1)
     device = "cuda" if torch.cuda.is_available() else "cpu"
     sizes = FeatureSpec().sizes
     module = ProjectionModule(ProjectionNetwork(Architecture(), sizes), Optimiser()).to(device)

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -11,6 +12,8 @@ import rclpy
 from rcl_interfaces.srv import GetParameters, ListParameters
 from rclpy.node import Node
 from rclpy.parameter import parameter_value_to_python
+from rclpy.serialization import serialize_message
+from std_msgs.msg import Bool
 
 from sign_translation.errors import InputError
 from sign_turntaking.bundled import provenance
@@ -52,6 +55,10 @@ def _call(node: Node, service: Any, name: str, **fields: Any) -> Any:
     return answer.result()
 
 
+def _keep_flag(write: Callable[[bytes], None], value: bool) -> None:
+    write(serialize_message(Bool(data=value)))
+
+
 def run_recorder(folder: Path, namespace: str, *, images: bool, seconds: float | None) -> None:
     with ros():
         node = Node("recorder", namespace=namespace)
@@ -67,10 +74,10 @@ def run_recorder(folder: Path, namespace: str, *, images: bool, seconds: float |
                 bag.write_raw(topic, message_type, node.get_clock().now().nanoseconds, data)
 
             for kind, (topic, message_type) in TOPICS.items():
+                write = partial(keep, node.resolve_topic_name(topic), message_type)
                 if kind is RobotActive:  # as the turn node hears it: false once its publisher dies
-                    FlagSubscription(node, topic, lambda active: bag.write(RobotActive(active)))
+                    FlagSubscription(node, topic, partial(_keep_flag, write))
                 else:
-                    write = partial(keep, node.resolve_topic_name(topic), message_type)
                     topics.subscription(node, kind, write, raw=True)
             for kind, topic in camera_topics(settings) if images else ():
                 name = f"sensor_msgs/msg/{kind.__name__}"
