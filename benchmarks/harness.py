@@ -88,9 +88,8 @@ class Probe(Node):
         self.camera = self.create_publisher(
             Image, image_topic, QoSProfile(depth=2, reliability=policy)
         )
-        self._subscribed = [
-            topics.subscription(self, kind, partial(self._hear, kind)) for kind in kinds
-        ]
+        for kind in kinds:
+            topics.subscription(self, kind, partial(self._hear, kind))
         self.create_subscription(DiagnosticArray, "/diagnostics", self._diagnose, 10)
         self._spinner = Executor()
         self._spinner.add_node(self)

@@ -28,7 +28,6 @@ EARS = [7, 8]
 SHOULDERS = [11, 12]
 ELBOWS = [13, 14]
 WRISTS = [15, 16]
-HIPS = [23, 24]
 
 FACE_EYES = [FACE.start + i for i in (*range(17, 27), *range(36, 48), 68, 69)]  # with the brows
 FACE_MOUTH = [FACE.start + i for i in range(48, 68)]

@@ -51,20 +51,20 @@ def test_each_intel_video_gives_one_claim_after_its_sign_and_one_final_translati
 
 
 def test_side_by_side_each_word_goes_to_its_signer(clip, tracker):
-    pictures = footage.held(footage.side_by_side(clip("bird"), clip("learn")), 1.5)
+    pictures = footage.held(footage.side_by_side(clip("please"), clip("learn")), 1.5)
     assert words_by_side([tracker.process(p.t, *p.images) for p in pictures]) == [
-        ["bird"],
+        ["please"],
         ["learn"],
     ]
 
 
 def test_two_cameras_are_two_observed_signers(clip, tracker):
-    cameras = zip(footage.held(clip("bird"), 1.5), footage.held(clip("learn"), 1.5), strict=False)
+    cameras = zip(footage.held(clip("please"), 1.5), footage.held(clip("learn"), 2.0), strict=False)
     frames = [tracker.process(a.t, *a.images, *b.images) for a, b in cameras]
     camera_of = {signer.id: signer.camera for signer in frames[-1].signers}
     finals = footage.finals(footage.converse(frames, mode="observer"))
     assert {camera_of[final.signer]: final.reading.text for final in finals} == {
-        0: "bird",
+        0: "please",
         1: "learn",
     }
 
