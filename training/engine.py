@@ -28,6 +28,22 @@ _INCIDENTAL: dict[str, Any] = {
 }
 
 
+class LossModule(lightning.LightningModule):
+    """Logs a task's `loss` under the name that `fit` watches. A batch ends in a tensor (B, ...)."""
+
+    def loss(self, batch: Any) -> torch.Tensor:
+        raise NotImplementedError
+
+    def training_step(self, batch: Any) -> torch.Tensor:
+        loss = self.loss(batch)
+        self.log("train_loss", loss, prog_bar=True)
+        return loss
+
+    def validation_step(self, batch: Any) -> None:
+        size = len(batch[-1])
+        self.log("val_loss", self.loss(batch), prog_bar=True, sync_dist=True, batch_size=size)
+
+
 def check_folder(config: ExperimentConfig) -> dict[str, Any]:
     """Make sure that the run's folder holds no other run. Returns what identifies this one."""
     settings = config.model_dump(mode="json", exclude=_INCIDENTAL)
@@ -52,7 +68,7 @@ def begin(config: ExperimentConfig) -> bool:
 
 def fit(
     config: ExperimentConfig,
-    module: lightning.LightningModule,
+    module: LossModule,
     train: DataLoader[Any],
     validation: DataLoader[Any],
 ) -> None:

@@ -175,9 +175,9 @@ def _choose(path: Path, connections: list[Connection], topics: Sequence[str]) ->
     keypoints = sorted({c.topic for c in connections if c.msgtype == TOPICS[Frame][1]})
     images = sorted({c.topic for c in connections if c.msgtype in IMAGE_TYPES})
     if topics:
-        if (len(topics) == 1 and topics[0] in keypoints) or set(topics[:2]) == set(topics) <= set(
-            images
-        ):
+        one_keypoint_topic = len(topics) == 1 and topics[0] in keypoints
+        two_at_most = set(topics[:2]) == set(topics)
+        if one_keypoint_topic or (two_at_most and set(topics) <= set(images)):
             return list(topics)
         cause = f"cannot use {' with '.join(topics)}"
     else:

@@ -2,18 +2,17 @@
 
 from typing import Any
 
-import lightning
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 
 from sign_translation.network import BLANK, END, Encoding, TranslationNetwork
-from training.engine import one_cycle
+from training.engine import LossModule, one_cycle
 from training.translation.batches import Batch
 from training.translation.config import Optimiser
 
 
-class TranslationModule(lightning.LightningModule):
+class TranslationModule(LossModule):
     def __init__(self, network: TranslationNetwork, optimiser: Optimiser) -> None:
         super().__init__()
         self.network, self._settings = network, optimiser
@@ -60,15 +59,6 @@ class TranslationModule(lightning.LightningModule):
         return F.cross_entropy(
             logits.transpose(1, 2), batch.words, ignore_index=-1, reduction="sum"
         )
-
-    def training_step(self, batch: Batch) -> Tensor:
-        loss = self.loss(batch)
-        self.log("train_loss", loss, prog_bar=True)
-        return loss
-
-    def validation_step(self, batch: Batch) -> None:
-        size = len(batch.lengths)
-        self.log("val_loss", self.loss(batch), prog_bar=True, sync_dist=True, batch_size=size)
 
     def configure_optimizers(self) -> Any:
         settings = self._settings

@@ -80,14 +80,13 @@ def train(config: TurnTakingConfig, command: str) -> None:
 def test(config: TurnTakingConfig) -> dict[str, Any]:
     config = _like_model(config, str(config.model_folder))
     splits = _splits(config)
-    windows = {split: WindowSet(config, parts, training=False) for split, parts in splits.items()}
+    windows = {"train": WindowSet(config, splits["train"], training=False)}
+    windows |= {split: _windows(config, splits, split) for split in ("val", "test")}
     network = ProjectionNetwork(config.architecture, config.features.sizes)
     gpu = config.trainer.accelerator != "cpu" and torch.cuda.is_available()
     load_weights(config.model_folder, network, "cuda" if gpu else "cpu")
     prior = state_prior(windows["train"])
-    counted = tally(
-        *(examine(network, _windows(config, splits, s), prior) for s in ("test", "val"))
-    )
+    counted = tally(*(examine(network, windows[split], prior) for split in ("test", "val")))
     write_json(config.out / "tallies.json", counted)
     return {
         "data": config.corpus.title,

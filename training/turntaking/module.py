@@ -2,18 +2,17 @@
 
 from typing import Any
 
-import lightning
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 
 from sign_turntaking.projection.network import ProjectionNetwork
-from training.engine import one_cycle
+from training.engine import LossModule, one_cycle
 from training.turntaking.config import Optimiser
 from training.turntaking.windows import Window
 
 
-class ProjectionModule(lightning.LightningModule):
+class ProjectionModule(LossModule):
     def __init__(self, network: ProjectionNetwork, optimiser: Optimiser) -> None:
         super().__init__()
         self.network, self._settings = network, optimiser
@@ -23,15 +22,6 @@ class ProjectionModule(lightning.LightningModule):
         states, signing = self.network(batch.inputs)
         projection = F.cross_entropy(states.flatten(0, 1).float(), batch.states.flatten())
         return projection + 2 * F.binary_cross_entropy_with_logits(signing.float(), batch.active)
-
-    def training_step(self, batch: Window) -> Tensor:
-        loss = self.loss(batch)
-        self.log("train_loss", loss, prog_bar=True)
-        return loss
-
-    def validation_step(self, batch: Window) -> None:
-        size = len(batch.states)
-        self.log("val_loss", self.loss(batch), prog_bar=True, sync_dist=True, batch_size=size)
 
     def configure_optimizers(self) -> Any:
         settings = self._settings
