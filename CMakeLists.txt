@@ -10,10 +10,11 @@ find_package(ament_cmake REQUIRED)
 find_package(ament_cmake_python REQUIRED)
 find_package(rosidl_default_generators REQUIRED)
 find_package(builtin_interfaces REQUIRED)
+find_package(sensor_msgs REQUIRED)
 find_package(std_msgs REQUIRED)
 
 # The ROS wheels from PyPI list include folders of the machine that built them.
-foreach(package builtin_interfaces service_msgs std_msgs)
+foreach(package builtin_interfaces geometry_msgs sensor_msgs service_msgs std_msgs)
   find_package(${package} QUIET)
   set(target ${package}::${package}__rosidl_generator_py)
   if(TARGET ${target})
@@ -29,7 +30,8 @@ foreach(package builtin_interfaces service_msgs std_msgs)
 endforeach()
 
 file(GLOB interfaces CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} msg/*.msg srv/*.srv)
-rosidl_generate_interfaces(${PROJECT_NAME} ${interfaces} DEPENDENCIES builtin_interfaces std_msgs)
+rosidl_generate_interfaces(${PROJECT_NAME} ${interfaces}
+  DEPENDENCIES builtin_interfaces sensor_msgs std_msgs)
 
 # CMake refuses to export NumPy's headers from a venv that lies inside the checkout.
 get_target_property(folders ${PROJECT_NAME}__rosidl_generator_py INTERFACE_INCLUDE_DIRECTORIES)
@@ -60,6 +62,7 @@ endfunction()
 install_program(pose_node sign_turntaking.nodes.pose)
 install_program(turn_node sign_turntaking.nodes.turn)
 install_program(translation_node sign_turntaking.nodes.translation)
+install_program(hri_node sign_turntaking.nodes.hri)
 install_program(sign-turntaking sign_turntaking.cli bin)
 
 ament_export_dependencies(rosidl_default_runtime)

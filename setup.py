@@ -16,6 +16,7 @@ setup(
     },
     install_requires=Path(__file__).with_name("requirements.txt").read_text().splitlines(),
     extras_require={
+        "pictures": ["transformers>=4.48"],
         "training": [
             "ijson>=3.2",
             "lightning>=2.4,<3",
@@ -24,6 +25,7 @@ setup(
             "urllib3>=2",
             "submitit>=1.5",
             "tensorboard>=2.15",
+            "transformers>=4.48",
         ],
         "test": [
             "hypothesis",

@@ -20,10 +20,20 @@ GROUPS = {
         "streaming.measure",
         "graph.one_signer",
         "graph.two_signers",
+        "graph.translation",
         "graph.nobody",
         "graph.reliable_720p",
         "graph.best_effort_720p",
     ],
+    "signs": [
+        "signs.top_100",
+        "signs.from_video",
+        "signs.sequences",
+        "signs.foreign",
+        "signs.teaching",
+        "signs.teaching_german",
+    ],
+    "senses": ["mouthing.measure", "leak.measure"],
     "memory": ["graph.memory"],
     "training": ["training_step.measure"],
     "decisions": [
@@ -47,7 +57,7 @@ def _measure(name: str) -> Any:
 @app.command(epilog="Example: python -m benchmarks speed")
 def main(
     names: Annotated[
-        list[str] | None, typer.Argument(help="speed, memory, training, decisions, or a measure.")
+        list[str] | None, typer.Argument(help="A group, such as speed or signs, or a measure.")
     ] = None,
 ) -> None:
     """Print each measure's figures as JSON."""

@@ -101,7 +101,9 @@ def depths(frames: Iterable[Frame]) -> np.typing.NDArray[np.float64]:
 
 
 def converse(frames: Iterable[Frame], **settings: object) -> list[Event]:
-    return list(Pipeline(PipelineSettings.parse(settings, "settings")).run(frames))
+    return list(
+        Pipeline(PipelineSettings.parse({"taught_signs": ""} | settings, "settings")).run(frames)
+    )
 
 
 def decisions(events: Iterable[Event], *actions: Action) -> list[Decision]:

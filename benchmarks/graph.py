@@ -68,7 +68,7 @@ def _run(
         probe.pause(0.5)
         frames = [frame for frame in probe.heard[Frame] if frame.t > since]
         stamps = {frame.t for frame in frames}
-        answers = zip(probe.heard[Prediction], probe.latencies_s, strict=True)
+        answers = zip(probe.heard[Prediction], probe.latencies_s[Prediction], strict=True)
         latencies = [1000 * latency for prediction, latency in answers if prediction.t in stamps]
     signing = [sum(s.hands != Hands.RESTING for s in frame.signers) for frame in frames]
     return {
@@ -87,6 +87,28 @@ def one_signer() -> dict[str, Any]:
 
 def two_signers() -> dict[str, Any]:
     return _run(_two_signers(), ["mode:=observer"])
+
+
+def translation() -> dict[str, Any]:
+    """From the image that ends an utterance to its words, for short and long ones."""
+    clip = _to_and_fro("again", with_rests=True)
+    half, sign = len(clip) // 2, _to_and_fro("again")
+    middle = half // 2
+    takes = [
+        clip[:middle] + sign * extra + clip[middle:half] + [clip[half]] * 15
+        for extra in (0, 1, 0, 2)
+    ]
+    loop = cycle([serialised(image) for take in takes for image in take])
+    with _graph(kinds=(Translation,)) as (probe, _):
+        probe.film(islice(loop, 3 * _MEASURE_S * RATE_HZ))
+        heard = zip(probe.heard[Translation], probe.latencies_s[Translation], strict=True)
+        found = [(said.end - said.start, 1000 * delay) for said, delay in heard if not said.final]
+    lengths, latencies = zip(*found, strict=True)
+    return {
+        "utterances": len(found),
+        "seconds_min_max": [min(lengths), max(lengths)],
+        "latency_ms_p50_p95": np.percentile(latencies, [50, 95]).tolist(),
+    }
 
 
 def nobody() -> dict[str, Any]:

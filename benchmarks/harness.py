@@ -81,7 +81,7 @@ class Probe(Node):
     ) -> None:
         super().__init__("probe", namespace=namespace)
         self.heard: dict[type, list[Any]] = defaultdict(list)
-        self.latencies_s: list[float] = []  # from the image's stamp to its prediction
+        self.latencies_s: dict[type, list[float]] = defaultdict(list)  # from the image's stamp
         self.diagnostics: dict[str, Any] = {}
         self.stamp = 0.0
         policy = ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT
@@ -150,8 +150,7 @@ class Probe(Node):
     def _hear(self, kind: type, message: Any) -> None:
         event = decode(kind, message)
         self.heard[kind].append(event)
-        if kind is Prediction:
-            self.latencies_s.append(time.time() - event.t)
+        self.latencies_s[kind].append(time.time() - event.t)
 
     def _diagnose(self, message: Any) -> None:
         for status in message.status:

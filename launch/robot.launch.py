@@ -1,4 +1,4 @@
-"""The three nodes, each in its own process."""
+"""The nodes, each in its own process."""
 
 import os
 from pathlib import Path
@@ -31,6 +31,7 @@ OTHERS = {
     "params_file": ("", "A ROS parameter file."),
     "namespace": ("sign", "Of the nodes, their topics and their services."),
     "use_sim_time": ("false", "true follows /clock."),
+    "hri": ("false", "true adds the ROS4HRI bridge, which needs hri_msgs, and tracks faces."),
 }
 
 
@@ -44,10 +45,12 @@ def stop_on_bad_input(event, context):
 def start(context):
     values = context.launch_configurations
     given = {name: values[name] for name in PARAMETERS if values[name]}
+    hri, sim_time = (values[name].lower() in ("true", "1") for name in ("hri", "use_sim_time"))
+    given |= {"face": "true"} if hri else {}
     # The nodes check and convert the text, so that a wrong value gets their one-line error.
     parameters = [
         {name: ParameterValue(value, value_type=str) for name, value in given.items()}
-        | {"use_sim_time": values["use_sim_time"].lower() in ("true", "1")}
+        | {"use_sim_time": sim_time}
     ]
     shared = []
     if values["params_file"]:
@@ -71,7 +74,7 @@ def start(context):
             respawn_delay=1.0,
             **options,
         )
-        for name in ("pose", "turn", "translation")
+        for name in ["pose", "turn", "translation"] + ["hri"] * hri
     ]
     if values["camera"]:
         command = [ExecutableInPackage("sign-turntaking", PACKAGE), "play", *shared]

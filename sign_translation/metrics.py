@@ -3,28 +3,46 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from sacrebleu.metrics import BLEU, CHRF
+from sacrebleu.metrics import BLEU, CHRF, BLEUScore
 
 _ROUGE_BETA = 1.2
 _GAP_COST, _SUBSTITUTION_COST = 3, 4
 
 
 def text_scores(hypotheses: Sequence[str], references: Sequence[str]) -> dict[str, float]:
-    scores = {}
-    for order in range(1, 5):
-        bleu = BLEU(tokenize="none", smooth_method="none", max_ngram_order=order, force=True)
-        scores[f"bleu{order}"] = bleu.corpus_score(hypotheses, [references]).score
+    scores = {f"bleu{order}": bleu(hypotheses, references, order) for order in range(1, 5)}
     scores["chrf"] = CHRF().corpus_score(hypotheses, [references]).score
     pairs = zip(hypotheses, references, strict=True)
     scores["rouge_l"] = 100 * fmean(_rouge_l(h.split(), r.split()) for h, r in pairs)
     return scores
 
 
+def bleu(hypotheses: Sequence[str], references: Sequence[str], order: int = 4) -> float:
+    return _bleu(hypotheses, references, order).score
+
+
+def bleu_counts(hypothesis: str, reference: str) -> list[int]:
+    """One sentence's part in BLEU-4. `bleu_of_counts` takes their sum over a corpus."""
+    result = _bleu([hypothesis], [reference], 4)
+    return [*result.counts, *result.totals, result.sys_len, result.ref_len]
+
+
+def bleu_of_counts(counts: Sequence[int]) -> float:
+    return BLEU.compute_bleu(list(counts[:4]), list(counts[4:8]), counts[8], counts[9]).score
+
+
 def word_error_rate(hypotheses: Sequence[str], references: Sequence[str]) -> float:
     """All errors over all reference words."""
     pairs = zip(hypotheses, references, strict=True)
-    errors = sum(_errors(hypothesis.split(), reference.split()) for hypothesis, reference in pairs)
+    errors = sum(
+        word_errors(hypothesis.split(), reference.split()) for hypothesis, reference in pairs
+    )
     return 100 * errors / sum(len(reference.split()) for reference in references)
+
+
+def _bleu(hypotheses: Sequence[str], references: Sequence[str], order: int) -> BLEUScore:
+    metric = BLEU(tokenize="none", smooth_method="none", max_ngram_order=order, force=True)
+    return metric.corpus_score(hypotheses, [references])
 
 
 def _rouge_l(hypothesis: list[str], reference: list[str]) -> float:
@@ -39,7 +57,7 @@ def _rouge_l(hypothesis: list[str], reference: list[str]) -> float:
     return (1 + _ROUGE_BETA**2) * precision * recall / (recall + _ROUGE_BETA**2 * precision)
 
 
-def _errors(hypothesis: list[str], reference: list[str]) -> int:
+def word_errors(hypothesis: list[str], reference: list[str]) -> int:
     """Along the cheapest alignment. On a tie, substitution goes before insertion and deletion."""
     row = [(_GAP_COST * j, j) for j in range(len(hypothesis) + 1)]  # cost, errors
     for i, wanted in enumerate(reference, start=1):

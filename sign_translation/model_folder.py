@@ -1,6 +1,6 @@
 """A model on disk: `model.safetensors` beside `model.json`. Loading runs no code from either."""
 
-import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 import safetensors.torch
@@ -8,21 +8,22 @@ import torch
 from safetensors import SafetensorError
 
 from sign_translation.cards import CARD, WEIGHTS, Card
+from sign_translation.drafts import draft_of
 from sign_translation.errors import InputError
 
 
-def save_model(folder: Path, card: Card, network: torch.nn.Module) -> None:
-    """Write a new model folder, which appears whole or not at all."""
+def save_model(
+    folder: Path, card: Card, network: torch.nn.Module, extras: Mapping[str, str] | None = None
+) -> None:
+    """Write a new model folder, which appears whole or not at all. `extras` are further files."""
     if folder.exists():
         raise InputError(f"{folder}: exists already; remove it or name another folder")
-    folder.parent.mkdir(parents=True, exist_ok=True)
     weights = {name: value.cpu().contiguous() for name, value in network.state_dict().items()}
-    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        draft = Path(scratch, folder.name)
+    with draft_of(folder) as draft:
         draft.mkdir()
         (draft / WEIGHTS).write_bytes(safetensors.torch.save(weights))
-        (draft / CARD).write_text(card.model_dump_json(indent=1) + "\n", encoding="utf-8")
-        draft.rename(folder)
+        for name, text in {CARD: card.model_dump_json(indent=1), **(extras or {})}.items():
+            (draft / name).write_text(text + "\n", encoding="utf-8")
 
 
 def load_weights(folder: Path, network: torch.nn.Module, device: str) -> None:

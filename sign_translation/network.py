@@ -7,6 +7,7 @@ import torch.nn.functional as F
 from pydantic import Field, model_validator
 from torch import Tensor, nn
 
+from sign_translation.embeddings import Tokens
 from sign_translation.layers import (
     ConvolutionLayer,
     DecoderLayer,
@@ -18,6 +19,8 @@ from sign_translation.settings import Settings
 
 BLANK = 0  # of the gloss head; gloss i of the vocabulary is class i + 1
 END = 0  # of the decoder, where it also starts a sentence; word i is class i + 1
+UNKNOWN = 1  # of the decoder: its first word stands for all that it lacks, and is never said
+UNKNOWN_WORD = "<unk>"
 
 
 class Architecture(Settings):
@@ -29,6 +32,7 @@ class Architecture(Settings):
     encoder_layers: int = Field(3, ge=1, le=48)
     decoder_layers: int = Field(3, ge=0, le=48, description="0 leaves the decoder out.")
     dropout: float = Field(0.1, ge=0, lt=1)
+    tied: bool = Field(False, description="The decoder's output reuses its word embedding.")
     convolution_layers: int = Field(0, ge=0, le=48, description="Before the encoder.")
     stride: int = Field(1, ge=1, le=8, description="Frames averaged into one encoder step.")
     local: bool = Field(
@@ -54,14 +58,14 @@ class Encoding:
 class Decoder(nn.Module):
     def __init__(self, size: Architecture, word_count: int) -> None:
         super().__init__()
-        self.embedding = nn.Embedding(word_count + 1, size.width)
+        self.embedding = Tokens(word_count + 1, size.width)
         self.dropout = nn.Dropout(size.dropout)
         self.layers = nn.ModuleList(
             DecoderLayer(size.width, size.heads, size.feed_forward, size.dropout)
             for _ in range(size.decoder_layers)
         )
         self.norm = nn.LayerNorm(size.width)
-        self.head = nn.Linear(size.width, word_count + 1)
+        self.head = None if size.tied else nn.Linear(size.width, word_count + 1, bias=False)
 
     def sources(self, states: Tensor) -> list[KeysValues]:
         """What each layer reads of the encoder's states."""
@@ -83,18 +87,18 @@ class Decoder(nn.Module):
         for index, (layer, source) in enumerate(zip(self.layers, sources, strict=True)):
             x, keys_values = layer(x, past[index] if past else None, source, padding_bias)
             cache.append(keys_values)
-        return self.head(self.norm(x)), cache
+        return F.linear(self.norm(x), (self.head or self.embedding).weight), cache
 
 
 class TranslationNetwork(nn.Module):
+    """With no glosses to recognise, as when they are its input, it has no gloss head."""
+
     def __init__(
-        self, architecture: Architecture, input_size: int, gloss_count: int, word_count: int = 0
+        self, architecture: Architecture, embedding: nn.Module, gloss_count: int, word_count: int
     ) -> None:
         super().__init__()
         self.architecture = size = architecture
-        self.embedding = nn.Sequential(
-            nn.Linear(input_size, size.width), nn.BatchNorm1d(size.width), nn.Softsign()
-        )
+        self.embedding = embedding
         self.dropout = nn.Dropout(size.dropout)
         self.convolutions = nn.ModuleList(
             ConvolutionLayer(size.width, size.feed_forward, size.dropout)
@@ -105,11 +109,16 @@ class TranslationNetwork(nn.Module):
             for _ in range(size.encoder_layers)
         )
         self.norm = nn.LayerNorm(size.width)
-        self.gloss_head = nn.Linear(size.width, gloss_count + 1)
+        self.gloss_head = nn.Linear(size.width, gloss_count + 1) if gloss_count else None
         self.decoder = Decoder(size, word_count) if size.decoder_layers else None
+        self.peers = nn.ModuleList()  # a recogniser's further networks, each trained by itself
+
+    @property
+    def members(self) -> list["TranslationNetwork"]:
+        return [self, *(peer for peer in self.peers if isinstance(peer, TranslationNetwork))]
 
     def encode(self, features: Tensor, lengths: Tensor) -> Encoding:
-        """`features` (B, T, size) are padded beyond `lengths`, and the padding changes nothing."""
+        """`features` (B, T, ...) are padded beyond `lengths`, and the padding changes nothing."""
         size = self.architecture
         real = torch.arange(features.shape[1], device=features.device) < lengths[:, None]
         embedded = self.embedding(features[real])

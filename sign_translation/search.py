@@ -2,12 +2,14 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor
 
-from sign_translation.network import BLANK, END, Decoder, Encoding
+from sign_translation.gloss_model import EDGE
+from sign_translation.network import BLANK, END, UNKNOWN, Decoder, Encoding
 
 _NEGLIGIBLE = 1e-4  # of the likeliest gloss at any step
 
@@ -18,8 +20,15 @@ class Hypothesis:
     log_probability: float
 
 
-def ctc_beam_search(log_probabilities: Tensor, beam: int) -> list[Hypothesis]:
-    """The best sequences, summed over their alignments, from one utterance's (T, classes)."""
+def ctc_beam_search(
+    log_probabilities: Tensor,
+    beam: int,
+    prior: Callable[[tuple[int, ...], int], float] = lambda before, gloss: 1.0,
+) -> list[Hypothesis]:
+    """The best sequences, summed over their alignments, from one utterance's (T, classes).
+
+    `prior` weighs each gloss, and the end, by the glosses before it.
+    """
     # Each prefix has two masses: of its paths that end in a blank, and in its last gloss.
     prefixes: dict[tuple[int, ...], list[float]] = {(): [1.0, 0.0]}
     log_scale = 0.0
@@ -36,13 +45,14 @@ def ctc_beam_search(log_probabilities: Tensor, beam: int) -> list[Hypothesis]:
                 grown[prefix][1] += after_gloss * step[prefix[-1] + 1]
             for gloss in glosses:
                 mass = after_blank if prefix[-1:] == (gloss,) else after_blank + after_gloss
-                grown[(*prefix, gloss)][1] += mass * step[gloss + 1]
+                grown[(*prefix, gloss)][1] += mass * step[gloss + 1] * prior(prefix, gloss)
         best = sorted(grown.items(), key=lambda item: -sum(item[1]))[:beam]
         scale = max(sum(best[0][1]), 1e-300)
         prefixes = {prefix: [masses[0] / scale, masses[1] / scale] for prefix, masses in best}
         log_scale += math.log(scale)
-    totals = {prefix: sum(masses) for prefix, masses in prefixes.items()}
-    return [Hypothesis(p, log_scale + math.log(total)) for p, total in totals.items() if total > 0]
+    totals = [(sum(masses) * prior(prefix, EDGE), prefix) for prefix, masses in prefixes.items()]
+    totals.sort(reverse=True)
+    return [Hypothesis(p, log_scale + math.log(total)) for total, p in totals if total > 0]
 
 
 def beam_search(
@@ -62,7 +72,7 @@ def beam_search(
     for _ in range(max_words):
         logits, past = decoder(words[:, -1:], sources, padding_bias, past)
         following = logits[:, 0].float().log_softmax(-1)  # (count * beam, classes)
-        following[ended] = -torch.inf
+        following[ended] = following[:, UNKNOWN] = -torch.inf
         following[ended, END] = 0
         lengths = lengths + ~ended
         totals = scores.view(-1, 1) + following

@@ -18,6 +18,15 @@ class Pictures:
     images: tuple[Image | None, ...]
 
 
+@dataclass(frozen=True, eq=False)
+class Crops:
+    """One signer's, for a translation model that reads pictures."""
+
+    t: float
+    signer: int
+    pictures: dict[str, Image]  # by part
+
+
 @dataclass(frozen=True)
 class RobotActive:
     active: bool
@@ -117,4 +126,4 @@ class Translation:
 
 
 Input = Pictures | Frame | RobotActive | RobotKeypoints
-Event = Frame | RobotActive | RobotKeypoints | Prediction | Decision | Floor | Translation
+Event = Frame | Crops | RobotActive | RobotKeypoints | Prediction | Decision | Floor | Translation

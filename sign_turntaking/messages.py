@@ -11,6 +11,7 @@ from sign_translation.reading import Alternative, Reading
 from sign_turntaking import keypoints as kp
 from sign_turntaking.events import (
     Action,
+    Crops,
     Decision,
     Event,
     Floor,
@@ -24,10 +25,13 @@ from sign_turntaking.events import (
     Turn,
 )
 from sign_turntaking.keypoints import Frame, Hands, Signer
+from sign_turntaking.perception.images import decode_image
+from sign_turntaking.perception.regions import Image
 
 # Each kind of event has one topic in the namespace, and one message type.
 TOPICS: dict[type, tuple[str, str]] = {
     Frame: ("keypoints", "sign_turntaking/msg/Signers"),
+    Crops: ("crops", "sign_turntaking/msg/SignerCrops"),
     Prediction: ("prediction", "sign_turntaking/msg/TurnPrediction"),
     Decision: ("decision", "sign_turntaking/msg/TurnDecision"),
     Floor: ("floor", "sign_turntaking/msg/Floor"),
@@ -45,12 +49,10 @@ def seconds(stamp: Any) -> float:
 
 
 class Encoder:
-    """`types` gives a message class by name, and `floats` its form of a `float32[]`."""
+    """`types` gives a message class by name, and `arrays` its form of an array of numbers."""
 
-    def __init__(
-        self, types: Callable[[str], Any], floats: Callable[[NDArray[np.float32]], Any]
-    ) -> None:
-        self._types, self._floats = types, floats
+    def __init__(self, types: Callable[[str], Any], arrays: Callable[[NDArray[Any]], Any]) -> None:
+        self._types, self._arrays = types, arrays
         self._anchor = (0.0, 0)
         self._frame_id = ""
 
@@ -70,8 +72,13 @@ class Encoder:
             return make(data=event.active)
         return make(header=self.header(event.t), **self._fields(event))
 
-    def _fields(self, event: Frame | Prediction | Decision | Floor | Translation) -> dict[str, Any]:
+    def _fields(
+        self, event: Frame | Crops | Prediction | Decision | Floor | Translation
+    ) -> dict[str, Any]:
         match event:
+            case Crops():
+                images = [self._image(event.t, picture) for picture in event.pictures.values()]
+                return {"id": event.signer, "parts": list(event.pictures), "images": images}
             case Frame():
                 return {
                     "image_width": event.size[0],
@@ -115,6 +122,18 @@ class Encoder:
                     "alternatives": [make(**vars(other)) for other in event.reading.alternatives],
                 }
 
+    def _image(self, t: float, picture: Image) -> Any:
+        height, width = picture.shape[:2]
+        return self._types("sensor_msgs/msg/Image")(
+            header=self.header(t),
+            height=height,
+            width=width,
+            encoding="rgb8",
+            is_bigendian=0,
+            step=3 * width,
+            data=self._arrays(picture.ravel()),
+        )
+
     def _signer(self, signer: Signer) -> Any:
         parts = {name: signer.points[part] for name, part in kp.PARTS.items()}
         return self._types("sign_turntaking/msg/SignerKeypoints")(
@@ -125,7 +144,7 @@ class Encoder:
             image_height=signer.size[1],
             hands=int(signer.hands),
             **{
-                name: self._floats((points if points[:, 3].any() else points[:0]).ravel())
+                name: self._arrays((points if points[:, 3].any() else points[:0]).ravel())
                 for name, points in parts.items()
             },
         )
@@ -175,6 +194,11 @@ def _signer(message: Any, frame_size: tuple[int, int]) -> Signer:
     )
 
 
+def _crops(t: float, message: Any) -> Crops:
+    pictures = map(decode_image, message.images)
+    return Crops(t, message.id, dict(zip(message.parts, pictures, strict=False)))
+
+
 def _prediction(t: float, message: Any) -> Prediction:
     return Prediction(
         t,
@@ -220,6 +244,7 @@ def _translation(t: float, message: Any) -> Translation:
 
 _DECODERS: dict[type, Callable[[float, Any], Event]] = {
     Frame: _frame,
+    Crops: _crops,
     Prediction: _prediction,
     Decision: _decision,
     Floor: _floor,

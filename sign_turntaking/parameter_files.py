@@ -6,6 +6,7 @@ from typing import Any
 
 import yaml
 
+from sign_translation.drafts import write_text
 from sign_translation.errors import InputError
 from sign_turntaking.parameters import Parameters
 
@@ -41,7 +42,7 @@ def read_parameter_file(path: Path) -> dict[str, Any]:
 
 
 def write_parameter_file(path: Path, values: dict[str, Any]) -> None:
-    path.write_text(yaml.safe_dump({"/**": {_SECTION: values}}, sort_keys=False))
+    write_text(path, yaml.safe_dump({"/**": {_SECTION: values}}, sort_keys=False))
 
 
 def _sections(tree: Any, name: str) -> Iterator[dict[str, Any]]:

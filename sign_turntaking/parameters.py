@@ -1,5 +1,6 @@
 """Every setting of the stages. The nodes declare these as their parameters."""
 
+import os
 from dataclasses import asdict, dataclass
 from typing import Literal
 
@@ -104,20 +105,30 @@ class _TurnModelChoice(Settings):
     turn_model: str = Field("turn", description="A bundled projection model, or a model folder.")
 
 
+class _TranslationModelChoice(Settings):
+    translation_model: str = Field("asl", description="A bundled model, or a model folder.")
+
+
 class _DeviceChoice(Settings):
     device: str = Field("cpu", description="Where torch runs the model: cpu, cuda or cuda:1.")
 
 
-class PoseSettings(TrackerSettings, _TurnModelChoice):
-    """The turn model says whether faces are needed."""
+class PoseSettings(TrackerSettings, _TurnModelChoice, _TranslationModelChoice):
+    """The models say whether faces and crops are needed."""
 
 
 class TurnSettings(PolicySettings, _TurnModelChoice, _DeviceChoice):
     mode: Mode = Field("robot", description="robot talks with a partner; observer watches two.")
 
 
-class TranslationSettings(_DeviceChoice):
-    translation_model: str = Field("asl", description="A bundled model, or a model folder.")
+def _own_signs() -> str:
+    return f"{os.environ.get('XDG_DATA_HOME') or '~/.local/share'}/sign_turntaking/signs"
+
+
+class TranslationSettings(_TranslationModelChoice, _DeviceChoice):
+    taught_signs: str = Field(
+        default_factory=_own_signs, description="The folder that `teach` fills; empty uses none."
+    )
     utterance_pause_s: float = Field(
         0.2, ge=0.05, le=5, description="Hands that rest this long end an utterance."
     )

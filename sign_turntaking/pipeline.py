@@ -6,7 +6,17 @@ from typing import TYPE_CHECKING
 
 import torch
 
-from sign_turntaking.events import Decision, Event, Input, Pictures, RobotActive, RobotKeypoints
+from sign_translation.errors import InputError
+from sign_turntaking.events import (
+    Crops,
+    Decision,
+    Event,
+    Input,
+    Pictures,
+    RobotActive,
+    RobotKeypoints,
+)
+from sign_turntaking.keypoints import Frame
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.projection.streaming import MAX_STEP_FRAMES
 from sign_turntaking.stages.translation import TranslationStage
@@ -15,7 +25,7 @@ from sign_turntaking.stages.turn import Submission, TurnStage
 if TYPE_CHECKING:
     from sign_turntaking.stages.pose import PoseStage
 
-_Pending = Submission | RobotActive | RobotKeypoints
+_Pending = Submission | Crops | RobotActive | RobotKeypoints
 
 
 class Pipeline:
@@ -58,11 +68,22 @@ class Pipeline:
         if isinstance(item, RobotKeypoints):
             self.turn.set_robot_keypoints(item.signer)
             return [item]
-        frames = self._pose.push(item) if isinstance(item, Pictures) else [item]
-        return [submission for frame in frames for submission in self.turn.submit(frame)]
+        if isinstance(item, Frame) and self._translation.crops is not None:
+            raise InputError(
+                f"{self.settings.translation_model}: reads pictures, but the input has keypoints; "
+                "give a video, or a bag's image topic with --topic"
+            )
+        pending: list[_Pending] = []
+        for found in self._pose.push(item) if isinstance(item, Pictures) else [item]:
+            pending += [found] if isinstance(found, Crops) else self.turn.submit(found)
+        return pending
 
     def _settle(self, pending: list[_Pending]) -> Iterator[Event]:
         for item in pending:
+            if isinstance(item, Crops):
+                assert self._translation.crops is not None
+                self._translation.crops.add(item)
+                continue
             if not isinstance(item, Submission):
                 yield item
                 continue

@@ -1,7 +1,7 @@
 """Keypoints at any camera rate to the models' 30 Hz."""
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from sign_turntaking.keypoints import Points
 
@@ -36,6 +36,12 @@ class Resampler:
             else:
                 ticks.append((tick, between(old, points, (tick - before) / (t - before))))
         return ticks
+
+
+def nearest_frames(times: ArrayLike, ticks: ArrayLike) -> NDArray[np.intp]:
+    """For each tick, the index of the nearest of the rising `times`. Pictures cannot be blended."""
+    times = np.asarray(times)
+    return np.searchsorted((times[1:] + times[:-1]) / 2, np.asarray(ticks))
 
 
 def between(old: Points, new: Points, share: ArrayLike) -> Points:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sign_translation.features import HandArray
+from sign_translation.signing import Signing
 from sign_turntaking import keypoints as kp
 from sign_turntaking.activity import Activity
 from sign_turntaking.keypoints import Hands, Points, Signer
@@ -22,22 +22,26 @@ _READABLE_LOSS_S = 0.6  # a whole sign fits into a longer loss
 class Utterance:
     start: float
     end: float
-    hands: HandArray
+    signing: Signing
+    times: tuple[float, ...]  # of its frames
     whole: bool  # false if part of it went unseen
 
 
-def hand_array(points: Points, aspect: float) -> HandArray:
-    """Points (..., 137, 4) as the translator takes them, (..., 2, 21, 4)."""
-    body = kp.in_body_units(points, aspect)
-    return np.stack([body[..., hand, :] for hand in kp.HANDS], axis=-3)
+def signing_of(points: Points, aspect: float) -> Signing:
+    """Points (T, 137, 4) as the translator takes them."""
+    return _signing(kp.in_body_units(points, aspect))
+
+
+def _signing(body: Points) -> Signing:
+    return Signing(np.stack([body[:, hand] for hand in kp.HANDS], axis=1), body[:, kp.FACE_MOUTH])
 
 
 class Segmenter:
     def __init__(self, settings: TranslationSettings, t: float) -> None:
-        self._settings = settings
+        self._settings, self._t = settings, t
         self._activity = Activity(t)
         self._resampler = Resampler()
-        self._ticks: deque[tuple[float, HandArray]] = deque()
+        self._ticks: deque[tuple[float, Points]] = deque()
         self._whole = True
 
     @property
@@ -45,17 +49,20 @@ class Segmenter:
         return self._activity.start if self._activity.signing else None
 
     @property
+    def kept_since(self) -> float:
+        """No utterance still to come will have an earlier frame."""
+        return self._ticks[0][0] if self._ticks else self._t
+
+    @property
     def unseen_s(self) -> float:
         return self._activity.unseen_s
 
     def update(self, t: float, signer: Signer | None) -> Utterance | None:
         """The utterance that this frame ends, if any."""
-        activity = self._activity
+        activity, self._t = self._activity, t
         activity.update(t, signer.hands if signer else Hands.UNSEEN)
-        hands = (
-            hand_array(signer.points, signer.aspect) if signer else np.zeros((2, 21, 4), np.float32)
-        )
-        ticks = self._resampler.push(t, hands)
+        body = kp.in_body_units(signer.points, signer.aspect) if signer else kp.no_points()
+        ticks = self._resampler.push(t, body)
         if not (activity.signing and activity.still_s > _KEPT_HOLD_S):
             self._ticks += ticks
         if not activity.signing:
@@ -77,8 +84,9 @@ class Segmenter:
         activity = self._activity
         if not activity.signing:
             return None
-        hands = np.stack([hands for _, hands in self._ticks])
-        utterance = Utterance(activity.start, activity.end, hands, self._whole)
+        times, points = zip(*self._ticks, strict=True)
+        signing = _signing(np.stack(points))
+        utterance = Utterance(activity.start, activity.end, signing, times, self._whole)
         activity.finish()
         self._ticks.clear()
         self._whole = True

@@ -12,6 +12,12 @@ def pytest_configure():
     os.environ["OMP_NUM_THREADS"] = "1"
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_data_folder(tmp_path_factory):
+    """The signs that whoever runs the tests has taught must not be read, or changed."""
+    os.environ["XDG_DATA_HOME"] = str(tmp_path_factory.mktemp("data"))
+
+
 @pytest.fixture(scope="session")
 def sign_data():
     if not os.environ.get("SIGN_DATA"):
@@ -25,6 +31,13 @@ def clip(sign_data):
     from benchmarks.footage import read_clip
 
     return lambda word: read_clip(sign_data / "intel/signs" / f"{word}.mkv")
+
+
+@pytest.fixture(scope="session")
+def phoenix(sign_data, tmp_path_factory):
+    from test.training.phoenix import write_config
+
+    return write_config(sign_data, tmp_path_factory.mktemp("phoenix"))
 
 
 @pytest.fixture(scope="session")

@@ -6,7 +6,7 @@ from sign_translation.errors import InputError
 from sign_turntaking.events import Decision, Floor, Translation
 from sign_turntaking.keypoints import Frame
 from sign_turntaking.messages import Encoder, decode
-from sign_turntaking.recordings.bag import typestore
+from sign_turntaking.recordings.bag_writer import typestore
 from test import puppet
 
 

@@ -102,6 +102,26 @@ def score(
     )
 
 
+@app.command(epilog="Example: python -m training homonyms dgs/eaf --out homonyms.csv")
+def homonyms(
+    source: Annotated[Path, typer.Argument(help="An ELAN file, or a folder of them.")],
+    out: Annotated[Path, typer.Option(help="A new table of form, sense and count.")],
+    form_tiers: Annotated[str | None, typer.Option(help="A regular expression.")] = None,
+    sense_tiers: Annotated[str | None, typer.Option(help="Likewise.")] = None,
+) -> None:
+    """List the signs that have one form and several meanings."""
+    from training.clips.homonym_lists import HomonymSource, read_homonyms
+    from training.tables import write_csv
+
+    if out.exists():
+        raise InputError(f"{out}: exists already; remove it or name another file")
+    given = {"path": source, "form_tiers": form_tiers, "sense_tiers": sense_tiers}
+    forms = read_homonyms(HomonymSource.parse({k: v for k, v in given.items() if v}, source))
+    rows = [{"form": f, "sense": s, "count": n} for f in forms for s, n in forms[f].most_common()]
+    write_csv(out, ["form", "sense", "count"], rows)
+    print(f"{len(forms)} forms with {len(rows)} senses are in {out}")
+
+
 @app.command(epilog="Example: python -m training download training/configs/paper.yaml")
 def download(
     config: Config,

@@ -22,6 +22,7 @@ def _expanded(path: object) -> object:
 
 
 UserPath = Annotated[Path, BeforeValidator(_expanded)]
+Name = Annotated[str, Field(pattern=r"^\w[\w+.-]*$")]  # also of a folder
 
 
 class TrainerSettings(Settings):
@@ -32,6 +33,8 @@ class TrainerSettings(Settings):
     precision: Literal["32-true", "bf16-mixed", "16-mixed"] = "32-true"
     threads: int = Field(0, ge=0, description="Torch's CPU threads; 0 leaves that to torch.")
     workers: int = Field(0, ge=0, description="Processes that load data.")
+    validate_steps: int = Field(0, ge=0, description="Between validations; 0 is once an epoch.")
+    keep: Literal["best", "last"] = Field("best", description="Which weights become the model.")
     gradient_clip: float = Field(0.0, ge=0, description="The largest norm; 0 does not clip.")
 
 
@@ -44,8 +47,14 @@ class CardText(Settings):
 
 
 class SweepSettings(Settings):
-    variants: dict[Annotated[str, Field(pattern=r"^[\w+.-]+$")], dict[str, Any]] = Field(
-        {"default": {}}, min_length=1, description="Each name's changes to the config."
+    variants: dict[Name, dict[str, Any] | None] = Field(
+        {"default": {}}, min_length=1, description="Each name's changes; null leaves it out."
+    )
+    grid: dict[str, list[int | float | str]] = Field(
+        {}, description="Dotted keys with values. Each combination is a variant named grid_..."
+    )
+    tables: dict[Name, list[str]] = Field(
+        {}, description="Each table's variants, as names or patterns; by default one holds all."
     )
     seeds: tuple[int, ...] = Field((1,), min_length=1)
     parallel: int = Field(1, ge=1, description="How many runs go at once.")
@@ -58,6 +67,8 @@ class ExperimentConfig(Settings):
     task: str
     out: UserPath = Field(description="The run's folder: checkpoints, logs, scores and the model.")
     seed: int = Field(1, ge=0)
+    cache: UserPath = Field(Path("cache"), description="For what is made of the corpus.")
+    prepare_workers: int = Field(2, ge=1, description="Processes that fill the cache.")
     card: CardText = CardText()
     trainer: TrainerSettings = TrainerSettings()
     sweep: SweepSettings = SweepSettings()

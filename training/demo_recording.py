@@ -6,7 +6,7 @@ from pathlib import Path
 from sign_turntaking.parameters import TrackerSettings
 from sign_turntaking.perception.regions import Image
 from sign_turntaking.perception.tracker import Tracker
-from sign_turntaking.recordings.bag import BagWriter
+from sign_turntaking.recordings.bag_writer import BagWriter
 from sign_turntaking.recordings.video import read_video
 from sign_turntaking.resampling import RATE_HZ
 

@@ -7,10 +7,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from sign_translation.drafts import write_json
 from sign_translation.errors import InputError
 from sign_translation.settings import unknown
 from training.config import ExperimentConfig, merged, read_values
-from training.files import write_json
 
 _CONFIG_CLASSES = {"turntaking": "TurnTakingConfig", "translation": "TranslationConfig"}
 
@@ -52,8 +52,9 @@ class Experiment:
             raise InputError(f"{self.config.model_folder}: no model yet; train first")
         write_json(self.config.out / "test.json", self._code.test(self.config))
 
-    def report(self, runs: dict[str, list[Path]]) -> str:
-        return self._code.write_report(self.config.out, runs)
+    def report(self, runs: dict[str, list[Path]], subfolder: str = "") -> str:
+        (self.config.out / subfolder).mkdir(exist_ok=True)
+        return self._code.write_report(self.config.out / subfolder, runs)
 
 
 def _parse(values: dict[str, Any], source: object) -> ExperimentConfig:

@@ -1,8 +1,12 @@
 """Every variant of an experiment with every seed, here or on Slurm."""
 
+import fnmatch
+import re
 import shutil
 import time
 from collections.abc import Sequence
+from functools import reduce
+from itertools import product
 from typing import Any
 
 import submitit
@@ -10,10 +14,13 @@ import torch
 from tqdm import tqdm
 
 from sign_translation.errors import InputError
+from sign_translation.settings import unknown
+from training.config import SweepSettings, merged, nested
 from training.engine import check_folder
 from training.experiments import Experiment
 
 _YEAR_MIN = 365 * 24 * 60
+_DATA = ("corpus", "combined", "features", "augmentation", "init_from")  # what `prepare` works on
 
 
 def sweep(experiment: Experiment) -> str:
@@ -27,7 +34,11 @@ def sweep(experiment: Experiment) -> str:
             )
             for seed in config.sweep.seeds
         ]
-        for name, changes in config.sweep.variants.items()
+        for name, changes in variants(config.sweep).items()
+    }
+    tables = {
+        title: _rows(title, patterns, list(runs), list(config.sweep.variants))
+        for title, patterns in (config.sweep.tables or {"": ["*"]}).items()
     }
     # Seed by seed, so that a sweep that is stopped early has something of every variant.
     everything = [run for same_seed in zip(*runs.values(), strict=True) for run in same_seed]
@@ -36,12 +47,35 @@ def sweep(experiment: Experiment) -> str:
     pending = [run for run in everything if not run.tested]
     if pending:
         # Once per corpus and before the jobs start, which would otherwise race for the cache.
-        for run in {repr(run.values.get("corpus")): run for run in pending}.values():
+        for run in {repr([run.values.get(key) for key in _DATA]): run for run in pending}.values():
             run.prepare()
         _wait(_submit(experiment, pending), pending)
-    return experiment.report(
-        {name: [run.config.out for run in each] for name, each in runs.items()}
+    folders = {name: [run.config.out for run in each] for name, each in runs.items()}
+    reports = {
+        title: experiment.report({name: folders[name] for name in names}, title)
+        for title, names in tables.items()
+        if names
+    }
+    return "\n".join(f"{title}\n{report}".strip() + "\n" for title, report in reports.items())
+
+
+def variants(settings: SweepSettings) -> dict[str, dict[str, Any]]:
+    """Each name's changes to the config."""
+    named = (
+        settings.variants if "variants" in settings.model_fields_set or not settings.grid else {}
     )
+    grid = {}
+    for values in product(*settings.grid.values()) if settings.grid else ():
+        name = re.sub(r"[^\w+.-]", "-", "_".join(["grid", *map(str, values)]))
+        grid[name] = reduce(merged, map(nested, settings.grid, values))
+    return {name: changes for name, changes in (named | grid).items() if changes is not None}
+
+
+def _rows(title: str, patterns: list[str], names: list[str], left_out: list[str]) -> list[str]:
+    for pattern in patterns:
+        if not fnmatch.filter(names + left_out, pattern):
+            raise InputError(f"sweep.tables.{title}: {unknown('variant', pattern, names)}")
+    return [name for pattern in patterns for name in fnmatch.filter(names, pattern)]
 
 
 def _work(runs: Sequence[Experiment]) -> None:

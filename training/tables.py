@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from sign_translation.drafts import draft_of, write_text
+
 # A cell is text, a number, None, or a figure: a dict of "mean" and any of "sd", "low" and "high".
 Row = dict[str, Any]
 
@@ -19,16 +21,22 @@ def write_table(stem: Path, title: str, rows: Sequence[Row]) -> str:
         *([_shown(row.get(name)) for name in header] for row in rows),
     ]
     text = f"# {_shown(title)}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)
-    stem.with_suffix(".md").write_text(text, encoding="utf-8")
+    write_text(stem.with_suffix(".md"), text)
+    write_csv(stem.with_suffix(".csv"), header, rows)
+    return text
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Sequence[Row]) -> None:
     flat = [_flat(row) for row in rows]
     columns = [
         c for name in header for c in (name, *(f"{name} {p}" for p in ("sd", "low", "high")))
     ]
-    with stem.with_suffix(".csv").open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, [c for c in columns if any(c in row for row in flat)])
+    with draft_of(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(
+            file, [c for c in columns if c in header or any(c in r for r in flat)]
+        )
         writer.writeheader()
         writer.writerows(flat)
-    return text
 
 
 def _shown(cell: Any) -> str:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from sign_translation.errors import InputError
 from sign_turntaking.cli.shell import new_app, run_app
 
 app = new_app("Turn-taking and translation for a robot that converses with someone who signs.")
@@ -100,6 +101,7 @@ def robot(
     params: Params = None,
     namespace: Namespace = "sign",
     use_sim_time: Annotated[bool, typer.Option(help="Follow /clock.")] = False,
+    hri: Annotated[bool, typer.Option(help="Add the ROS4HRI bridge, and track faces.")] = False,
 ) -> None:
     """Run all nodes in one process, where there is no `ros2 launch`."""
     from sign_turntaking.nodes.robot import run_robot
@@ -117,7 +119,7 @@ def robot(
         turn_model=turn_model,
         translation_model=translation_model,
     )
-    run_robot(settings, namespace, camera=camera, use_sim_time=use_sim_time)
+    run_robot(settings, namespace, camera=camera, use_sim_time=use_sim_time, hri=hri)
 
 
 @app.command(epilog="Example: sign-turntaking play talk.mp4 --hold 3")
@@ -196,6 +198,65 @@ def evaluate(
         translation_model=translation_model,
     )
     run_evaluation(recording, reference, topics or [], settings, cut_off_rate, out)
+
+
+@app.command(epilog="Example: sign-turntaking teach kitchen one.mp4 two.mp4 three.mp4")
+def teach(
+    word: Annotated[str | None, typer.Argument(help="What the robot should report.")] = None,
+    clips: Annotated[
+        list[str] | None, typer.Argument(help="Three to five videos, bags or .pose files.")
+    ] = None,
+    camera: Annotated[str | None, typer.Option(help="Film the examples with this camera.")] = None,
+    takes: Annotated[int, typer.Option(min=3, max=20, help="How many to film.")] = 3,
+    replace: Annotated[bool, typer.Option(help="Teach a word anew.")] = False,
+    remove: Annotated[bool, typer.Option("--remove", help="Forget the word.")] = False,
+    listing: Annotated[bool, typer.Option("--list", help="List the taught signs.")] = False,
+    translation_model: Model = None,
+    params_file: ParamsFile = None,
+    params: Params = None,
+) -> None:
+    """Add a sign from a few examples. Running nodes pick it up."""
+    from sign_turntaking.cli import teaching
+    from sign_turntaking.parameter_files import gather
+
+    settings = gather(params_file, params or (), translation_model=translation_model)
+    names = [*(clips or ()), *filter(None, [camera])]
+    if listing and not (word or remove):
+        teaching.list_signs(teaching.store_of(settings))
+    elif word and remove and not (names or listing):
+        teaching.store_of(settings).remove(word)
+        print(f"Removed {word!r}.")
+    elif word and names and not (remove or listing):
+        teaching.teach(word, names, settings, takes=takes, replace=replace)
+    else:
+        raise InputError("give WORD with clips or --camera, or --remove WORD, or --list")
+
+
+@app.command(epilog="Example: sign-turntaking doctor --image-topic /camera/image_raw")
+def doctor(
+    image_topic: ImageTopic = None,
+    second_image_topic: SecondImageTopic = None,
+    compressed: Compressed = None,
+    turn_model: Model = None,
+    translation_model: Model = None,
+    params_file: ParamsFile = None,
+    params: Params = None,
+    namespace: Namespace = "sign",
+) -> None:
+    """Check the libraries, models, ROS and the camera. Status 1 means that something is wrong."""
+    from sign_turntaking.cli.doctor import diagnose
+    from sign_turntaking.parameter_files import gather
+
+    settings = gather(
+        params_file,
+        params or (),
+        image_topic=image_topic,
+        second_image_topic=second_image_topic,
+        compressed=compressed,
+        turn_model=turn_model,
+        translation_model=translation_model,
+    )
+    raise typer.Exit(0 if diagnose(settings, namespace) else 1)
 
 
 def main() -> None:

@@ -1,10 +1,10 @@
 """`evaluate`: recordings and their references to scores, a report and tuned settings."""
 
-import json
 from pathlib import Path
 
 from tqdm import tqdm
 
+from sign_translation.drafts import write_json, write_text
 from sign_translation.errors import InputError
 from sign_turntaking.bundled import provenance
 from sign_turntaking.evaluation import tuning
@@ -53,9 +53,8 @@ def run_evaluation(
         "curve": [{"parameters": point.values, **point.outcome.summary()} for point in points],
         **provenance(settings),
     }
-    out.mkdir(parents=True, exist_ok=True)
-    (out / _SCORES).write_text(json.dumps(scores, indent=1, ensure_ascii=False) + "\n", "utf-8")
-    (out / _REPORT).write_text(render_report(scores, trials, points, chosen), "utf-8")
+    write_json(out / _SCORES, scores)
+    write_text(out / _REPORT, render_report(scores, trials, points, chosen))
     write_parameter_file(out / _BEST, settings.model_dump(exclude_unset=True) | chosen.values)
     for name, cause in skipped.items():
         print(f"skipped {name}: {cause}")

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import cv2
@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from sign_translation.errors import InputError
 from sign_turntaking.bundled import provenance
+from sign_turntaking.cli.shell import stop_request
 from sign_turntaking.evaluation.narration import narrate
 from sign_turntaking.evaluation.overlay import Overlay
 from sign_turntaking.events import Event, Pictures
@@ -43,7 +44,7 @@ def run_offline(
     filmed = overlay or len(videos) < len(names)
     private = not overlay and any(map(is_camera, names))
     backdrops = Backdrops(names[0])
-    with ExitStack() as stack:
+    with stop_request() as stop, ExitStack() as stack:
         media = [out / OVERLAY] if filmed else videos
         results = stack.enter_context(Results(out, provenance(settings), media))
         writer = stack.enter_context(closing(VideoWriter(out / OVERLAY))) if filmed else None
@@ -57,22 +58,23 @@ def run_offline(
                     tqdm.write(line)
             return [event for event in events if isinstance(event, Frame)]
 
-        with suppress(KeyboardInterrupt):
-            for item in tqdm(inputs, unit=" frames", disable=None, leave=False):
-                frames = keep(pipeline.push(item))
-                if frames and (writer or show):
-                    frame = frames[-1]
-                    images = item.images if isinstance(item, Pictures) else backdrops.at(frame.t)
-                    if writer:
-                        picture = painter.draw(frame, () if private else images)
-                        writer.write(results.transcript.seconds, picture)
-                    if show:
-                        _show(painter.draw(frame, images))
+        for item in tqdm(inputs, unit=" frames", disable=None, leave=False):
+            frames = keep(pipeline.push(item))
+            if frames and (writer or show):
+                frame = frames[-1]
+                images = item.images if isinstance(item, Pictures) else backdrops.at(frame.t)
+                picture = painter.draw(frame, () if private and not show else images)
+                if writer:
+                    kept = painter.draw(frame, ()) if private and show else picture
+                    writer.write(results.transcript.seconds, kept)
+                if show and _shown_and_quit(picture):
+                    break
+            if stop.is_set():
+                break
         keep(pipeline.finish())
     print(f"The timeline is {out / 'timeline.png'}; the other results lie beside it.")
 
 
-def _show(picture: Image) -> None:
+def _shown_and_quit(picture: Image) -> bool:
     cv2.imshow("sign-turntaking", picture[..., ::-1])
-    if cv2.waitKey(1) in (ord("q"), _ESCAPE):
-        raise KeyboardInterrupt
+    return cv2.waitKey(1) in (ord("q"), _ESCAPE)

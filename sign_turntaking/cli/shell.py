@@ -3,7 +3,9 @@
 import logging
 import signal
 import sys
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 
 import typer
@@ -22,6 +24,18 @@ def new_app(purpose: str) -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
+
+
+@contextmanager
+def stop_request() -> Iterator[threading.Event]:
+    """Ctrl-C only sets this event, so that it cannot land in the middle of writing a file."""
+    asked = threading.Event()
+    before = {n: signal.signal(n, lambda *_: asked.set()) for n in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield asked
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
 
 
 def run_main(module: str) -> None:
@@ -50,5 +64,7 @@ def run_app(program: Callable[[], object]) -> None:
             f"this command needs ROS 2 and the package's messages, but {error.name} is missing; "
             "source your ROS workspace, or run `make setup` in a checkout"
         )
+        if error.name == "hri_msgs":
+            cause = "the ROS4HRI bridge needs hri_msgs; install it, and source its workspace"
     print(f"error: {' '.join(cause.splitlines())}", file=sys.stderr)
     sys.exit(BAD_INPUT)

@@ -24,7 +24,7 @@ class StageNode(LifecycleNode):
     """Configuring loads the stage. Only an active node has subscriptions, so none else works."""
 
     settings_type: ClassVar[type[NodeSettings]]
-    outputs: ClassVar[tuple[type, ...]]
+    outputs: tuple[type, ...]
 
     def __init__(self, name: str, **options: Any) -> None:
         super().__init__(name, automatically_declare_parameters_from_overrides=True, **options)

@@ -9,6 +9,12 @@ from sensor_msgs.msg import CompressedImage, Image
 from sign_turntaking.parameters import CameraSettings
 from sign_turntaking.perception import regions
 
+LOWEST_RATE_HZ = 9.0
+TRANSPORT_REMEDY = (
+    "the camera is best effort, and DDS loses large images that way: make it reliable, use "
+    "compressed images, or set FASTRTPS_DEFAULT_PROFILES_FILE to the shared memory profile "
+    "config/fastdds_shared_memory.xml for the camera and these nodes"
+)
 _SUFFIX = "/compressed"
 
 

@@ -8,11 +8,11 @@ from std_srvs.srv import Trigger
 
 from sign_translation.errors import InputError
 from sign_turntaking.camera_pair import CameraPair
-from sign_turntaking.events import Pictures
+from sign_turntaking.events import Crops, Pictures
 from sign_turntaking.keypoints import Frame
 from sign_turntaking.messages import seconds
 from sign_turntaking.nodes.base import StageNode
-from sign_turntaking.nodes.cameras import camera_topics
+from sign_turntaking.nodes.cameras import LOWEST_RATE_HZ, TRANSPORT_REMEDY, camera_topics
 from sign_turntaking.nodes.debug_image import DebugImage
 from sign_turntaking.nodes.matching import MatchingSubscription
 from sign_turntaking.nodes.running import run_node
@@ -20,13 +20,6 @@ from sign_turntaking.parameters import CameraSettings, NodeSettings, PoseSetting
 from sign_turntaking.perception.images import decode_image
 from sign_turntaking.srv import SetPartner
 from sign_turntaking.stages.pose import PoseStage
-
-_LOWEST_RATE_HZ = 9.0
-_TRANSPORT_REMEDY = (
-    "the camera is best effort, and DDS loses large images that way: make it reliable, use "
-    "compressed images, or set FASTRTPS_DEFAULT_PROFILES_FILE to the shared memory profile "
-    "config/fastdds_shared_memory.xml for the camera and these nodes"
-)
 
 
 class _Settings(PoseSettings, CameraSettings, NodeSettings):
@@ -37,14 +30,15 @@ class PoseNode(StageNode):
     """It works in the subscription's callback, whose queue holds one image: there is no backlog."""
 
     settings_type = _Settings
-    outputs = (Frame,)
     stage: PoseStage
 
     def __init__(self, **options: Any) -> None:
         super().__init__("pose", **options)
 
     def load(self) -> PoseStage:
-        return PoseStage(self.settings)
+        stage = PoseStage(self.settings)
+        self.outputs = (Frame, Crops) if stage.crop_spec else (Frame,)
+        return stage
 
     def listen(self) -> None:
         self._pair: CameraPair[Any] = CameraPair()
@@ -68,18 +62,18 @@ class PoseNode(StageNode):
         offered = camera.publishers[0].topic_type
         if not offered.endswith(f"/{camera.kind.__name__}"):
             return f"no images: {camera.topic} carries {offered}; check the parameter compressed"
-        return f"no images arrive on {camera.topic}" + f"; {_TRANSPORT_REMEDY}" * (
+        return f"no images arrive on {camera.topic}" + f"; {TRANSPORT_REMEDY}" * (
             not camera.reliable
         )
 
     def warnings(self) -> Iterator[str]:
         health = self.health
-        slow = health.settled and health.rate_hz < _LOWEST_RATE_HZ * len(self._cameras)
+        slow = health.settled and health.rate_hz < LOWEST_RATE_HZ * len(self._cameras)
         losing = health.missing_share > 0.04 and len(self._cameras) == 1
         if health.busy_share > 0.9 or (losing and health.busy_share > 0.5):
             yield f"cannot keep up, and drops frames to stay current ({health.rate_hz:.0f} fps)"
         elif (slow or losing) and not all(camera.reliable for camera in self._cameras):
-            yield f"frames are being lost: {_TRANSPORT_REMEDY}"
+            yield f"frames are being lost: {TRANSPORT_REMEDY}"
         if slow:
             yield f"{health.rate_hz:.1f} fps is too low to trust the decisions"
         for camera in self._cameras:
@@ -89,10 +83,10 @@ class PoseNode(StageNode):
     def _on_image(self, camera: int, message: Any) -> None:
         t = seconds(message.header.stamp)
         if images := self._pair.push(camera, t, decode_image(message)):
-            frames = self.stage.push(Pictures(t, images))
-            self.emit(frames)
-            if frames:
-                self._debug.publish(frames[-1], images, message.header)
+            results = self.stage.push(Pictures(t, images))
+            self.emit(results)
+            if results and isinstance(frame := results[-1], Frame):
+                self._debug.publish(frame, images, message.header)
 
     def _on_reset(self, request: Any, response: Any) -> Any:
         self.stage.reset()

@@ -1,7 +1,9 @@
 """The nodes' topics into a bag."""
 
 import logging
+import math
 import threading
+import time
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
@@ -17,14 +19,14 @@ from std_msgs.msg import Bool
 
 from sign_translation.errors import InputError
 from sign_turntaking.bundled import provenance
-from sign_turntaking.events import RobotActive
+from sign_turntaking.events import Crops, RobotActive
 from sign_turntaking.messages import TOPICS
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.cameras import camera_topics
 from sign_turntaking.nodes.matching import FlagSubscription, MatchingSubscription
 from sign_turntaking.nodes.running import ros, spin
 from sign_turntaking.parameters import Parameters
-from sign_turntaking.recordings.bag import BagWriter
+from sign_turntaking.recordings.bag_writer import BagWriter
 
 _ANSWER_S = 5.0
 
@@ -69,19 +71,29 @@ def run_recorder(folder: Path, namespace: str, *, images: bool, seconds: float |
             _log.warning("the models' hashes are not recorded: %s", error)
             about = {"parameters": settings.model_dump()}
         with closing(BagWriter(folder, about, node.get_namespace())) as bag:
+            failures: list[OSError] = []
+            end_s = time.monotonic() + (math.inf if seconds is None else seconds)
 
             def keep(topic: str, message_type: str, data: bytes) -> None:
-                bag.write_raw(topic, message_type, node.get_clock().now().nanoseconds, data)
+                try:
+                    bag.write_raw(topic, message_type, node.get_clock().now().nanoseconds, data)
+                except OSError as error:  # the executor would print a traceback
+                    failures.append(error)
+
+            def wait(stop: threading.Event) -> None:
+                while not stop.wait(0.05) and time.monotonic() < end_s:
+                    if failures:
+                        raise failures[0]
 
             for kind, (topic, message_type) in TOPICS.items():
                 write = partial(keep, node.resolve_topic_name(topic), message_type)
                 if kind is RobotActive:  # as the turn node hears it: false once its publisher dies
                     FlagSubscription(node, topic, partial(_keep_flag, write))
-                else:
+                elif kind is not Crops:  # they are pictures, and can be cut again
                     topics.subscription(node, kind, write, raw=True)
             for kind, topic in camera_topics(settings) if images else ():
                 name = f"sensor_msgs/msg/{kind.__name__}"
                 write = partial(keep, node.resolve_topic_name(topic), name)
                 MatchingSubscription(node, kind, topic, write, raw=True, depth=30)
             print(f"Recording to {folder}; Ctrl-C ends it.", flush=True)
-            spin([node], until=partial(threading.Event.wait, timeout=seconds))
+            spin([node], until=wait)

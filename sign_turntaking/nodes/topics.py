@@ -23,7 +23,7 @@ def message_class(name: str) -> Any:
 
 
 def new_encoder() -> Encoder:
-    return Encoder(message_class, lambda floats: array.array("f", floats.tobytes()))
+    return Encoder(message_class, lambda values: array.array(values.dtype.char, values.tobytes()))
 
 
 def publisher(node: Node, kind: type) -> Any:

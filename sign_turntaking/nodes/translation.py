@@ -1,10 +1,11 @@
 """The translation node: keypoints and decisions to words."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import torch
 
-from sign_turntaking.events import Decision, Translation
+from sign_turntaking.events import Crops, Decision, Translation
 from sign_turntaking.keypoints import Frame
 from sign_turntaking.nodes.base import StageNode
 from sign_turntaking.nodes.running import run_node
@@ -30,7 +31,12 @@ class TranslationNode(StageNode):
 
     def listen(self) -> None:
         self.subscribe(Decision, self.stage.decide)
+        if self.stage.crops is not None:
+            self.subscribe(Crops, self.stage.crops.add)
         self.subscribe(Frame, self.stage.push)
+
+    def warnings(self) -> Iterable[str]:
+        return [*super().warnings(), *self.stage.faults]
 
     def on_stall(self) -> None:
         self.emit(self.stage.flush())

@@ -1,86 +1,35 @@
-"""rosbag2, in MCAP or SQLite. A bag is read by the message definitions stored in it."""
+"""Reading rosbag2, in MCAP or SQLite. A bag is read by the message definitions stored in it."""
 
-import json
 import logging
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import cache
 from pathlib import Path
 from typing import Any
 
+from backports import zstd
 from rosbags.highlevel import AnyReader
 from rosbags.interfaces import Connection
-from rosbags.rosbag2 import StoragePlugin, Writer
-from rosbags.typesys import Stores, get_types_from_msg, get_typestore
-from rosbags.typesys.store import Typestore
 
 from sign_translation.errors import InputError
 from sign_turntaking.camera_pair import CameraPair
-from sign_turntaking.events import Event, Input, Pictures, RobotActive, RobotKeypoints
+from sign_turntaking.events import Input, Pictures, RobotActive, RobotKeypoints
 from sign_turntaking.keypoints import Frame
-from sign_turntaking.messages import TOPICS, Encoder, decode, seconds
+from sign_turntaking.messages import TOPICS, decode, seconds
 from sign_turntaking.perception.images import decode_image
 from sign_turntaking.perception.regions import Image
+from sign_turntaking.recordings.bag_writer import typestore
+from sign_turntaking.recordings.cut_off import Ended, is_cut_off
+from sign_turntaking.recordings.unpacking import unpacked
 
-FORMAT_VERSION = 1
 STORAGE_SUFFIXES = (".mcap", ".db3")
 IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
 
 _log = logging.getLogger(__name__)
 
 
-@cache
-def typestore() -> Typestore:
-    store = get_typestore(Stores.ROS2_JAZZY)
-    for path in sorted(Path(__file__).with_name("definitions").glob("*.msg")):
-        store.register(get_types_from_msg(path.read_text(), f"sign_turntaking/msg/{path.stem}"))
-    return store
-
-
-class BagWriter:
-    """A new MCAP bag. `about` is stored in its metadata, each value as JSON."""
-
-    def __init__(self, path: Path, about: dict[str, Any], namespace: str = "/sign") -> None:
-        if path.exists():
-            raise InputError(f"{path}: exists already; remove it or name another folder")
-        self._writer = Writer(path, version=8, storage_plugin=StoragePlugin.MCAP)
-        for key, value in {"format_version": FORMAT_VERSION, **about}.items():
-            self._writer.set_custom_data(key, json.dumps(value))
-        self._writer.open()
-        self._namespace = namespace.rstrip("/")
-        self._encoder = Encoder(typestore().types.__getitem__, lambda floats: floats)
-        self._connections: dict[str, Connection] = {}
-        self._time_ns = self._offset_ns = 0
-
-    def write(self, event: Event) -> None:
-        """An event is logged right after the latest frame, and time that jumps back runs on."""
-        if isinstance(event, Frame):
-            stamp_ns = round(event.t * 1e9)
-            self._offset_ns = max(self._offset_ns, self._time_ns - stamp_ns)
-            self._time_ns = stamp_ns + self._offset_ns
-        topic, message_type = TOPICS[type(event)]
-        data = typestore().serialize_cdr(self._encoder.encode(event), message_type)
-        self.write_raw(f"{self._namespace}/{topic}", message_type, self._time_ns, data)
-
-    def write_raw(
-        self, topic: str, message_type: str, time_ns: int, data: bytes | memoryview
-    ) -> None:
-        if topic not in self._connections:
-            connection = self._writer.add_connection(topic, message_type, typestore=typestore())
-            self._connections[topic] = connection
-        time_ns = max(time_ns, self._time_ns)
-        self._writer.write(self._connections[topic], time_ns, data)
-        self._time_ns = time_ns + 1  # readers sort by time, which must keep the order
-
-    def close(self) -> None:
-        self._writer.close()
-
-
 def is_bag(path: Path) -> bool:
-    return (
-        path.suffix in STORAGE_SUFFIXES or (path / "metadata.yaml").exists() or bool(_parts(path))
-    )
+    return (path / "metadata.yaml").exists() or bool(_parts(path))
 
 
 def read_inputs(path: Path, topics: Sequence[str] = ()) -> Iterator[Input]:
@@ -92,6 +41,10 @@ def read_inputs(path: Path, topics: Sequence[str] = ()) -> Iterator[Input]:
     usable = skipped = 0
     fault = "has no messages"
     with _opened(path) as readers:
+        if any(map(is_cut_off, _parts(path))):
+            if not any(reader.message_count for reader in readers):
+                raise InputError(f"{path}: the bag is cut off before its first message")
+            _log.warning("%s: the bag is cut off; reading as far as it goes", path)
         chosen = _choose(path, [c for reader in readers for c in reader.connections], topics)
         for reader in readers:
             kinds = {c.topic: _robot_kind(c) for c in reader.connections}
@@ -142,19 +95,27 @@ def _cameras(connections: list[Connection]) -> list[str]:
 
 
 def _parts(path: Path) -> list[Path]:
-    """The storage files of a folder, in the order in which rosbag2 numbers them."""
-    files = [f for f in path.iterdir() if f.suffix in STORAGE_SUFFIXES] if path.is_dir() else []
+    """The storage files, in the order in which rosbag2 numbers them."""
+    files = [
+        f for f in (path.iterdir() if path.is_dir() else [path]) if f.suffix in STORAGE_SUFFIXES
+    ]
     return sorted(files, key=lambda file: [int(n) for n in re.findall(r"\d+", file.stem)])
 
 
 @contextmanager
 def _opened(path: Path) -> Iterator[list[AnyReader]]:
-    whole = path.is_file() or (path / "metadata.yaml").exists()
+    parts = _parts(path)
+    if (path / "metadata.yaml").exists() and not any(map(is_cut_off, parts)):
+        parts = [path]
     try:
+        for packed in path.glob("*.zstd"):  # the reader would unpack it to disk, whatever its size
+            with unpacked(packed, zstd.open) as file:
+                while file.read(2**20):
+                    pass
         with ExitStack() as stack:
             yield [
                 stack.enter_context(AnyReader([part], default_typestore=typestore()))
-                for part in ([path] if whole else _parts(path))
+                for part in (Ended(each) if is_cut_off(each) else each for each in parts)
             ]
     except InputError:
         raise

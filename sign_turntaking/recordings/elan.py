@@ -2,20 +2,24 @@
 
 import math
 import os
+import re
 import tempfile
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import numpy as np
 from pympi.Elan import Eaf
 
+from sign_translation.drafts import draft_of
 from sign_translation.errors import InputError
 
 _SCHEMA_ATTRIBUTE = "{http://www.w3.org/2001/XMLSchema-instance}noNamespaceSchemaLocation"
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 @dataclass(frozen=True, order=True)
@@ -57,6 +61,14 @@ def read_elan(path: Path) -> dict[str, Tier]:
     return tiers
 
 
+def media_origins_ms(path: Path) -> dict[str, int]:
+    """By file name, the moment of each linked video at which the annotations' time begins."""
+    return {
+        unquote(media.get("MEDIA_URL", "")).rpartition("/")[2]: int(media.get("TIME_ORIGIN", 0))
+        for media in _parse(path).media_descriptors
+    }
+
+
 def write_elan(path: Path, tiers: Mapping[str, Tier], media: Sequence[Path] = ()) -> None:
     eaf = Eaf(author="sign_turntaking")
     eaf.remove_tier("default")
@@ -69,9 +81,9 @@ def write_elan(path: Path, tiers: Mapping[str, Tier], media: Sequence[Path] = ()
         for span in sorted(tier.spans):
             start = max(span.start_ms, free_from)
             free_from = max(span.end_ms, start + 1)
-            eaf.add_annotation(name, start, free_from, span.text)
-    path.unlink(missing_ok=True)  # or pympi would leave a backup
-    eaf.to_file(str(path))
+            eaf.add_annotation(name, start, free_from, _NOT_XML.sub("\ufffd", span.text))
+    with draft_of(path) as draft:
+        eaf.to_file(str(draft))
 
 
 def _parse(path: Path) -> Any:

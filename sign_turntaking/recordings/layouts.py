@@ -14,6 +14,7 @@ OPENPOSE_PARTS = {
 # Our body point: its number in OpenPose's BODY_25.
 _FROM_BODY_25 = {0: 0, 2: 16, 5: 15, 7: 18, 8: 17, 11: 5, 12: 2, 13: 6, 14: 3, 15: 7, 16: 4}
 _FROM_BODY_25 |= {23: 12, 24: 9}
+_TO_COCO = _FROM_BODY_25 | {2: 14, 5: 15, 7: 16, 8: 17, 23: 11, 24: 8}
 _OPENPOSE_SURE = 0.4  # its confidences run lower than MediaPipe's: this one counts as certain
 _OPENPOSE_HAND = 0.15  # it gives points for hands that it does not see, with less than this
 
@@ -50,6 +51,15 @@ def to_openpose(points: Points) -> dict[str, Points]:
         ..., list(_FROM_BODY_25), :
     ]
     return parts | {"pose_keypoints_2d": body}
+
+
+def to_coco(points: Points) -> Points:
+    """One signer's body as ROS4HRI's 18 points, (18, 4). It has no knees or ankles."""
+    skeleton = np.zeros((18, 4), np.float32)
+    skeleton[list(_TO_COCO.values())] = points[list(_TO_COCO)]
+    shoulders = points[kp.SHOULDERS]
+    skeleton[1] = shoulders.mean(0) * shoulders[:, 3].all()  # the neck
+    return skeleton
 
 
 def without_guessed_hands(points: Points) -> Points:

@@ -15,38 +15,40 @@ from sign_turntaking.keypoints import Points
 from sign_turntaking.perception.face import face_from_mesh
 from sign_turntaking.recordings import layouts
 
-_CHUNK = 1000  # frames converted at a time
+_CHUNK = 1000  # frames read at a time
 _MESH_POINTS = 478
 
 
 @dataclass(frozen=True)
 class PoseFile:
-    pose: Any
+    path: Path
+    pose: Any  # its header and first frames
     size: tuple[int, int]
     is_openpose: bool
 
     @classmethod
     def read(cls, path: Path) -> "PoseFile":
-        try:
-            pose = Pose.read(path.read_bytes())
-        except (struct.error, ValueError, TypeError, NotImplementedError, IndexError):
-            raise InputError(f"{path}: not a whole .pose file") from None
+        pose = _read(path, 0)
         names = [component.name for component in pose.header.components]
         if not {"pose_keypoints_2d", "POSE_LANDMARKS"} & set(names):
             raise InputError(f"{path}: has no OpenPose or MediaPipe body, only {', '.join(names)}")
         size = (pose.header.dimensions.width, pose.header.dimensions.height)
         if not (all(size) and pose.body.fps > 0):
             raise InputError(f"{path}: states no image size or no frame rate")
-        return cls(pose, size, "pose_keypoints_2d" in names)
+        return cls(path, pose, size, "pose_keypoints_2d" in names)
 
     def frames(self) -> Iterator[tuple[float, Points]]:
         """Each frame's time and its people's points, (people, 137, 4)."""
-        body = self.pose.body
-        for start in range(0, len(body.data), _CHUNK):
-            chunk = slice(start, start + _CHUNK)
-            people = self._convert(np.ma.filled(body.data[chunk], 0), body.confidence[chunk])
-            for index, points in enumerate(people, start):
+        start, body = 0, self.pose.body
+        while True:
+            more = len(body.data) > _CHUNK and self.pose.header.version > 0
+            people = self._convert(np.ma.filled(body.data, 0), body.confidence)
+            for index, points in enumerate(people[: _CHUNK if more else None], start):
                 yield index / body.fps, points
+            if not more:
+                return
+            start += _CHUNK
+            body = _read(self.path, start).body
 
     def _convert(self, data: Points, confidence: Points) -> Points:
         values = np.zeros((*confidence.shape, 4), np.float32)
@@ -60,6 +62,18 @@ class PoseFile:
         if self.is_openpose:
             return layouts.from_openpose({name: v[..., [0, 1, 3]] for name, v in parts.items()})
         return _from_holistic(parts, {c.name: c.points for c in components}, self.size[0])
+
+
+def _read(path: Path, start: int) -> Any:
+    """A chunk of frames and one more, which shows whether the file goes on."""
+    try:
+        with path.open("rb") as file:
+            oldest = file.peek(4)[:4] == bytes(4)  # version 0.0 can only be read whole
+            return Pose.read(
+                file.read() if oldest else file, start_frame=start, end_frame=start + _CHUNK + 1
+            )
+    except (struct.error, ValueError, TypeError, NotImplementedError, IndexError, EOFError):
+        raise InputError(f"{path}: not a whole .pose file") from None
 
 
 def _from_holistic(parts: dict[str, Points], names: dict[str, list[str]], width: int) -> Points:

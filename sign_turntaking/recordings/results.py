@@ -1,20 +1,23 @@
 """The folder that a run leaves behind."""
 
 import json
+import os
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from sign_translation.drafts import draft_of, naming, write_json
 from sign_translation.errors import InputError
 from sign_turntaking.evaluation.timeline import timeline_figure
 from sign_turntaking.evaluation.transcript import Transcript
 from sign_turntaking.events import Decision, Event, Translation
-from sign_turntaking.recordings.bag import BagWriter
+from sign_turntaking.recordings.bag_writer import BagWriter
 from sign_turntaking.recordings.elan import write_elan
 
 FORMAT_VERSION = 1
 OVERLAY = "overlay.mp4"
-_NAMES = ("events.jsonl", "summary.json", "annotations.eaf", "timeline.png", "bag", OVERLAY)
+_EVENTS = "events.jsonl"
+_NAMES = (_EVENTS, "summary.json", "annotations.eaf", "timeline.png", "bag", OVERLAY)
 
 
 def check_unused(folder: Path, names: tuple[str, ...] = _NAMES) -> None:
@@ -38,8 +41,7 @@ class Results:
         self._open.callback(self._write_summaries)
         self._bag = BagWriter(folder / "bag", about)
         self._open.callback(self._bag.close)
-        log = (folder / "events.jsonl").open("w", encoding="utf-8", buffering=1)
-        self._log = self._open.enter_context(log)
+        (folder / _EVENTS).touch()
 
     def __enter__(self) -> "Results":
         return self
@@ -52,7 +54,7 @@ class Results:
         self._bag.write(event)
         if isinstance(event, Decision | Translation):
             record = _record(event, self.transcript.origin)
-            self._log.write(json.dumps(record, ensure_ascii=False) + "\n")
+            _append(self._folder / _EVENTS, json.dumps(record, ensure_ascii=False))
 
     def _write_summaries(self) -> None:
         transcript = self.transcript
@@ -64,9 +66,21 @@ class Results:
             "turns": len(transcript.turns),
             **self._about,
         }
-        (self._folder / "summary.json").write_text(json.dumps(summary, indent=1) + "\n")
+        write_json(self._folder / "summary.json", summary)
         write_elan(self._folder / "annotations.eaf", transcript.tiers(), self._media)
-        timeline_figure(transcript).savefig(self._folder / "timeline.png", dpi=110)
+        with draft_of(self._folder / "timeline.png") as draft:
+            timeline_figure(transcript).savefig(draft, dpi=110)
+
+
+def _append(path: Path, line: str) -> None:
+    """The whole line or none of it."""
+    size = path.stat().st_size
+    try:
+        with naming(path), path.open("a", encoding="utf-8") as file:
+            file.write(line + "\n")
+    except OSError:
+        os.truncate(path, size)
+        raise
 
 
 def _record(event: Decision | Translation, origin: float) -> dict[str, Any]:

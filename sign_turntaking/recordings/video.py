@@ -1,5 +1,6 @@
 """Video files and cameras as upright RGB pictures with their true times."""
 
+import re
 import time
 from collections.abc import Iterator
 from fractions import Fraction
@@ -46,6 +47,16 @@ def read_video(path: Path) -> TimedImages:
         raise InputError(f"{path}: the video has no frames")
 
 
+def read_frames(folder: Path) -> TimedImages:
+    """A folder of numbered pictures, taken to be 25 a second as PHOENIX's are."""
+    files = [f for f in folder.glob("[!.]*") if f.suffix.lower() in (".png", ".jpg", ".jpeg")]
+    if not files:
+        raise InputError(f"{folder}: has no PNG or JPEG frames")
+    files.sort(key=lambda file: ([int(n) for n in re.findall(r"\d+", file.stem)], file.name))
+    for index, file in enumerate(files):
+        yield index / 25, next(read_video(file))[1]
+
+
 def read_camera(device: str) -> TimedImages:
     """`device` is a number or a path under /dev. Times are in seconds from the first frame."""
     cv2.setLogLevel(0)
@@ -87,6 +98,8 @@ class VideoWriter:
         self._container.mux(self._stream.encode(frame))
 
     def close(self) -> None:
-        if self._last_ms >= 0:
-            self._container.mux(self._stream.encode())
-        self._container.close()
+        try:
+            if self._last_ms >= 0:
+                self._container.mux(self._stream.encode())
+        finally:
+            self._container.close()

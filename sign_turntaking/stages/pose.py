@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from sign_translation.cards import read_card_values
+from sign_turntaking import crops
 from sign_turntaking.bundled import find_model
-from sign_turntaking.events import Pictures
+from sign_turntaking.events import Crops, Pictures
 from sign_turntaking.keypoints import Frame
 from sign_turntaking.parameters import PoseSettings
 from sign_turntaking.perception.tracker import Tracker
@@ -16,19 +17,23 @@ class PoseStage:
     def __init__(self, settings: PoseSettings) -> None:
         folder = find_model(settings.turn_model)
         wanted = FeatureSpec.parse(read_card_values(folder, "projection").get("features"), folder)
-        face = settings.face or wanted.needs_face
+        self.crop_spec, lips = crops.wanted(find_model(settings.translation_model))
+        face = settings.face or wanted.needs_face or lips
         self.tracker = Tracker(settings.model_copy(update={"face": face}))
         self.stamps: StampFilter[Pictures] = StampFilter()
         self._epoch = 0
 
-    def push(self, pictures: Pictures) -> list[Frame]:
-        frames = []
+    def push(self, pictures: Pictures) -> list[Frame | Crops]:
+        """A frame comes after its crops."""
+        results: list[Frame | Crops] = []
         for passed, restarts in self.stamps.push(pictures.t, pictures):
             if restarts:
                 self.tracker.reset()
             frame = self.tracker.process(passed.t, *passed.images)
-            frames.append(replace(frame, epoch=self._epoch))
-        return frames
+            if self.crop_spec:
+                results += crops.of_frame(self.crop_spec, frame, passed)
+            results.append(replace(frame, epoch=self._epoch))
+        return results
 
     def reset(self) -> None:
         """Forget everyone, and have the later stages do so too."""

@@ -3,8 +3,11 @@
 import math
 from collections import deque
 from dataclasses import replace
+from pathlib import Path
 
+from sign_translation.crops import PictureSpec
 from sign_translation.reading import joined
+from sign_translation.signs import SignReader
 from sign_translation.translator import Translator
 from sign_turntaking.bundled import find_model
 from sign_turntaking.events import Action, Decision, Translation, Turn
@@ -12,6 +15,8 @@ from sign_turntaking.keypoints import Frame
 from sign_turntaking.parameters import TranslationSettings
 from sign_turntaking.perception.partner import SMALLEST, shoulder_width
 from sign_turntaking.segments import Segmenter, Utterance
+from sign_turntaking.stages.crop_store import CropStore
+from sign_turntaking.stages.taught import TaughtWatch
 from sign_turntaking.stamps import StampFilter
 
 _FORGET_S = 5.0
@@ -26,10 +31,25 @@ class TranslationStage:
         folder = find_model(settings.translation_model)
         self.stamps: StampFilter[Frame] = StampFilter()
         self._settings = settings
-        self._translator = Translator.load(folder, device=settings.device)
+        self._translator = Translator.load_for_camera(folder, device=settings.device)
+        spec, reader = self._translator.card.features, self._translator.reader
+        self.crops = CropStore(spec) if isinstance(spec, PictureSpec) else None
+        self._taught = None
+        if isinstance(reader, SignReader) and settings.taught_signs:
+            self._taught = TaughtWatch(Path(settings.taught_signs).expanduser(), reader.lexicon)
         self._t, self._epoch = -math.inf, 0
         self._waiting: list[Decision] = []
         self._restart()
+
+    @property
+    def faults(self) -> list[str]:
+        if (
+            self.crops is not None
+            and not self.crops
+            and any(not s.unseen_s for s in self._segmenters.values())
+        ):
+            return ["no crops arrive; give the pose node the same translation_model"]
+        return self._taught.faults if self._taught else []
 
     def push(self, frame: Frame) -> list[Translation]:
         translations = []
@@ -39,6 +59,11 @@ class TranslationStage:
                 self._restart()
             self._t, self._epoch = passed.t, passed.epoch
             translations += self._segment(passed) + self._settle(passed.t)
+            if self._taught:
+                self._taught.update(passed.t)
+            if self.crops:
+                needed = (segmenter.kept_since for segmenter in self._segmenters.values())
+                self.crops.forget_before(min(needed, default=passed.t))
         return translations
 
     def decide(self, decision: Decision) -> list[Translation]:
@@ -73,7 +98,9 @@ class TranslationStage:
     def _read(self, signer: int, utterance: Utterance | None) -> list[Translation]:
         if utterance is None:
             return []
-        reading = self._translator.translate(utterance.hands)
+        if self.crops is not None:
+            utterance = self.crops.illustrated(signer, utterance)
+        reading = self._translator.translate(utterance.signing)
         turn = self._turns.get(signer)
         translation = Translation(
             t=self._t,

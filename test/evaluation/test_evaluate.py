@@ -12,7 +12,7 @@ from sign_turntaking.evaluation.references import Reference
 from sign_turntaking.evaluation.trials import all_scores, run_trial
 from sign_turntaking.events import Action, RobotActive
 from sign_turntaking.parameters import PipelineSettings
-from sign_turntaking.recordings.bag import BagWriter
+from sign_turntaking.recordings.bag_writer import BagWriter
 from sign_turntaking.recordings.elan import Span, Tier, read_elan, write_elan
 from test import puppet
 from test.puppet import holding, lowering, resting, signing

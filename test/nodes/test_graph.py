@@ -230,3 +230,20 @@ def test_a_bad_parameter_ends_a_node_with_one_line(node, parameter, cause):
 
 def test_the_nodes_run_with_the_interpreter_that_built_them():
     assert executable("pose_node").read_text().startswith(f"#!{sys.prefix}/bin/python")
+
+
+def test_a_slow_camera_gets_a_diagnostic_and_doctor_says_so_too(probe, clip):
+    arguments = [executable("sign-turntaking"), "doctor"]
+    image = serialised(clip("yes")[0][1])
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as doctor:
+        while doctor.poll() is None:
+            probe.send(image, probe.stamp + 0.2)
+            probe.pause(0.2)
+        lines = doctor.stdout.read().splitlines()
+    assert "too low to trust" in probe.diagnostics["pose"].message
+    assert [line.split()[0] for line in lines] == ["ok"] * 6 + ["FAULT"]
+    assert ("640x480" in lines[-1], "too few to trust" in lines[-1], doctor.returncode) == (
+        True,
+        True,
+        1,
+    )

@@ -1,8 +1,11 @@
+from contextlib import suppress
 from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from sign_translation.errors import InputError
 from sign_turntaking.perception.images import decode_image
@@ -79,3 +82,29 @@ def test_compressed_colours_do_not_depend_on_the_stated_encoding(suffix):
 def test_a_bad_image_names_its_fault(message, cause):
     with pytest.raises(InputError, match=cause):
         decode_image(message)
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(
+    st.sampled_from(["rgb8", "bgra16", "mono8", "mono16", "yuyv", "bayer_rggb8", "32FC1", ""]),
+    st.tuples(*[st.integers(0, 9) | st.integers(0, 2**32 - 1)] * 2),
+    st.integers(0, 80),
+    st.integers(0, 800),
+)
+def test_any_message_gives_a_picture_of_its_size_or_a_cause(encoding, size, step, length):
+    message = raw(COLOUR, encoding, height=size[0], width=size[1], step=step, data=bytes(length))
+    try:
+        picture = decode_image(message)
+    except InputError as error:
+        assert len(str(error).splitlines()) == 1
+    else:
+        assert (picture.shape, picture.dtype) == ((*size, 3), np.uint8)
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.sampled_from([".jpg", ".png"]), st.integers(0, 700), st.binary(max_size=8))
+def test_a_damaged_compressed_image_gives_a_picture_or_a_cause(suffix, place, damage):
+    data = cv2.imencode(suffix, COLOUR)[1].tobytes()
+    message = SimpleNamespace(format=suffix[1:], data=data[:place] + damage + data[place + 4 :])
+    with suppress(InputError):
+        assert decode_image(message).shape[2] == 3

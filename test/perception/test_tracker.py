@@ -9,6 +9,7 @@ from benchmarks import footage
 from benchmarks.holistic import run_holistic
 from benchmarks.tracking import compare_hands
 from sign_turntaking import keypoints as kp
+from sign_turntaking.events import Action, Pictures
 from sign_turntaking.parameters import TrackerSettings
 from sign_turntaking.perception.tracker import Tracker
 
@@ -91,3 +92,22 @@ def test_an_ignored_box_holds_no_person_and_threads_change_nothing(clip, tracker
 def test_the_pose_stage_imports_no_telemetry_and_nothing_heavy(module):
     code = f"import sys, sign_turntaking.stages.pose; sys.exit({module!r} in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_face_without_hands_and_hands_without_a_face_are_no_signing(tracker, clip):
+    picture = clip("help")[35][1]
+    for rows in (slice(0, 170), slice(260, 480)):
+        tracker.reset()
+        frames = [tracker.process(i / 30, picture[rows].copy()) for i in range(20)]
+        assert not footage.decisions(footage.converse(frames), Action.CLAIM)
+        assert all(np.isfinite(signer.points).all() for f in frames for signer in f.signers)
+
+
+def test_a_five_megapixel_camera_gives_the_same_word(clip):
+    large = (
+        Pictures(p.t, (cv2.resize(p.images[0], (2592, 1944)),))
+        for p in footage.held(clip("help"), 0.6)
+    )
+    assert [f.reading.text for f in footage.finals(footage.converse(footage.track(large)))] == [
+        "help"
+    ]

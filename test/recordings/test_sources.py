@@ -1,16 +1,14 @@
-import shutil
-
 import numpy as np
 import pytest
 from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, Writer
 
 from sign_translation.errors import InputError
 from sign_turntaking import keypoints as kp
-from sign_turntaking.bundled import DEMO_BAG
 from sign_turntaking.events import RobotActive
 from sign_turntaking.keypoints import Hands
 from sign_turntaking.messages import Encoder
-from sign_turntaking.recordings.bag import BagWriter, typestore
+from sign_turntaking.recordings import pose_file
+from sign_turntaking.recordings.bag_writer import BagWriter, typestore
 from sign_turntaking.recordings.sources import Backdrops, open_recording
 from sign_turntaking.recordings.video import VideoWriter, read_video
 
@@ -72,11 +70,30 @@ def test_a_bag_keeps_its_order_and_is_read_without_its_metadata(tmp_path, demo_f
     assert [getattr(e, "t", e) for e in read] == [getattr(e, "t", e) for e in events]
 
 
-def test_a_bag_that_is_cut_off_says_so(tmp_path):
-    (storage,) = shutil.copytree(DEMO_BAG, tmp_path / "bag").glob("*.mcap")
+def test_a_bag_that_is_cut_off_is_read_as_far_as_it_goes(tmp_path, demo_frames, caplog):
+    writer = BagWriter(tmp_path / "bag", {})
+    for frame in demo_frames * 4:
+        writer.write(frame)
+    writer.close()
+    (storage,) = (tmp_path / "bag").glob("*.mcap")
+    storage.write_bytes(storage.read_bytes()[:1_500_000])
+    times = [frame.t for frame in open_recording([str(tmp_path / "bag")])]
+    assert 100 < len(times) < 4 * len(demo_frames)
+    assert times == pytest.approx([frame.t for frame in demo_frames * 4][: len(times)])
+    assert "is cut off" in caplog.text
     storage.write_bytes(storage.read_bytes()[:5000])
-    with pytest.raises(InputError, match="damaged or cut off"):
-        list(open_recording([str(tmp_path / "bag")]))
+    with pytest.raises(InputError, match="cut off before its first message"):
+        open_recording([str(tmp_path / "bag")])
+
+
+def test_a_long_pose_file_is_read_in_chunks_and_whole(sign_data, monkeypatch):
+    def read():
+        return list(pose_file.PoseFile.read(sign_data / "pose_files/mediapipe.pose").frames())
+
+    whole = read()
+    monkeypatch.setattr(pose_file, "_CHUNK", 17)
+    assert len(whole) > 34
+    np.testing.assert_equal(read(), whole)
 
 
 def test_a_video_keeps_its_uneven_times_whatever_its_name(tmp_path):

@@ -10,18 +10,13 @@ import yaml
 
 from benchmarks import footage
 from sign_translation.errors import InputError
-from sign_translation.translator import Translator
 from sign_turntaking.events import Action, Prediction
 from sign_turntaking.recordings.elan import Span, Tier, write_elan
 from sign_turntaking.recordings.video import VideoWriter
 from test import puppet
 from test.training.corpus import write_synthetic
-from training.corpora import wlasl
-from training.corpora.clips import Clip
 from training.experiments import Experiment
-from training.translation.batches import Batcher
-from training.translation.config import Optimiser
-from training.translation.module import TranslationModule
+from training.sweep import variants
 from training.turntaking.module import ProjectionModule
 
 CONFIGS = Path(__file__).parents[2] / "training/configs"
@@ -54,10 +49,10 @@ def config(corpus, tmp_path):
 
 @pytest.mark.parametrize("path", sorted(CONFIGS.glob("*.yaml")), ids=lambda path: path.stem)
 def test_the_shipped_configs_are_valid(path, monkeypatch):
-    for name in ("SIGN_DATA", "DGS_CORPUS"):
+    for name in ("SIGN_DATA", "DGS_CORPUS", "PHOENIX", "PHOENIX_TRACKED", "SIGNJOEY_DATA"):
         monkeypatch.setenv(name, "somewhere")
     experiment = Experiment.read(path, [])
-    for changes in experiment.config.sweep.variants.values():
+    for changes in variants(experiment.config.sweep).values():
         assert experiment.changed(changes, "variant").config.out.parts[0] == "runs"
 
 
@@ -147,54 +142,3 @@ def test_two_videos_and_an_elan_file_become_a_model_that_the_robot_loads(
     assert footage.decisions(
         footage.converse(demo_frames, turn_model=f"{tmp_path}/run/model"), Action.CLAIM
     )
-
-
-def test_the_recogniser_learns_from_real_clips(sign_data, tmp_path, command):
-    source = sign_data / "wlasl_hands"
-    header, *rows = (source / "index.csv").read_text().splitlines()
-    kept = [row for row in rows if row.split(",")[1] in ("help", "yes", "bird", "drink")]
-    (tmp_path / "index.csv").write_text("\n".join([header, *kept]))
-    (tmp_path / "clips.npz").symlink_to(source / "clips.npz")
-    changes = [f"corpus.folder={tmp_path}", "corpus.extra_signs=[]", f"out={tmp_path}/run"]
-    changes += [
-        "trainer.epochs=25",
-        "trainer.batch_size=8",
-        "architecture.width=48",
-        "architecture.feed_forward=64",
-    ]
-    for verb in ("train", "test"):
-        assert command("training", verb, CONFIGS / "asl.yaml", *changes)[0] == 0
-    translator = Translator.load(tmp_path / "run/model")
-    learned = [
-        translator.translate(c.hands).glosses == c.glosses
-        for c in wlasl.read_clips(tmp_path)
-        if c.split == "train"
-    ]
-    assert np.mean(learned) > 0.7
-    assert json.loads((tmp_path / "run/test.json").read_text())["clips"] > 0
-
-
-def test_the_decoder_learns_text_beside_the_glosses():
-    card = Translator.load(Path("sign_turntaking/models/asl")).card
-    size = card.architecture.model_copy(
-        update={"width": 32, "feed_forward": 32, "decoder_layers": 1}
-    )
-    names = {"vocabulary": ("RAIN", "SUN"), "distractors": (), "words": ("es", "regnet", "schön")}
-    card = card.model_copy(update={"architecture": size, **names})
-    hands = np.random.default_rng(0).uniform(0.1, 0.9, (2, 20, 2, 21, 4)).astype(np.float32)
-    clips = [
-        Clip("a", "", "train", ("RAIN",), hands[0], ("es", "regnet")),
-        Clip("b", "", "train", ("SUN", "RAIN"), hands[1], ("schön",)),
-    ]
-    torch.manual_seed(0)
-    module, batcher = TranslationModule(card.new_network(), Optimiser()), Batcher(card)
-    batch, optimiser = batcher(batcher.usable(clips)), torch.optim.Adam(module.parameters(), 5e-3)
-    for _ in range(80):
-        optimiser.zero_grad()
-        module.loss(batch).backward()
-        optimiser.step()
-    readings = [Translator(card, module.network.eval()).translate(clip.hands) for clip in clips]
-    assert [(r.glosses, r.text) for r in readings] == [
-        (("RAIN",), "es regnet"),
-        (("SUN", "RAIN"), "schön"),
-    ]

@@ -6,14 +6,16 @@ import pytest
 import torch
 import torch.nn.functional as F
 
-from sign_translation.network import END, Architecture, TranslationNetwork
+from sign_translation.embeddings import Projection
+from sign_translation.gloss_model import EDGE, GlossModel, count_ngrams
+from sign_translation.network import END, UNKNOWN, Architecture, TranslationNetwork
 from sign_translation.search import beam_search, ctc_beam_search
 
 
 def small(**changes):
     torch.manual_seed(0)
     size = {"width": 16, "heads": 2, "feed_forward": 16, "encoder_layers": 1, "decoder_layers": 2}
-    return TranslationNetwork(Architecture(**size | changes), 5, gloss_count=3, word_count=3).eval()
+    return TranslationNetwork(Architecture(**size | changes), Projection(5, 16), 3, 4).eval()
 
 
 @pytest.mark.parametrize("changes", [{}, {"convolution_layers": 2, "stride": 2, "local": True}])
@@ -43,6 +45,14 @@ def test_ctc_search_sums_every_alignment():
     assert found[0].tokens == max(totals, key=totals.get)
 
 
+def test_gloss_ngrams_are_a_distribution_and_settle_a_tie():
+    model = GlossModel(count_ngrams([[0, 1], [0, 1], [1]], 3), gloss_count=2)
+    for before in ((), (0,), (1, 1, 0)):
+        assert sum(model.probability(before, gloss) for gloss in (EDGE, 0, 1)) == pytest.approx(1)
+    either = torch.tensor([[0.0, 0.5, 0.5], [1, 0, 0], [0, 0.5, 0.5]]).log()
+    assert ctc_beam_search(either, 8, model.probability)[0].tokens == (0, 1)
+
+
 @torch.no_grad()
 def test_cached_batched_search_scores_as_a_whole_pass_does():
     network = small()
@@ -53,6 +63,7 @@ def test_cached_batched_search_scores_as_a_whole_pass_does():
         assert scores == sorted(scores, reverse=True)
         sources = network.decoder.sources(encoding.states[row : row + 1])
         for hypothesis in hypotheses:
+            assert UNKNOWN - 1 not in hypothesis.tokens
             words = torch.tensor([END, *(token + 1 for token in hypothesis.tokens), END][:6])
             logits, _ = network.decoder(
                 words[None, :-1], sources, encoding.padding_bias[row : row + 1]

@@ -2,12 +2,17 @@ import numpy as np
 import pytest
 
 from benchmarks import footage
-from sign_translation.features import mirrored
 from sign_translation.metrics import text_scores, word_error_rate
 from sign_translation.reading import Alternative, Reading, joined
+from sign_translation.signing import Signing, mirrored, raised
+from sign_translation.signs import best_division
 from sign_translation.translator import Translator
 from sign_turntaking.bundled import MODELS
-from sign_turntaking.segments import hand_array
+from sign_turntaking.parameters import PipelineSettings
+from sign_turntaking.segments import signing_of
+from sign_turntaking.teaching import ExampleCutter
+from training.clips import dgs30
+from training.translation import augment
 
 EVERYDAY = "hello,goodbye,thank you,sorry,stop,wait,where,understand,slow,hungry,night,sister"
 
@@ -25,16 +30,16 @@ def test_the_bundled_vocabulary(asl):
 def test_a_left_handed_signer_is_read_the_same(asl, demo_frames):
     final = footage.finals(footage.converse(demo_frames))[0]
     signers = [f.partner for f in demo_frames if final.start - 0.3 <= f.t <= final.t]
-    hands = np.stack([hand_array(signer.points, signer.aspect) for signer in signers])
-    reading = asl.translate(hands)
+    signing = signing_of(np.stack([signer.points for signer in signers]), signers[0].aspect)
+    reading = asl.translate(signing)
     assert reading.text == final.reading.text
-    assert asl.translate(mirrored(hands)) == reading
+    assert asl.translate(Signing(mirrored(signing.hands))) == reading
     assert len(reading.alternatives) == 4
     assert reading.confidence + sum(other.confidence for other in reading.alternatives) <= 1 + 1e-6
 
 
 def test_no_hands_are_no_words(asl):
-    assert asl.translate(np.zeros((40, 2, 21, 4), np.float32)) == Reading()
+    assert asl.translate(Signing(np.zeros((40, 2, 21, 4), np.float32))) == Reading()
 
 
 def test_a_turn_is_only_as_sure_as_all_its_parts():
@@ -57,3 +62,33 @@ def test_the_metrics_give_signjoeys_logged_scores(sign_data):
     assert word_error_rate(
         lines("hypotheses.dev.gls"), lines("references.dev.gls")
     ) == pytest.approx(37.74, abs=0.01)
+
+
+def test_the_german_model_gives_german_words(sign_data):
+    dgs = Translator.load(MODELS / "dgs")
+    clips = [c for c in dgs30.read_clips(sign_data / "dgs30") if c.glosses == ("FUSSBALL",)]
+    assert (len(dgs.card.vocabulary), dgs.card.language) == (30, "de")
+    assert dgs.translate(clips[0].source).text == "Fußball"
+
+
+def test_signs_without_a_dip_between_them_come_in_order(asl, clip):
+    cutter = ExampleCutter(PipelineSettings())
+    signs = []
+    for word in ("please", "help"):
+        (sign,) = cutter.signs(word, footage.held(clip(word), 0.5))
+        sign = raised(sign, 0.9)[0]
+        signs.append(sign)
+    assert asl.translate(augment.joined(signs, [3])[0]).glosses == ("PLEASE", "HELP")
+    assert asl.translate(augment.joined(signs[::-1], [3])[0]).text == "help please"
+
+
+def test_signs_of_another_language_are_seldom_understood(asl, sign_data):
+    clips = dgs30.read_clips(sign_data / "dgs30")[::30]
+    assert np.mean([asl.translate(each.source).understood for each in clips]) < 0.25
+
+
+def test_the_best_division_and_its_share():
+    scores = {(0, 5): np.log(0.8), (5, 9): np.log(0.5), (0, 9): np.log(0.1)}
+    for signs, share in (((1, 2, 1), 0.8), ((1, 1, 1), 1)):
+        found = best_division(scores, dict(zip(scores, signs, strict=True)))
+        assert found == ([(0, 5), (5, 9)], pytest.approx(share))

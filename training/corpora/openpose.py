@@ -14,6 +14,7 @@ from sign_translation.errors import InputError
 from sign_turntaking import keypoints as kp
 from sign_turntaking.keypoints import Points
 from sign_turntaking.recordings.layouts import OPENPOSE_PARTS, from_openpose
+from sign_turntaking.recordings.unpacking import unpacked
 
 RATE_HZ = 50
 SIGNER_CAMERAS = ("a1", "b1")
@@ -39,7 +40,7 @@ class Camera:
 def read_cameras(path: Path) -> list[Camera]:
     """Those of signer A and signer B."""
     try:
-        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+        with unpacked(path, gzip.open) if path.suffix == ".gz" else path.open("rb") as file:
             cameras = dict(_cameras(ijson.basic_parse(file, use_float=True)))
     except (ijson.JSONError, EOFError, zlib.error, gzip.BadGzipFile, ValueError, KeyError) as error:
         cause = str(error).splitlines()[0]

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
+from sign_translation.drafts import write_json
 from sign_translation.errors import InputError
 from sign_turntaking.keypoints import Points
 from sign_turntaking.recordings.elan import Span
@@ -21,7 +22,6 @@ from training.corpora.annotations import frame_count, read_sides, runs
 from training.corpora.composed import composed_motion, track_videos
 from training.corpora.dialogues import Dialogue, DialogueCorpus, find_dialogues
 from training.corpora.motion import Motion, read_motion
-from training.files import write_json
 
 FORMAT_VERSION = 1
 

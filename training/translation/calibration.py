@@ -1,41 +1,111 @@
-"""Choosing, on validation clips, how the network's scores become a confidence."""
+"""Choosing, on validation clips, how a model is decoded and when it has `understood`."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from itertools import product
+from typing import Any
 
 import numpy as np
+import torch
+import torch.nn.functional as F
+from tqdm import tqdm
 
-from sign_translation.translator import Decoding, Translator
-from training.corpora.clips import Clip
+from sign_translation.lexicon import Lexicon
+from sign_translation.network import TranslationNetwork
+from sign_translation.translation_card import TranslationCard
+from training.translation.config import Search
+from training.translation.examples import Example
+from training.translation.scoring import error_of, is_right, readings_of
 
-_TEMPERATURES = (0.8, 1.0, 1.25, 1.5)
-_DISTRACTOR_PENALTIES = (0.0, 1.0, 2.0)
+_TEMPERATURES = np.arange(0.3, 3, 0.02).round(2).tolist()
+_FAINTEST = 0.03  # the share of real signs that are barely told from no sign
+_UNKNOWN_UNDERSTOOD = 0.17  # the share of signs outside the vocabulary that may pass
 
 
-def calibrate(translator: Translator, clips: Sequence[Clip], precision: float) -> Decoding:
-    """The settings with the lowest Brier score, and the lowest threshold with that precision.
+def calibrated(
+    card: TranslationCard, network: TranslationNetwork, examples: Sequence[Example], search: Search
+) -> TranslationCard:
+    card = _with(card, gloss_beam=search.gloss_beam)
+    if card.sign_frames:
+        card = _with(card, **_scaling(card, network, examples, search))
+    if card.gloss_ngrams:
+        grid = {"ngram_weight": search.ngram_weights, "gloss_bonus": search.gloss_bonuses}
+        card = _best(card, network, examples, grid)
+    if card.words:
+        card = _best(card, network, examples, {"beam": search.beams, "alpha": search.alphas})
+    return _with(card, threshold=_threshold(card, network, examples, search.precision))
 
-    Clips of signs outside the vocabulary count too: every reading of them is wrong.
+
+def _with(card: TranslationCard, **changes: Any) -> TranslationCard:
+    decoding = card.decoding.parse(card.decoding.model_dump() | changes, "search")
+    return card.model_copy(update={"decoding": decoding})
+
+
+def _best(
+    card: TranslationCard,
+    network: TranslationNetwork,
+    examples: Sequence[Example],
+    grid: Mapping[str, Sequence[float]],
+) -> TranslationCard:
+    trials = [_with(card, **dict(zip(grid, v, strict=True))) for v in product(*grid.values())]
+    # A beam of one has nothing for the length penalty to choose between.
+    distinct = {(d.beam == 1 and bool(card.words)) or d: t for t in trials for d in [t.decoding]}
+    return min(
+        tqdm(distinct.values(), "choosing the search", unit="setting", disable=None, leave=False),
+        key=lambda trial: error_of(trial, examples, readings_of(trial, network, examples)),
+    )
+
+
+def _scaling(
+    card: TranslationCard, network: TranslationNetwork, examples: Sequence[Example], search: Search
+) -> dict[str, float]:
+    """The likeliest temperature, and the room that is left for signs outside the vocabulary."""
+    known = [e for e in examples if e.usable and e.clip.glosses[0] in card.classes]
+    lexicon = Lexicon(card, network)
+    logits = torch.cat([lexicon.logits(lexicon.states([each.signing])).cpu() for each in known])
+    targets = torch.tensor([card.classes.index(each.clip.glosses[0]) for each in known])
+    # One error is added, or clips that are all read rightly would call for certainty.
+    smoothing = 1 / (len(known) + 1)
+    temperature = min(
+        _TEMPERATURES,
+        key=lambda t: float(F.cross_entropy(logits / t, targets, label_smoothing=smoothing)),
+    )
+    odds = len(card.distractors) / len(card.vocabulary) * (1 / search.unknown_share - 1)
+    return {
+        "temperature": temperature,
+        "distractor_penalty": round(math.log(max(odds, 1)), 2),
+        # Among a few signs, any movement is much more like one than like the others.
+        "no_sign_logit": round(float(logits.amax(1).quantile(_FAINTEST)) - temperature, 2),
+    }
+
+
+def _threshold(
+    card: TranslationCard, network: TranslationNetwork, examples: Sequence[Example], target: float
+) -> float:
+    """The lowest confidence above which that share is right, and few unknown signs pass.
+
+    One wrong reading is added, so that a few lucky clips cannot make a weak model sound sure.
     """
-    card = translator.card
-    encodings = [translator.encode(clip.hands) for clip in clips]
-    known = np.array([set(clip.glosses) <= set(card.vocabulary) for clip in clips])
-    weights = np.where(known, 1.0, 0.25 * known.sum() / max((~known).sum(), 1))
-    trials = []
-    for temperature, penalty in product(_TEMPERATURES, _DISTRACTOR_PENALTIES):
-        decoding = card.decoding.model_copy(
-            update={"temperature": temperature, "distractor_penalty": penalty}
-        )
-        trial = Translator(card.model_copy(update={"decoding": decoding}), translator.network)
-        readings = [trial.decode(encoding) for encoding in encodings]
-        confidence = np.array([reading.confidence for reading in readings])
-        right = np.array([r.glosses == c.glosses for r, c in zip(readings, clips, strict=True)])
-        trials.append(
-            (np.average((confidence - right) ** 2, weights=weights), decoding, confidence, right)
-        )
-    _, decoding, confidence, right = min(trials, key=lambda trial: trial[0])
-    order = np.argsort(-confidence)
-    precise = np.cumsum((right * weights)[order]) >= precision * np.cumsum(weights[order])
-    threshold = confidence[order][precise].min(initial=1.0)
-    # Below a half, the reading is by its own account more likely wrong than right.
-    return decoding.model_copy(update={"threshold": round(max(0.5, float(threshold)), 3)})
+    readings = readings_of(card, network, examples)
+    confidence = np.array([reading.confidence for reading in readings])
+    right = np.array([is_right(card, e.clip, r) for e, r in zip(examples, readings, strict=True)])
+    known = np.array(
+        [not card.sign_frames or e.clip.glosses[0] in card.vocabulary for e in examples]
+    )
+    chance = _chance_of_right(confidence, right, known)
+    # Below a half, a reading is by its own account more likely wrong than right.
+    for threshold in np.arange(0.5, 1, 0.005).round(3).tolist():
+        passed = confidence > threshold
+        precise = chance[known & passed].sum() >= target * ((known & passed).sum() + 1)
+        if precise and (passed & ~known).sum() <= _UNKNOWN_UNDERSTOOD * (~known).sum():
+            return threshold
+    return 1.0
+
+
+def _chance_of_right(confidence: Any, right: Any, known: Any) -> Any:
+    """The likeliest logistic curve, which is steadier than a count of a few hundred clips."""
+    odds = torch.logit(torch.from_numpy(confidence), 1e-3)
+    outcomes = torch.from_numpy(right[known]).double()
+    curves = (a * odds + b for a in np.arange(0, 3, 0.05) for b in np.arange(-6, 6, 0.05))
+    best = min(curves, key=lambda c: float(F.binary_cross_entropy_with_logits(c[known], outcomes)))
+    return best.sigmoid().numpy()

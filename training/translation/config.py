@@ -1,36 +1,104 @@
-"""The settings of a translation experiment."""
+"""The settings of a translation experiment. The defaults are SignJoey's."""
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from sign_translation.features import FeatureSpec
+from sign_translation.features import KeypointSpec
 from sign_translation.network import Architecture
 from sign_translation.settings import Settings
-from training.config import ExperimentConfig, UserPath
+from sign_translation.translation_card import InputSpec
+from training.clips.config import ClipCorpus
+from training.clips.homonym_lists import HomonymSource
+from training.config import ExperimentConfig, TrainerSettings, UserPath
 
 
-class ClipCorpus(Settings):
-    kind: Literal["wlasl_hands"] = "wlasl_hands"
-    folder: UserPath
-    subset: str = Field("", description="The index's column that marks the vocabulary; or all.")
-    extra_signs: tuple[str, ...] = Field((), description="Added to the subset.")
+class Trainer(TrainerSettings):
+    epochs: int = Field(1000, ge=1, description="At most: the plateau schedule ends by itself.")
+    batch_size: int = Field(32, ge=1)
+    validate_steps: int = Field(100, ge=0, description="Between validations; 0 is once an epoch.")
 
 
 class Optimiser(Settings):
-    learning_rate: float = Field(2e-3, gt=0)
-    weight_decay: float = Field(0.05, ge=0)
-    label_smoothing: float = Field(0.2, ge=0, lt=1)
+    kind: Literal["adam", "adamw", "muon"] = "adam"
+    schedule: Literal["plateau", "one_cycle"] = "plateau"
+    learning_rate: float = Field(1e-3, gt=0)
+    betas: tuple[float, float] = (0.9, 0.998)
+    weight_decay: float = Field(1e-3, ge=0)
+    label_smoothing: float = Field(0.0, ge=0, lt=1)
+    patience: int = Field(8, ge=0, description="Validations without a better score.")
+    factor: float = Field(0.7, gt=0, lt=1, description="By which the rate then falls.")
+    lowest_rate: float = Field(1e-7, gt=0, description="Training ends below it.")
+
+
+class Augmentation(Settings):
+    """Of training clips alone, after the split."""
+
+    pictures: bool = Field(False, description="Add a flipped copy, and one with more contrast.")
+    keypoints: float = Field(1.0, ge=0, le=3, description="How much to vary them; 0 does not.")
+    joined_share: float = Field(
+        0.3, ge=0, le=1, description="Of batches: signs of known extent, joined into sequences."
+    )
+    chimeras: float = Field(
+        0.0, ge=0, le=1, description="Per sign, so many made-up ones that a recogniser must doubt."
+    )
+    gloss_dropout: float = Field(0.0, ge=0, lt=1, description="Where glosses are the input.")
+    word_dropout: float = Field(0.0, ge=0, lt=1, description="Of what the decoder has said.")
+
+
+class Vocabulary(Settings):
+    subset: str = Field("", description="The index's column that marks the signs to report.")
+    extra_signs: tuple[str, ...] = Field((), description="Added to the subset.")
+    left_out: tuple[str, ...] = Field((), description="Signs that are not trained on at all.")
+    spellings: tuple[str, ...] = Field((), description="Signs' words that are not in lower case.")
+    min_word_count: int = Field(1, ge=1, description="The decoder lacks rarer words.")
+
+
+class Search(Settings):
+    """What is tried on the validation clips."""
+
+    beams: tuple[int, ...] = Field(tuple(range(1, 11)), min_length=1)
+    alphas: tuple[float, ...] = Field(tuple(range(-1, 6)), min_length=1)
+    gloss_beam: int = Field(10, ge=1, le=256, description="Of the CTC search.")
+    ngram_order: int = Field(0, ge=0, le=5, description="Of gloss n-grams; 0 leaves them out.")
+    ngram_weights: tuple[float, ...] = Field((0.0, 0.5, 1.0, 1.5), min_length=1)
+    gloss_bonuses: tuple[float, ...] = Field((0.0, 1.0, 2.0, 3.0), min_length=1)
+    precision: float = Field(0.9, gt=0, lt=1, description="The share of `understood` to be right.")
+    unknown_share: float = Field(
+        0.2, gt=0, lt=1, description="Of the signs that people make, those expected to be unknown."
+    )
 
 
 class TranslationConfig(ExperimentConfig):
     task: Literal["translation"]
     corpus: ClipCorpus
-    language: str = "en"
-    features: FeatureSpec = FeatureSpec()
-    architecture: Architecture = Architecture()
-    optimiser: Optimiser = Optimiser()
-    max_joined: int = Field(3, ge=1, le=10, description="How many clips may form one utterance.")
-    precision_target: float = Field(
-        0.9, gt=0, lt=1, description="The share of `understood` validation clips to be right."
+    combined: ClipCorpus | None = Field(None, description="Its training clips are mixed in.")
+    init_from: str = Field("", description="A model to fine-tune, or a config that trains one.")
+    unfreeze_epochs: int = Field(
+        0, ge=0, description="Thaw one more of its layers, top down, every so many; 0 thaws all."
     )
+    final_epochs: int = Field(0, ge=0, description="At the end, with the validation clips too.")
+    language: str = "en"
+    features: InputSpec = KeypointSpec()
+    sign_frames: int = Field(16, ge=4, le=256, description="In which a recogniser reads a sign.")
+    members: int = Field(1, ge=1, le=16, description="A recogniser averages so many networks.")
+    architecture: Architecture = Architecture()
+    trainer: Trainer = Trainer()
+    optimiser: Optimiser = Optimiser()
+    augmentation: Augmentation = Augmentation()
+    vocabulary: Vocabulary = Vocabulary()
+    search: Search = Search()
+    homonyms: HomonymSource | None = None
+    predicted_glosses: UserPath | None = Field(
+        None, description="A recogniser's lines of name|glosses, to translate at test time too."
+    )
+
+    @model_validator(mode="after")
+    def _fits_the_input(self) -> "TranslationConfig":
+        if self.augmentation.pictures and self.features.kind != "pictures":
+            raise ValueError("augmentation.pictures needs features.kind: pictures")
+        if self.predicted_glosses and self.features.kind != "glosses":
+            raise ValueError("predicted_glosses needs features.kind: glosses")
+        if self.features.kind == "glosses" and not self.architecture.decoder_layers:
+            raise ValueError("glosses as the input need architecture.decoder_layers")
+        return self

@@ -1,123 +1,207 @@
 """Train a recogniser or translator on labelled clips, and score it."""
 
-import json
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from statistics import fmean, stdev
 from typing import Any
 
-from torch.utils.data import DataLoader
+import torch
 
+from sign_translation.drafts import write_json
 from sign_translation.errors import InputError
 from sign_translation.model_folder import save_model
-from sign_translation.settings import unknown
-from sign_translation.translator import TranslationCard, Translator
+from sign_translation.network import TranslationNetwork
+from sign_translation.translation_card import TranslationCard
+from sign_translation.translator import Translator
+from sign_turntaking.bundled import find_model
 from training import engine
-from training.corpora import wlasl
-from training.corpora.clips import Clip
-from training.tables import Row, write_table
-from training.translation.batches import Batcher
-from training.translation.calibration import calibrate
+from training.clips.audit import SEEN
+from training.clips.clip import SPLITS, glosses_of
+from training.clips.identity import bare_name
+from training.corpora.tables import read_text
+from training.experiments import Experiment
+from training.translation import pictures
+from training.translation.batches import loader
+from training.translation.calibration import calibrated
 from training.translation.config import TranslationConfig
-from training.translation.module import TranslationModule
+from training.translation.data import Data
+from training.translation.examples import Example, device_of
+from training.translation.module import TranslationModule, word_loss
+from training.translation.new_card import new_card, ngrams_of
+from training.translation.report import OUTPUTS
+from training.translation.report import write_report as write_report
+from training.translation.scoring import gloss_line, readings_of, scores_of
+from training.translation.transfer import Thaw, take_over
+
+_FINAL_RATE = 0.3  # of the first phase's
 
 
 def prepare(config: TranslationConfig) -> None:
-    """Clips are small enough to be read afresh, so this only checks them."""
-    card = _new_card(config, wlasl.read_clips(config.corpus.folder), "")
-    print(f"{len(card.vocabulary)} signs to report, and {len(card.distractors)} others")
+    """A model that `init_from` names by its config is trained here, once for a whole sweep."""
+    engine.check_folder(config)
+    if (pretraining := _pretraining(config)) and not pretraining.config.model_folder.exists():
+        print(f"Pre-training {pretraining.config.model_folder}")
+        pretraining.prepare()
+        pretraining.train()
+    data = Data.read(config, _start(config))
+    for split in SPLITS:
+        if data.clips[split] or split != "test":
+            data.examples(split)
+    print(data.describe())
 
 
 def train(config: TranslationConfig, command: str) -> None:
-    clips = wlasl.read_clips(config.corpus.folder)
-    card = _new_card(config, clips, command)
+    engine.check_folder(config)
+    start = _start(config)
+    data = Data.read(config, start)
+    training, validation = data.examples("train"), data.examples("val")
+    card = new_card(config, training, command)
     if not engine.begin(config):
         return
-
-    def loader(split: str, batcher: Batcher) -> DataLoader[Any]:
-        usable: Any = batcher.usable(_split(config, clips, split))
-        settings = config.trainer
-        return DataLoader(
-            usable,
-            settings.batch_size,
-            shuffle=split == "train",
-            collate_fn=batcher,
-            num_workers=settings.workers,
-        )
-
-    module = TranslationModule(card.new_network(), config.optimiser)
-    loaders = loader("train", Batcher(card, config.max_joined)), loader("val", Batcher(card))
-    engine.fit(config, module, *loaders)
-    validation = _split(config, clips, "val")
-    decoding = calibrate(Translator(card, module.network), validation, config.precision_target)
-    card = card.model_copy(update={"decoding": decoding})
-    scores = {"val": score(Translator(card, module.network), validation)}
-    save_model(config.model_folder, card.model_copy(update={"scores": scores}), module.network)
+    names = {split: [clip.name for clip in clips] for split, clips in data.clips.items()}
+    write_json(config.out / "split.json", {"audit": data.findings, "clips": names})
+    members = [_first_phase(run, card, start, training, validation) for run in _member_runs(config)]
+    network = _committee(members).to(device_of(config))
+    card = calibrated(card, network, validation, config.search)
+    scores = {"val": _scores(config, card, network, validation), "audit": data.findings}
+    if config.final_epochs:
+        training, network.peers = training + validation, torch.nn.ModuleList()
+        for run, member in zip(map(_final_phase, _member_runs(config)), members, strict=True):
+            _fit(run, TranslationModule(run, card, member, validation), card, training, validation)
+        network = _committee(members)
+        ngrams = ngrams_of(config, card.vocabulary, [example.clip for example in training])
+        card = card.model_copy(update={"gloss_ngrams": ngrams})
+    tested = {gloss for clip in data.clips["test"] for gloss in clip.glosses}
+    untested = tuple(gloss for gloss in card.vocabulary if card.sign_frames and gloss not in tested)
+    if config.features.kind == "pictures":
+        network.backbone = pictures.backbone(config.features.backbone, "cpu")
+    seen = data.pretraining.including([example.clip for example in training])
+    card = card.model_copy(update={"scores": scores, "untested": untested})
+    save_model(config.model_folder, card, network, {SEEN: seen.model_dump_json()})
 
 
 def test(config: TranslationConfig) -> dict[str, Any]:
-    clips = _split(config, wlasl.read_clips(config.corpus.folder), "test")
-    return score(Translator.load(config.model_folder), clips)
+    engine.check_folder(config)
+    data = Data.read(config, config.model_folder, tested=True)
+    translator = Translator.load(config.model_folder, device=device_of(config))
+    card, network, examples = translator.card, translator.network, data.examples("test")
+    result = {"test": _scores(config, card, network, examples, config.out / OUTPUTS)}
+    if config.predicted_glosses:
+        predicted = _with_glosses_from(config.predicted_glosses, examples)
+        result["predicted_glosses"] = _scores(config, card, network, predicted)
+    return result | {"val": card.scores["val"], "audit": data.findings["test"]}
 
 
-def write_report(folder: Path, runs: Mapping[str, Sequence[Path]]) -> str:
-    rows: list[Row] = []
-    for variant, folders in runs.items():
-        results = [json.loads((run / "test.json").read_bytes()) for run in folders]
-        rows.append({"Model": variant})
-        for name in results[0]:
-            values = [result[name] for result in results if name in result]
-            spread = stdev(values) if len(values) > 1 else None
-            rows[-1][name] = (
-                values[0] if name.endswith("clips") else {"mean": fmean(values), "sd": spread}
-            )
-    return write_table(folder / "scores", "Test scores, mean ± SD over seeds", rows)
+def _pretraining(config: TranslationConfig) -> Experiment | None:
+    if not config.init_from.endswith((".yaml", ".yml")):
+        return None
+    experiment = Experiment.read(Path(config.init_from), [])
+    if getattr(experiment.config, "init_from", "") == config.init_from:
+        raise InputError(f"{config.init_from}: starts from itself")
+    return experiment
 
 
-def score(translator: Translator, clips: Sequence[Clip]) -> dict[str, Any]:
-    """Shares of the clips. A reading with a sign too many is wrong."""
-    vocabulary = set(translator.card.vocabulary)
-    readings = {clip: translator.translate(clip.hands) for clip in clips}
-    known = {c: r for c, r in readings.items() if set(c.glosses) <= vocabulary}
-    outcomes = {
-        "top_1": [r.glosses == c.glosses for c, r in known.items()],
-        "top_5": [
-            " ".join(c.glosses).lower() in [r.text, *(other.text for other in r.alternatives)]
-            for c, r in known.items()
-        ],
-        "understood": [r.understood for r in known.values()],
-        "right_when_understood": [r.glosses == c.glosses for c, r in known.items() if r.understood],
-        "unknown_signs_understood": [r.understood for c, r in readings.items() if c not in known],
-    }
-    shares = {name: round(fmean(values), 4) for name, values in outcomes.items() if values}
-    return {"clips": len(known), "unknown_sign_clips": len(readings) - len(known), **shares}
+def _start(config: TranslationConfig) -> Path | None:
+    if pretraining := _pretraining(config):
+        engine.check_folder(pretraining.config)
+        return pretraining.config.model_folder
+    return find_model(config.init_from) if config.init_from else None
 
 
-def _split(config: TranslationConfig, clips: Sequence[Clip], split: str) -> list[Clip]:
-    chosen = [clip for clip in clips if clip.split == split]
-    if not chosen:
-        raise InputError(f"{config.corpus.folder}: no clip is in the {split} split")
-    return chosen
+def _member_runs(config: TranslationConfig) -> list[TranslationConfig]:
+    others = [
+        {"out": config.out / f"member_{number}", "seed": config.seed + 1000 * number}
+        for number in range(2, config.members + 1)
+    ]
+    return [config, *(config.model_copy(update=changes) for changes in others)]
 
 
-def _new_card(config: TranslationConfig, clips: Sequence[Clip], command: str) -> TranslationCard:
-    corpus, training = config.corpus, _split(config, clips, "train")
-    glosses = {gloss for clip in training for gloss in clip.glosses}
-    extras = {sign.upper() for sign in corpus.extra_signs}
-    for sign in extras - glosses:
-        known = sorted(gloss.lower() for gloss in glosses)
-        raise InputError(f"corpus.extra_signs: {unknown('sign', sign.lower(), known)[:200]}")
-    words = sorted({word for clip in training for word in clip.words})
-    if config.architecture.decoder_layers and not words:
-        raise InputError(f"{corpus.folder}: has no text, so set architecture.decoder_layers to 0")
-    wanted = wlasl.subset(corpus.folder, corpus.subset) | extras if corpus.subset else glosses
-    return TranslationCard(
-        **config.card.model_dump(),
-        command=command,
-        architecture=config.architecture,
-        features=config.features,
-        language=config.language,
-        vocabulary=tuple(sorted(glosses & wanted)),
-        distractors=tuple(sorted(glosses - wanted)),
-        words=tuple(words),
-    )
+def _committee(members: list[TranslationNetwork]) -> TranslationNetwork:
+    members[0].peers.extend(members[1:])
+    return members[0]
+
+
+def _first_phase(
+    config: TranslationConfig,
+    card: TranslationCard,
+    start: Path | None,
+    training: Sequence[Example],
+    validation: Sequence[Example],
+) -> TranslationNetwork:
+    torch.manual_seed(config.seed)
+    network, thaw = card.new_member(), None
+    if start:
+        copied = take_over(Translator.load(start), card, network)
+        if not copied:
+            raise InputError(f"{start}: none of its layers fits this architecture")
+        thaw = Thaw(copied, config.unfreeze_epochs) if config.unfreeze_epochs else None
+    module = TranslationModule(config, card, network, validation, thaw)
+    _fit(config, module, card, training, validation)
+    return network
+
+
+def _fit(
+    config: TranslationConfig,
+    module: TranslationModule,
+    card: TranslationCard,
+    training: Sequence[Example],
+    validation: Sequence[Example],
+) -> None:
+    held_out = loader(config, card, validation, training=False)
+    if not len(held_out):
+        raise InputError(f"{config.corpus.folder}: no validation clip shows a sign that is trained")
+    engine.fit(config, module, loader(config, card, training, training=True), held_out)
+
+
+def _final_phase(config: TranslationConfig) -> TranslationConfig:
+    rate = _FINAL_RATE * config.optimiser.learning_rate
+    trainer = config.trainer.model_copy(update={"epochs": config.final_epochs, "keep": "last"})
+    optimiser = config.optimiser.model_copy(update={"learning_rate": rate, "schedule": "one_cycle"})
+    changes = {"out": config.out / "final", "trainer": trainer, "optimiser": optimiser}
+    return config.model_copy(update=changes)
+
+
+@torch.inference_mode()
+def _scores(
+    config: TranslationConfig,
+    card: TranslationCard,
+    network: TranslationNetwork,
+    examples: Sequence[Example],
+    outputs: Path | None = None,
+) -> dict[str, Any]:
+    readings = readings_of(card, network, examples)
+    scores = scores_of(card, examples, readings)
+    if card.words:
+        loss = count = 0.0
+        for batch in loader(config, card, examples, training=False):
+            batch = batch.to(network.norm.weight.device)
+            loss += float(word_loss(network, network.encode(batch.features, batch.lengths), batch))
+            count += int((batch.words >= 0).sum())
+        scores["perplexity"] = round(math.exp(loss / count), 2)
+    if outputs:
+        rows = [
+            {
+                "clip": e.clip.name,
+                "meant": e.clip.text if card.words else gloss_line(e.clip.glosses),
+                "said": r.text if card.words else gloss_line(r.glosses),
+                "confidence": round(r.confidence, 4),
+                "model_written": e.clip.model_written,
+            }
+            for e, r in zip(examples, readings, strict=True)
+            if not card.sign_frames or e.clip.glosses[0] in card.vocabulary
+        ]
+        write_json(outputs, rows)
+    return scores
+
+
+def _with_glosses_from(path: Path, examples: Sequence[Example]) -> list[Example]:
+    lines = (line.partition("|") for line in read_text(path).splitlines())
+    glosses = {bare_name(name.strip()): glosses_of(line) for name, _, line in lines}
+    try:
+        return [
+            Example(replace(e.clip, glosses=glosses[bare_name(e.clip.name)]), None)
+            for e in examples
+        ]
+    except KeyError as error:
+        raise InputError(f"{path}: has no line for {error}") from None

@@ -1,6 +1,5 @@
 """The settings of a projection experiment. The defaults are the paper's."""
 
-from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field, model_validator
@@ -10,7 +9,7 @@ from sign_turntaking.parameters import Mode
 from sign_turntaking.projection.features import FeatureSpec
 from sign_turntaking.projection.network import Architecture
 from sign_turntaking.projection.states import BIN_FRAMES
-from training.config import ExperimentConfig, UserPath
+from training.config import ExperimentConfig
 from training.corpora.annotations import ActivitySettings
 from training.corpora.dialogues import DialogueCorpus
 from training.turntaking.events import EventSettings
@@ -51,8 +50,6 @@ class Optimiser(Settings):
 class TurnTakingConfig(ExperimentConfig):
     task: Literal["turntaking"]
     corpus: DialogueCorpus
-    cache: UserPath = Path("cache")
-    prepare_workers: int = Field(2, ge=1, description="Dialogues or videos prepared at once.")
     split: SplitSettings = SplitSettings()
     windows: Windows = Windows()
     activity: ActivitySettings = ActivitySettings()

@@ -6,6 +6,7 @@ import torch
 from torch.utils.data import DataLoader
 
 from sign_translation.cards import read_card
+from sign_translation.drafts import write_json
 from sign_translation.errors import InputError
 from sign_translation.model_folder import load_weights, save_model
 from sign_turntaking.bundled import find_model
@@ -13,7 +14,6 @@ from sign_turntaking.projection.model import ProjectionCard
 from sign_turntaking.projection.network import ProjectionNetwork
 from training import engine
 from training.corpora import prepared
-from training.files import write_json
 from training.turntaking.config import TurnTakingConfig
 from training.turntaking.counts import count_split
 from training.turntaking.figures import figures

@@ -7,6 +7,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
+from sign_translation.drafts import draft_of
 from training.tables import Row, write_table
 from training.turntaking import published
 from training.turntaking.figures import figures
@@ -32,7 +33,8 @@ def write_report(folder: Path, runs: Mapping[str, Sequence[Path]]) -> str:
     first = next(iter(results.values()))
     seeds = len(next(iter(runs.values())))
     write_table(folder / "table_1", f"{first['data']} in the form of Table I", _table_1(first))
-    _plot(results).savefig(folder / "table_2.png", dpi=110)
+    with draft_of(folder / "table_2.png") as draft:
+        _plot(results).savefig(draft, dpi=110)
     write_table(
         folder / "tasks",
         f"All tasks on {first['data']}, with 95% intervals over transcripts and seeds",

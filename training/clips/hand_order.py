@@ -1,50 +1,19 @@
-"""WLASL as MediaPipe Hands saw it: `index.csv`, and `clips.npz` of (frames, 2, 21, 3)."""
-
-from pathlib import Path
+"""Hands that come in the order of their detection, sorted into the signer's left and right."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sign_translation.features import HandArray
-from training.corpora.clips import Clip
-from training.corpora.tables import read_table
+from sign_translation.signing import HandArray
 
-# The clips have no body and no image size, but WLASL frames its signers much alike. These are the
-# means over 192 of its training and validation videos; the spread is a tenth of a shoulder width.
-_SHOULDERS = np.array([0.52, 0.52, 0.0], np.float32)
-_SHOULDER_WIDTH = 0.40  # of the image's height
-_ASPECT = 1.62
 _SIDE_X = 0.3  # where a hand tends to be, in shoulder widths from the middle
 
 
-def read_clips(folder: Path) -> list[Clip]:
-    rows = read_table(folder / "index.csv", ["video_id", "gloss", "signer_id", "split"])
-    with np.load(folder / "clips.npz") as arrays:
-        return [
-            Clip(
-                row["video_id"],
-                row["signer_id"],
-                row["split"],
-                (row["gloss"].upper(),),
-                _hands(arrays[row["video_id"]].astype(np.float32)),
-            )
-            for row in rows
-        ]
-
-
-def subset(folder: Path, name: str) -> set[str]:
-    """The glosses of the rows marked in a column, such as `in_300`."""
-    rows = read_table(folder / "index.csv", ["gloss", name])
-    return {row["gloss"].upper() for row in rows if row[name] == "1"}
-
-
-def _hands(detected: NDArray[np.float32]) -> HandArray:
-    found = detected[:, :, 0, 0] != -1
-    points = (detected - _SHOULDERS) * np.array([_ASPECT, 1, _ASPECT], np.float32) / _SHOULDER_WIDTH
+def left_then_right(points: NDArray[np.float32], found: NDArray[np.bool_]) -> HandArray:
+    """From points (T, 2, 21, 3) in body units, and which of the two slots hold a hand."""
     hands = np.concatenate([points, np.ones_like(points[..., :1])], -1) * found[..., None, None]
     swapped = _swaps(points, found)
     hands[swapped] = hands[swapped, ::-1]
-    return hands
+    return hands.astype(np.float32)
 
 
 def _swaps(points: NDArray[np.float32], found: NDArray[np.bool_]) -> NDArray[np.bool_]:

@@ -1,0 +1,174 @@
+"""The recogniser beyond its own test: fewer and more signs, sequences, doubt, and taught signs."""
+
+import copy
+from collections import defaultdict
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from benchmarks import footage
+from sign_translation.features import KeypointSpec
+from sign_translation.metrics import word_error_rate
+from sign_translation.signing import MIN_FRAMES, Signing, raised
+from sign_translation.signs import SignReader
+from sign_translation.translator import Translator
+from sign_turntaking.bundled import find_model
+from sign_turntaking.events import Pictures, Translation
+from sign_turntaking.parameters import PipelineSettings
+from sign_turntaking.recordings.video import read_video
+from sign_turntaking.teaching import ExampleCutter
+from training.clips import dgs30, wlasl
+from training.clips.clip import Clip
+from training.experiments import Experiment
+from training.translation.augment import extent, joined
+from training.translation.scoring import gloss_line
+
+_TEACHING = Path("training/configs/asl_teaching.yaml")
+_TAUGHT, _EXAMPLES, _ROUNDS = 20, 3, 30
+_SEQUENCES = 300
+
+
+def top_100(model: str = "asl", split: str = "test") -> dict[str, Any]:
+    hundred = wlasl.subset(footage.data() / "wlasl_hands", "in_100")
+    clips = [clip for clip in _clips(split) if clip.glosses[0] in hundred]
+    translator = Translator.load(find_model(model))
+    return {
+        "clips": len(clips),
+        "among_its_vocabulary": _right(translator, clips),
+        "among_the_100": _right(_reporting(translator, hundred), clips),
+    }
+
+
+def from_video(model: str = "asl", split: str = "test") -> dict[str, Any]:
+    """With all 1,000 signs reported: the same clips as stored keypoints, and as videos."""
+    translator = Translator.load(find_model(model))
+    translator = _reporting(translator, set(translator.card.classes))
+    stored = {clip.name: clip for clip in _clips(split)}
+    videos = {v: stored[v.stem] for v in footage.wlasl_videos(split) if v.stem in stored}
+    cutter, tracked = ExampleCutter(PipelineSettings(threads=1)), []
+    for video, clip in videos.items():
+        signs = cutter.signs(video.name, footage.held(footage.read_clip(video), 0.5))
+        glosses = [gloss for sign in signs for gloss in translator.translate(sign).glosses]
+        tracked.append(tuple(glosses) == clip.glosses)
+    right = _right(translator, list(videos.values()))
+    return {"clips": len(videos), "stored": right, "tracked": fmean(tracked)}
+
+
+def sequences(model: str = "asl", split: str = "test") -> dict[str, Any]:
+    """Composed: 2 to 5 different signs of one signer, with their rises and falls cut out or not."""
+    translator = Translator.load(find_model(model))
+    pools = defaultdict(list)
+    for clip in _clips(split):
+        signing = raised(_signing(clip), KeypointSpec().rest_depth)[0]
+        if clip.glosses[0] in translator.card.vocabulary and len(signing) >= MIN_FRAMES:
+            pools[clip.signer].append((clip.glosses[0], signing))
+    choices = [pool for pool in pools.values() if len(pool) >= 5 for _ in pool]
+    result = {}
+    for name, dip in {"wer_without_dips": False, "wer_with_dips": True}.items():
+        rng, said, meant = np.random.default_rng(0), [], []
+        for pool in (choices[index] for index in rng.integers(len(choices), size=_SEQUENCES)):
+            chosen = [pool[i] for i in rng.choice(len(pool), rng.integers(2, 6), replace=False)]
+            signs = []
+            for index, (_, sign) in enumerate(chosen):
+                rise, fall = dip or index == 0, dip or index == len(chosen) - 1
+                start, end = extent(sign, rng, rise=rise, fall=fall, trim=0)
+                signs.append(sign.at(np.arange(round(start), round(end) + 1)))
+            signing, _ = joined(signs, rng.integers(2, 7, len(signs)).tolist())
+            said.append(gloss_line(translator.translate(signing).glosses))
+            meant.append(gloss_line([gloss for gloss, _ in chosen]))
+        result[name] = word_error_rate(said, meant)
+    return result
+
+
+def foreign() -> dict[str, Any]:
+    """The share `understood` of movement that a model never learned to name."""
+    asl, dgs = (Translator.load(find_model(name)) for name in ("asl", "dgs"))
+    german = dgs30.read_clips(footage.data() / "dgs30")[::4]
+    said = []
+    for video in sorted((footage.data() / "intel/not_signing").glob("*.m*")):
+        frames = footage.track(Pictures(t, (image,)) for t, image in read_video(video))
+        events = footage.converse(frames)
+        said += [e.reading for e in events if isinstance(e, Translation)]
+    return {
+        "german_signs_by_asl": fmean(asl.translate(_signing(c)).understood for c in german),
+        "asl_signs_by_dgs": fmean(dgs.translate(_signing(c)).understood for c in _clips("test")),
+        "not_signing": {"read": len(said), "understood": sum(r.understood for r in said)},
+    }
+
+
+def teaching(split: str = "test") -> dict[str, Any]:
+    """ASL signs from other signers, with a twin of `asl` that never saw them."""
+    experiment = Experiment.read(_TEACHING, [])
+    experiment.train()
+    config: Any = experiment.config
+    signs = {sign.upper() for sign in config.vocabulary.left_out}
+    shown, tried = ([c for c in _clips(s) if c.glosses[0] in signs] for s in ("train", split))
+    return _taught(config.model_folder, shown, tried, _clips(split))
+
+
+def teaching_german() -> dict[str, Any]:
+    """German signs, with `asl` itself. The clips that are tried may be of the same signers."""
+    clips = dgs30.read_clips(footage.data() / "dgs30")
+    renamed = [replace(clip, glosses=(f"DGS {clip.glosses[0]}",)) for clip in clips]
+    return _taught(find_model("asl"), renamed[1::2], renamed[::16], _clips("test"))
+
+
+def _taught(
+    model: Path, shown: list[Clip], tried: list[Clip], others: list[Clip]
+) -> dict[str, Any]:
+    """In each round 20 signs are taught. They compete with each other and with the vocabulary."""
+    reader = Translator.load(model).reader
+    assert isinstance(reader, SignReader)
+    own = [clip for clip in others if clip.glosses[0] in reader.card.vocabulary]
+    signs, rng = sorted({clip.glosses[0] for clip in shown}), np.random.default_rng(0)
+    outcomes = defaultdict(list)
+    outcomes["understood_untaught"] = [reader.read(_signing(clip)).understood for clip in tried]
+    outcomes["own_right_before"] = [reader.read(_signing(c)).glosses == c.glosses for c in own]
+    for number in range(_ROUNDS):
+        examples = {}
+        for sign in rng.choice(signs, _TAUGHT, replace=False).tolist():
+            clips = [_signing(clip) for clip in shown if clip.glosses == (sign,)]
+            examples[sign] = [clips[index] for index in rng.permutation(len(clips))[:_EXAMPLES]]
+        reader.lexicon.teach(examples)
+        for clip in [clip for clip in tried if clip.glosses[0] in examples] + own[number::_ROUNDS]:
+            reading = reader.read(_signing(clip))
+            right, kind = reading.glosses == clip.glosses, "" if clip in tried else "own_"
+            outcomes[f"{kind}right"].append(right)
+            outcomes[f"{kind}understood"].append(reading.understood)
+            outcomes[f"{kind}right_when_understood"] += [right] * reading.understood
+    return {"clips": len(tried)} | {name: fmean(each) for name, each in outcomes.items() if each}
+
+
+def _clips(split: str) -> list[Clip]:
+    return [c for c in _all_clips() if c.split == split]
+
+
+@cache
+def _all_clips() -> list[Clip]:
+    return wlasl.read_clips(footage.data() / "wlasl_hands")
+
+
+def _signing(clip: Clip) -> Signing:
+    assert isinstance(clip.source, Signing)
+    return clip.source
+
+
+def _right(translator: Translator, clips: list[Clip]) -> float:
+    return fmean(translator.translate(_signing(clip)).glosses == clip.glosses for clip in clips)
+
+
+def _reporting(translator: Translator, glosses: set[str]) -> Translator:
+    """The same network with another choice of which classes are its vocabulary."""
+    card = translator.card
+    order = sorted(range(len(card.classes)), key=lambda index: card.classes[index] not in glosses)
+    names = tuple(card.classes[index] for index in order)
+    count = len(glosses & set(names))
+    card = card.model_copy(update={"vocabulary": names[:count], "distractors": names[count:]})
+    network, rows = copy.deepcopy(translator.network), [0, *(index + 1 for index in order)]
+    for head in filter(None, (member.gloss_head for member in network.members)):
+        head.load_state_dict({name: values[rows] for name, values in head.state_dict().items()})
+    return Translator(card, network)

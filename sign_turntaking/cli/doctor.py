@@ -1,0 +1,103 @@
+"""`doctor`: what is wrong with this install, and how to mend it.
+
+Each check imports what it needs, since a failed import is one of the things that it finds.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from importlib import import_module, metadata
+from pathlib import Path
+
+from sign_translation.errors import InputError
+from sign_turntaking.parameters import Parameters
+
+_MEDIAPIPE = "pip install 'mediapipe>=0.10.18,<=0.10.21'"
+_REINSTALL = "install the package again, into a venv of its own"
+_NEEDS_NO_ROS = "run, demo, evaluate and teach work without"
+
+
+class _AbsentError(Exception):
+    """A part that not every user needs."""
+
+
+def diagnose(settings: Parameters, namespace: str) -> bool:
+    """Print a line for each finding, and say whether all is well."""
+    checks: dict[str, tuple[Callable[[], Iterable[str]], str]] = {
+        "NumPy": (_numpy, "pip install 'numpy>=1.24,<2'"),
+        "OpenCV": (_opencv, "sudo apt install libgl1 libglib2.0-0, and keep one OpenCV package"),
+        "MediaPipe": (partial(_tracker, settings), _MEDIAPIPE),
+        "Models": (partial(_models, settings), _REINSTALL),
+        "Taught": (partial(_taught, settings), "move that file away, and teach its word again"),
+        "ROS": (_ros, "build the package with the Python of your ROS, and source the workspace"),
+        "Camera": (partial(_camera, settings, namespace), "mend the faults above first"),
+    }
+    well = True
+    for name, (check, remedy) in checks.items():
+        try:
+            verdict, text = "ok", "; ".join(check())
+        except _AbsentError as error:
+            verdict, text = "absent", str(error)
+        except Exception as error:  # a broken install fails in any way
+            cause = " ".join(str(error).split())
+            verdict, well = "FAULT", False
+            text = cause if isinstance(error, InputError) else f"{cause}. To mend it: {remedy}"
+        print(f"{verdict:<8}{name:<11}{text}", flush=True)
+    return well
+
+
+def _numpy() -> Iterator[str]:
+    version = import_module("numpy").__version__
+    if not version.startswith("1."):
+        raise ValueError(f"{version} does not work with MediaPipe or with ROS's messages")
+    yield version
+
+
+def _opencv() -> Iterator[str]:
+    yield import_module("cv2").__version__
+
+
+def _tracker(settings: Parameters) -> Iterator[str]:
+    import numpy as np
+
+    from sign_turntaking.perception.tracker import Tracker
+
+    Tracker(settings).process(0.0, np.zeros((64, 64, 3), np.uint8))
+    yield f"{metadata.version('mediapipe')}, and its networks run"
+
+
+def _models(settings: Parameters) -> Iterator[str]:
+    from sign_turntaking.pipeline import Pipeline
+
+    Pipeline(settings.model_copy(update={"taught_signs": ""}))
+    yield f"{settings.turn_model} and {settings.translation_model} load on {settings.device}"
+
+
+def _taught(settings: Parameters) -> Iterator[str]:
+    from sign_translation.taught import TaughtSigns
+
+    if not settings.taught_signs:
+        raise _AbsentError("taught_signs names no folder")
+    signs, faults = TaughtSigns(Path(settings.taught_signs).expanduser()).read()
+    if faults:
+        raise ValueError(faults[0])
+    yield f"{len(signs)} signs in {settings.taught_signs}"
+
+
+def _ros() -> Iterator[str]:
+    try:
+        rclpy = import_module("rclpy")
+    except ModuleNotFoundError as error:
+        if error.name != "rclpy":
+            raise
+        raise _AbsentError(
+            f"for the nodes, source /opt/ros/jazzy/setup.bash; {_NEEDS_NO_ROS}"
+        ) from None
+    import_module("sign_turntaking.msg").Signers.__class__.__import_type_support__()
+    yield f"{rclpy.get_rmw_implementation_identifier()}, with the package's messages"
+
+
+def _camera(settings: Parameters, namespace: str) -> Iterator[str]:
+    list(_ros())
+    from sign_turntaking.nodes.camera_check import check_cameras
+
+    yield from check_cameras(settings, namespace)

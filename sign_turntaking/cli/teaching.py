@@ -1,0 +1,100 @@
+"""`teach`: adding, listing and removing the owner's own signs."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from tqdm import tqdm
+
+from sign_translation.errors import InputError
+from sign_translation.signing import Signing
+from sign_translation.taught import TaughtSign, TaughtSigns, clean_word
+from sign_turntaking.parameters import PipelineSettings
+
+MIN_EXAMPLES, MAX_EXAMPLES = 3, 20
+_LOOKS_ALIKE = 0.5  # the mean probability of another sign, for the examples
+_STRAY = 0.3  # the cosine between an example and the others
+
+_log = logging.getLogger(__name__)
+
+
+def store_of(settings: PipelineSettings) -> TaughtSigns:
+    if not settings.taught_signs:
+        raise InputError("taught_signs: name a folder")
+    return TaughtSigns(Path(settings.taught_signs).expanduser())
+
+
+def list_signs(store: TaughtSigns) -> None:
+    signs, faults = store.read()
+    for fault in faults:
+        _log.warning("warning: %s", fault)
+    for sign in signs:
+        print(f"{sign.word}\t{len(sign.examples)} examples")
+    if not signs:
+        print(f"No signs are taught in {store.folder}")
+
+
+def teach(
+    word: str, names: list[str], settings: PipelineSettings, *, takes: int, replace: bool
+) -> None:
+    word, store = clean_word(word), store_of(settings)
+    if store.file_of(word).exists() and not replace:
+        raise InputError(f"{word}: is taught already; add --replace to teach it anew")
+    sign = TaughtSign(word, _examples(names, settings, takes))
+    for doubt in _doubts(sign, store, settings):
+        _log.warning("warning: %s", doubt)
+    store.save(sign)
+    print(f"Taught {word!r} from {len(sign.examples)} examples. It is kept in {store.folder}")
+
+
+def _examples(names: Sequence[str], settings: PipelineSettings, takes: int) -> list[Signing]:
+    from sign_turntaking.recordings.sources import is_camera, open_recording
+    from sign_turntaking.teaching import ExampleCutter
+
+    cutter = ExampleCutter(settings)
+    if len(names) > MAX_EXAMPLES:
+        raise InputError(f"{len(names)} clips are too many; the limit is {MAX_EXAMPLES}")
+    if any(map(is_camera, names)):
+        if len(names) > 1:
+            raise InputError("give either one camera or clips")
+        return cutter.from_camera(
+            names[0], open_recording(names), takes, partial(print, flush=True)
+        )
+    clips = tqdm(names, "tracking", unit="clip", disable=None, leave=False)
+    found = []
+    for name in clips:
+        found.append(cutter.signs(name, open_recording([name])))
+        if not found[-1]:
+            raise InputError(f"{name}: no signing was found; show the signer from the waist up")
+    if len(names) >= MIN_EXAMPLES:  # then any further movement in a clip is not the sign
+        return [max(each, key=len) for each in found]
+    examples = [signing for each in found for signing in each]
+    if not MIN_EXAMPLES <= len(examples) <= MAX_EXAMPLES:
+        raise InputError(
+            f"{', '.join(names)}: the sign is made {len(examples)} times; give {MIN_EXAMPLES} to "
+            f"{MAX_EXAMPLES} clips, or one with the hands down between so many examples"
+        )
+    return examples
+
+
+def _doubts(sign: TaughtSign, store: TaughtSigns, settings: PipelineSettings) -> Iterator[str]:
+    from sign_translation.signs import SignReader
+    from sign_translation.translator import Translator
+    from sign_turntaking.bundled import find_model
+
+    reader = Translator.load(find_model(settings.translation_model)).reader
+    if not isinstance(reader, SignReader):
+        raise InputError(
+            f"{settings.translation_model}: learned from sentences, and takes no taught signs"
+        )
+    lexicon, same = reader.lexicon, sign.word.casefold()
+    lexicon.teach({s.word: s.examples for s in store.read()[0] if s.word.casefold() != same})
+    states = lexicon.example_states(sign.examples)
+    shares = lexicon.judge(states)[0].mean(0)
+    for (_, text), share in zip(lexicon.signs, shares.tolist(), strict=True):
+        if share > _LOOKS_ALIKE and text.casefold() != same:
+            yield f"{sign.word!r} looks much like {text!r}, and the robot may confuse the two"
+    for index, likeness in enumerate(lexicon.likeness(states)):
+        if likeness < _STRAY:
+            yield f"example {index + 1} is unlike the others; is it the same sign?"

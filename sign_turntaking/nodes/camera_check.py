@@ -1,0 +1,62 @@
+"""For `doctor`: whether the camera's images arrive, and in a form that can be used."""
+
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import rclpy
+from rclpy.node import Node
+
+from sign_translation.errors import InputError
+from sign_turntaking.messages import seconds
+from sign_turntaking.nodes.cameras import LOWEST_RATE_HZ, TRANSPORT_REMEDY, camera_topics
+from sign_turntaking.nodes.health import Health
+from sign_turntaking.nodes.matching import MatchingSubscription
+from sign_turntaking.nodes.running import ros
+from sign_turntaking.parameters import CameraSettings
+from sign_turntaking.perception.images import decode_image
+
+_DISCOVERY_S, _WATCH_S = 5.0, 3.0
+_MOST_MISSING = 0.1
+
+
+def check_cameras(settings: CameraSettings, namespace: str) -> Iterator[str]:
+    """A line on each camera that works. The first that does not raises `InputError`."""
+    with ros():
+        node = Node("doctor", namespace=namespace)
+        for kind, topic in camera_topics(settings):
+            yield _check(node, kind, topic)
+
+
+def _check(node: Node, kind: Any, topic: str) -> str:
+    health, stamps = Health(), []
+    latest: list[Any] = []
+
+    def hear(message: Any) -> None:
+        stamps.append(seconds(message.header.stamp))
+        with health.working(stamps[-1]):
+            latest[:] = [message]
+
+    camera = MatchingSubscription(node, kind, topic, hear, depth=10)
+    deadline = time.monotonic() + _DISCOVERY_S
+    while time.monotonic() < deadline + _WATCH_S * bool(latest) and not health.settled:
+        rclpy.spin_once(node, timeout_sec=0.1)
+    if not any(each.topic_type.endswith(f"/{kind.__name__}") for each in camera.publishers):
+        topics = node.get_topic_names_and_types()
+        others = [name for name, types in topics if any(t.endswith("Image") for t in types)]
+        remedy = "start the camera's driver, and check ROS_DOMAIN_ID"
+        if others:
+            remedy = f"set image_topic to one of {', '.join(others)}, and compressed to fit"
+        raise InputError(f"nobody publishes {kind.__name__} on {camera.topic}; {remedy}")
+    remedy = "check the driver's frame rate" if camera.reliable else TRANSPORT_REMEDY
+    if not latest:
+        raise InputError(f"no images arrive on {camera.topic}; {remedy}")
+    height, width = decode_image(latest[0]).shape[:2]
+    about = f"{camera.topic} gives {width}x{height} at {health.rate_hz:.0f} fps"
+    if len(stamps) > 1 and stamps[-1] <= stamps[0]:
+        raise InputError(f"{about}, but the stamps do not advance; have the driver set them")
+    if health.rate_hz < LOWEST_RATE_HZ:
+        raise InputError(f"{about}, too few to trust the decisions; {remedy}")
+    if health.missing_share > _MOST_MISSING and not camera.reliable:
+        raise InputError(f"{about}, and {health.missing_share:.0%} are lost; {remedy}")
+    return f"{about}, {'reliable' if camera.reliable else 'best effort'}"

@@ -1,0 +1,157 @@
+"""The ROS4HRI bridge: bodies, face landmarks and the recognised text on REP-155's topics."""
+
+import secrets
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from hri_msgs import msg as hri
+
+from sign_turntaking import keypoints as kp
+from sign_turntaking.events import Translation
+from sign_turntaking.keypoints import Frame, Points, Signer
+from sign_turntaking.nodes.base import StageNode
+from sign_turntaking.nodes.running import run_node
+from sign_turntaking.parameters import NodeSettings
+from sign_turntaking.recordings.layouts import to_coco
+from sign_turntaking.stamps import StampFilter
+
+_KEPT_S = 3.0  # a person's last words may come after they have left
+_MATCH_S = 1.0
+_TOPICS = {
+    "bodies/{}/skeleton2d": hri.Skeleton2D,
+    "bodies/{}/roi": hri.NormalizedRegionOfInterest2D,
+    "faces/{}/landmarks": hri.FacialLandmarks,
+    "faces/{}/roi": hri.NormalizedRegionOfInterest2D,
+    "voices/{}/speech": hri.LiveSpeech,
+}
+_ID_TYPES = {"bodies": hri.IdsMatch.BODY, "faces": hri.IdsMatch.FACE, "voices": hri.IdsMatch.VOICE}
+
+
+@dataclass
+class _Human:
+    """REP-155 has no topic for signing, so each signer gets a voice."""
+
+    seen_at: float
+    matched_at: float = -np.inf
+    token: str = field(default_factory=lambda: secrets.token_hex(3))
+    publishers: dict[str, Any] = field(default_factory=dict)
+
+    def id(self, topic: str) -> str:
+        return topic[0] + self.token
+
+
+@dataclass
+class _Stage:
+    stamps: StampFilter[Frame] = field(default_factory=StampFilter)
+    epoch: int = 0
+
+
+class HriNode(StageNode):
+    settings_type = NodeSettings
+    outputs = ()
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__("hri", **options)
+        self._humans: dict[int, _Human] = {}
+        self._matches = self.create_publisher(hri.IdsMatch, "/humans/candidate_matches", 10)
+        self._lists = {
+            kind: self.create_publisher(hri.IdsList, f"/humans/{kind}/tracked", 1)
+            for kind in _ID_TYPES
+        }
+
+    def load(self) -> _Stage:
+        return _Stage()
+
+    def listen(self) -> None:
+        self.subscribe(Frame, self._on_frame)
+        self.subscribe(Translation, self._on_translation)
+
+    def on_stall(self) -> None:
+        self._forget(list(self._humans))
+        for publisher in self._lists.values():
+            publisher.publish(hri.IdsList())
+
+    def _on_frame(self, message: Frame) -> None:
+        for frame, restarts in self.stage.stamps.push(message.t, message):
+            afresh, self.stage.epoch = restarts or frame.epoch != self.stage.epoch, frame.epoch
+            self._forget(
+                [i for i, h in self._humans.items() if afresh or frame.t - h.seen_at > _KEPT_S]
+            )
+            header = self.encoder.header(frame.t)
+            tracked: dict[str, list[str]] = {kind: [] for kind in _ID_TYPES}
+            for signer in frame.signers:
+                human = self._human(signer.id, frame.t)
+                for kind in self._describe(human, signer, header):
+                    tracked[kind].append(human.id(kind))
+            tracked["voices"] = [human.id("voices") for human in self._humans.values()]
+            for kind, publisher in self._lists.items():
+                publisher.publish(hri.IdsList(header=header, ids=tracked[kind]))
+
+    def _on_translation(self, said: Translation) -> None:
+        """`LiveSpeech` has no way to say that a text is only a guess, so none is passed on."""
+        human, reading = self._humans.get(said.signer), said.reading
+        if human and reading.understood:
+            speech = hri.LiveSpeech(
+                header=self.encoder.header(said.t), confidence=reading.confidence
+            )
+            setattr(speech, "final" if said.final else "incremental", reading.text)
+            setattr(speech, "locale" if hasattr(speech, "locale") else "language", said.language)
+            human.publishers["voices/{}/speech"].publish(speech)
+
+    def _human(self, signer_id: int, t: float) -> _Human:
+        if signer_id not in self._humans:
+            human = self._humans[signer_id] = _Human(t)
+            for topic, kind in _TOPICS.items():
+                name = f"/humans/{topic.format(human.id(topic))}"
+                human.publishers[topic] = self.create_publisher(kind, name, 10)
+        self._humans[signer_id].seen_at = t
+        return self._humans[signer_id]
+
+    def _describe(self, human: _Human, signer: Signer, header: Any) -> list[str]:
+        """Publish what is seen of them, and say whether that is a body, or a face too."""
+        skeleton, face = to_coco(signer.points), signer.points[kp.FACE]
+        messages = {
+            "bodies/{}/skeleton2d": hri.Skeleton2D(header=header, skeleton=_points(skeleton)),
+            "bodies/{}/roi": _region(signer.points, header),
+        }
+        seen = ["bodies"]
+        if face[:, 3].any():
+            seen.append("faces")
+            width, height = signer.size
+            messages["faces/{}/roi"] = _region(face, header)
+            messages["faces/{}/landmarks"] = hri.FacialLandmarks(
+                header=header, landmarks=_points(face), width=width, height=height
+            )
+        for topic, message in messages.items():
+            human.publishers[topic].publish(message)
+        if human.seen_at - human.matched_at >= _MATCH_S:
+            human.matched_at = human.seen_at
+            for kind in [*seen[1:], "voices"]:
+                match = hri.IdsMatch(id1=human.id("bodies"), id1_type=hri.IdsMatch.BODY)
+                match.id2, match.id2_type, match.confidence = human.id(kind), _ID_TYPES[kind], 1.0
+                self._matches.publish(match)
+        return seen
+
+    def _forget(self, signer_ids: list[int]) -> None:
+        for signer_id in signer_ids:
+            for publisher in self._humans.pop(signer_id).publishers.values():
+                self.destroy_publisher(publisher)
+
+
+def _points(points: Points) -> list[Any]:
+    """They must lie within the image, so one outside it has no confidence."""
+    inside = points.clip(0, 1)
+    inside[:, 3] *= (inside[:, :2] == points[:, :2]).all(1)
+    return [hri.NormalizedPointOfInterest2D(x=x, y=y, c=c) for x, y, _, c in inside.tolist()]
+
+
+def _region(points: Points, header: Any) -> Any:
+    seen = points[points[:, 3] > 0].clip(0, 1)
+    low, high = seen.min(0, initial=1).tolist(), seen.max(0, initial=0).tolist()
+    corners = {"xmin": low[0], "ymin": low[1], "xmax": high[0], "ymax": high[1]}
+    return hri.NormalizedRegionOfInterest2D(header=header, c=high[3], **corners)
+
+
+def main() -> None:
+    run_node(HriNode)

@@ -1,0 +1,86 @@
+"""Writing rosbag2, as MCAP."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from rosbags.interfaces import Connection
+from rosbags.rosbag2 import StoragePlugin, Writer
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
+from rosbags.typesys.store import Typestore
+
+from sign_translation.drafts import naming
+from sign_translation.errors import InputError
+from sign_turntaking.events import Event
+from sign_turntaking.keypoints import Frame
+from sign_turntaking.messages import TOPICS, Encoder
+
+FORMAT_VERSION = 1
+
+
+@cache
+def typestore() -> Typestore:
+    store = get_typestore(Stores.ROS2_JAZZY)
+    for path in sorted(Path(__file__).with_name("definitions").glob("*.msg")):
+        store.register(get_types_from_msg(path.read_text(), f"sign_turntaking/msg/{path.stem}"))
+    return store
+
+
+class BagWriter:
+    """A new MCAP bag. `about` is stored in its metadata, each value as JSON."""
+
+    def __init__(self, path: Path, about: dict[str, Any], namespace: str = "/sign") -> None:
+        if path.exists():
+            raise InputError(f"{path}: exists already; remove it or name another folder")
+        self._writer = Writer(path, version=8, storage_plugin=StoragePlugin.MCAP)
+        for key, value in {"format_version": FORMAT_VERSION, **about}.items():
+            self._writer.set_custom_data(key, json.dumps(value))
+        self._writer.open()
+        self._namespace = namespace.rstrip("/")
+        self._encoder = Encoder(typestore().types.__getitem__, lambda values: values)
+        self._connections: dict[str, Connection] = {}
+        self._time_ns = self._offset_ns = 0
+        self._failure: OSError | None = None
+
+    def write(self, event: Event) -> None:
+        """An event is logged right after the latest frame, and time that jumps back runs on."""
+        if isinstance(event, Frame):
+            stamp_ns = round(event.t * 1e9)
+            self._offset_ns = max(self._offset_ns, self._time_ns - stamp_ns)
+            self._time_ns = stamp_ns + self._offset_ns
+        topic, message_type = TOPICS[type(event)]
+        data = typestore().serialize_cdr(self._encoder.encode(event), message_type)
+        self.write_raw(f"{self._namespace}/{topic}", message_type, self._time_ns, data)
+
+    def write_raw(
+        self, topic: str, message_type: str, time_ns: int, data: bytes | memoryview
+    ) -> None:
+        if self._failure:
+            raise self._failure
+        if topic not in self._connections:
+            connection = self._writer.add_connection(topic, message_type, typestore=typestore())
+            self._connections[topic] = connection
+        time_ns = max(time_ns, self._time_ns)
+        with self._writing():
+            self._writer.write(self._connections[topic], time_ns, data)
+        self._time_ns = time_ns + 1  # readers sort by time, which must keep the order
+
+    def close(self) -> None:
+        if not self._failure:
+            with self._writing():
+                self._writer.close()
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        """After a failure nothing more is added, so that the file is merely cut off."""
+        try:
+            with naming(self._writer.path):
+                yield
+        except OSError as error:
+            self._failure = error
+            with suppress(OSError):
+                self._writer.abort()
+            raise

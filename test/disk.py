@@ -1,0 +1,13 @@
+import resource
+from contextlib import contextmanager
+
+
+@contextmanager
+def full_at(size):
+    """Writing a file past so many bytes fails half way, as on a full disk."""
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)

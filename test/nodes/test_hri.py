@@ -1,0 +1,55 @@
+"""The ROS4HRI bridge, against the real `hri_msgs` where they are installed."""
+
+import subprocess
+from collections import defaultdict
+from functools import partial
+from importlib.util import find_spec
+
+import pytest
+
+from benchmarks.harness import Probe, executable, running_nodes
+from sign_turntaking import keypoints as kp
+from sign_turntaking.recordings.layouts import to_coco
+from test.nodes.scenario import show
+
+
+def test_the_skeleton_is_in_ros4hris_order(demo_frames):
+    points = demo_frames[40].signers[0].points
+    skeleton = to_coco(points)
+    assert (skeleton[[5, 2, 7, 4, 14, 15]] == points[[*kp.SHOULDERS, *kp.WRISTS, *kp.EYES]]).all()
+    assert skeleton[2, 0] < skeleton[1, 0] < skeleton[5, 0]
+
+
+@pytest.mark.skipif(bool(find_spec("hri_msgs")), reason="hri_msgs is installed")
+def test_without_hri_msgs_the_bridge_says_what_is_missing():
+    result = subprocess.run([executable("hri_node")], capture_output=True, text=True, check=False)
+    assert (result.returncode, "needs hri_msgs" in result.stderr) == (2, True)
+
+
+def test_a_signer_becomes_a_body_a_face_and_a_voice(namespace, clip):
+    hri = pytest.importorskip("hri_msgs.msg")
+    names, heard = ("pose", "turn", "translation", "hri"), defaultdict(list)
+    with running_nodes(namespace, ["face:=true"], names):
+        probe = Probe(namespace)
+
+        def listen(kind, topic, name):
+            probe.create_subscription(
+                kind, f"/humans/{topic}", partial(list.append, heard[name]), 10
+            )
+
+        for kind in ("bodies", "faces", "voices"):
+            listen(hri.IdsList, f"{kind}/tracked", kind)
+        listen(hri.IdsMatch, "candidate_matches", "matches")
+        probe.wait_for_nodes(names)
+        show(probe, clip("help")[:1], 0.5)
+        (body,), (face,), (voice,) = (heard[k][-1].ids for k in ("bodies", "faces", "voices"))
+        listen(hri.Skeleton2D, f"bodies/{body}/skeleton2d", "skeleton")
+        listen(hri.FacialLandmarks, f"faces/{face}/landmarks", "landmarks")
+        listen(hri.LiveSpeech, f"voices/{voice}/speech", "speech")
+        show(probe, clip("help"), 0.7)
+        assert probe.wait(lambda: [speech.final for speech in heard["speech"]] == ["", "help"])
+        assert probe.wait(lambda: not heard["bodies"][-1].ids)  # the camera has stopped
+    nose = heard["skeleton"][-1].skeleton[hri.Skeleton2D.NOSE]
+    tip = heard["landmarks"][-1].landmarks[hri.FacialLandmarks.NOSE]
+    assert (nose.x, nose.y) == pytest.approx((tip.x, tip.y), abs=0.03)
+    assert {(match.id1, match.id2) for match in heard["matches"]} == {(body, face), (body, voice)}

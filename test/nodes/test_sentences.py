@@ -1,0 +1,44 @@
+"""A decoder that knows four PHOENIX videos by heart, in the real nodes."""
+
+import json
+
+import pytest
+
+from benchmarks import footage
+from benchmarks.harness import Probe, running_nodes, serialised
+from sign_turntaking.events import Crops, Prediction, Translation
+from sign_turntaking.keypoints import Frame
+from sign_turntaking.resampling import nearest_frames
+from training.config import read_values
+from training.experiments import Experiment
+
+
+@pytest.mark.parametrize(
+    "features",
+    [
+        {"kind": "keypoints", "mouth": True},
+        {"kind": "pictures", "side": 64, "parts": ["frame", "hands", "mouth"]},
+    ],
+    ids=lambda features: features["kind"],
+)
+def test_camera_images_become_a_german_sentence(namespace, phoenix, tmp_path, features):
+    config, sentences = phoenix
+    values = read_values(
+        config, [f"out={tmp_path}", "trainer.epochs=100", "augmentation.keypoints=0.3"]
+    )
+    (tmp_path / "config.yaml").write_text(json.dumps(values | {"features": features}))
+    Experiment.read(tmp_path / "config.yaml", []).train()
+    video, sentence = list(sentences.items())[-1]
+    times, pictures = zip(*footage.read_clip(video), strict=True)
+    ticks = [index / 30 for index in range(round(30 * times[-1]) + 70)]
+    with running_nodes(namespace, [f"translation_model:={tmp_path}/model"]):
+        probe = Probe(namespace, kinds=(Frame, Crops, Prediction, Translation))
+        probe.wait_for_nodes()
+        probe.film((serialised(pictures[i]) for i in nearest_frames(times, ticks)), in_step=True)
+        assert probe.wait(lambda: footage.finals(probe.heard[Translation]), 20)
+        publishers = probe.count_publishers(f"{namespace}/crops")
+        probe.destroy_node()
+    (final,) = footage.finals(probe.heard[Translation])
+    assert (final.reading.text, final.language) == (sentence, "de")
+    assert not final.reading.understood  # nothing that it was validated on was right
+    assert bool(probe.heard[Crops]) == bool(publishers) == (features["kind"] == "pictures")

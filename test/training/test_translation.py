@@ -1,0 +1,262 @@
+import csv
+import json
+import shutil
+from contextlib import ExitStack
+
+import numpy as np
+import pytest
+import torch
+import yaml
+
+from benchmarks import footage, mouthing
+from sign_translation.backbone import Backbone
+from sign_translation.errors import InputError
+from sign_translation.homonyms import Homonyms
+from sign_translation.translator import Translator
+from sign_turntaking.recordings.elan import Span, Tier, write_elan
+from sign_turntaking.recordings.video import VideoWriter, read_video
+from test.disk import full_at
+from test.training.phoenix import CONFIGS
+from training.clips import wlasl
+from training.experiments import Experiment
+from training.translation.data import Data
+from training.translation.homonym_report import outcomes
+from training.translation.module import TranslationModule
+from training.translation.scoring import readings_of
+from training.translation.significance import paired_p
+from training.translation.transfer import take_over
+
+TINY = {"width": 16, "heads": 2, "feed_forward": 16, "encoder_layers": 1, "decoder_layers": 1}
+
+
+def table(path):
+    with path.open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def memorised(experiment):
+    translator = Translator.load(experiment.config.model_folder)
+    examples = Data.read(experiment.config, None).examples("train")
+    readings = readings_of(translator.card, translator.network, examples)
+    return [r.text for r in readings] == [example.clip.text for example in examples]
+
+
+@pytest.fixture
+def toy(tmp_path):
+    """Writes a config for synthetic vectors in which each gloss has a direction of its own."""
+
+    def write(name, signs="ABCD", **changes):
+        folder, rng = tmp_path / name, np.random.default_rng(len(name))
+        folder.mkdir()
+        rows = ["clip,signer,gloss,text"]
+        for index in range(60):
+            glosses = rng.permutation(list(signs))[:3]
+            vectors = np.eye(8)[[ord(g) - ord("A") for g in glosses]].repeat(3, 0)
+            np.save(folder / f"{index}.npy", vectors + rng.normal(0, 0.05, vectors.shape))
+            rows.append(f"{index}.npy,{name},{' '.join(glosses)},so {' '.join(glosses).lower()}")
+        (folder / "index.csv").write_text("\n".join(rows))
+        values = {
+            "task": "translation",
+            "out": str(folder / "run"),
+            "corpus": {"kind": "table", "folder": str(folder)},
+            "features": {"kind": "vectors"},
+            "architecture": TINY | {"width": 32, "dropout": 0},
+            "optimiser": {"learning_rate": 0.01},
+            "trainer": {"epochs": 25, "batch_size": 11, "validate_steps": 20},
+            "search": {"beams": [1, 3], "alphas": [0, 1]},
+        }
+        (folder / "config.yaml").write_text(yaml.safe_dump(values | changes))
+        return folder / "config.yaml"
+
+    return write
+
+
+@pytest.mark.parametrize("kind", ["vectors", "glosses"])
+def test_the_joint_network_learns_to_translate_and_cannot_run_on_a_camera(toy, command, kind):
+    config = toy("own", features={"kind": kind})
+    for verb in ("train", "test"):
+        assert command("training", verb, config)[0] == 0
+    scores = json.loads((config.parent / "run/test.json").read_text())["test"]
+    assert scores["bleu4"] > 70
+    assert scores["perplexity"] < 1.5
+    assert scores.get("wer", 0) < 10
+    with pytest.raises(InputError, match=f"reads {kind}, which a camera does not give"):
+        Translator.load_for_camera(config.parent / "run/model")
+
+
+def test_the_rate_falls_on_a_plateau_until_training_ends(toy):
+    optimiser = {"learning_rate": 0.05, "patience": 0, "factor": 0.1, "lowest_rate": 1e-3}
+    experiment = Experiment.read(toy("own", optimiser=optimiser), ["trainer.validate_steps=4"])
+    experiment.train()
+    last = torch.load(experiment.config.out / "checkpoints/latest.ckpt")
+    assert last["epoch"] < 24
+    assert last["optimizer_states"][0]["param_groups"][0]["lr"] == pytest.approx(5e-4)
+
+
+def test_fine_tuning_matches_tokens_refreshes_other_shapes_and_thaws_from_the_top(toy, monkeypatch):
+    first = toy("big", "BCDE", trainer={"epochs": 1})
+    config = toy("small", "ABCD", init_from=str(first), unfreeze_epochs=1, trainer={"epochs": 4})
+    moving = []
+
+    def note(module, *_):
+        names = [name for name, p in module.network.named_parameters() if p.grad is not None]
+        layers = ("decoder.layers.0", "layers.0", "embedding", "gloss_head")
+        moving.append([layer for layer in layers if any(n.startswith(layer) for n in names)])
+
+    experiment = Experiment.read(config, [])
+    experiment.prepare()
+    monkeypatch.setattr(TranslationModule, "on_train_batch_end", note)
+    experiment.train()
+    assert [len(layers) for layers in moving[::2]] == [1, 2, 3, 4]
+    assert moving[2] == ["decoder.layers.0", "gloss_head"]
+
+    old, card = (
+        Translator.load(first.parent / "run/model"),
+        Translator.load(config.parent / "run/model").card,
+    )
+    network = card.model_copy(update={"vector_size": 5}).new_network()
+    assert "embedding" not in take_over(old, card, network)
+    assert torch.equal(network.gloss_head.weight[2], old.network.gloss_head.weight[1])  # B
+    assert not torch.equal(network.gloss_head.weight[1], old.network.gloss_head.weight[1])
+
+
+def test_a_sweep_writes_each_table_with_one_split_and_a_paired_test(toy, command):
+    other = {"kind": "table", "folder": str(toy("other").parent)}
+    sweep = {
+        "seeds": [1, 2],
+        "grid": {"trainer.epochs": [1, 12]},
+        "variants": {"combined": {"combined": other, "trainer": {"epochs": 1}}, "dropped": None},
+        "tables": {"one": ["grid_*"], "two": ["grid_1", "combined", "dropped"]},
+    }
+    config = toy("own", sweep=sweep, search={"beams": [1]})
+    assert command("training", "sweep", config)[0] == 0
+    out = config.parent / "run"
+    brief, longer = table(out / "one/scores.csv")
+    assert float(longer["BLEU-4"]) > float(brief["BLEU-4"])
+    assert float(longer["p against grid_1"]) < 0.05
+    assert [row["Model"] for row in table(out / "two/scores.csv")] == ["grid_1", "combined"]
+    splits = [json.loads(path.read_text())["clips"] for path in sorted(out.glob("*/*/split.json"))]
+    assert len({tuple(split["test"]) for split in splits}) == 1
+    assert [len(split["train"]) for split in splits] == [84, 84, 42, 42, 42, 42]
+
+
+def test_equal_models_do_not_differ_and_other_references_are_not_compared():
+    run = [{"meant": "a b c d e", "said": "a b c d " + "ex"[i % 2]} for i in range(20)]
+    assert paired_p([run], [run], True) == paired_p([run], [run], False) == 1
+    assert paired_p([run], [[row | {"meant": "a"} for row in run]], True) is None
+
+
+def test_each_homonym_that_was_meant_is_right_confused_or_missed():
+    homonyms = Homonyms({"X": ["butter", "farbe", "Marmelade"]})
+    found = outcomes(homonyms, "butter und butter mit farbe", "Butter und marmelade")
+    assert list(found) == [("butter", "butter"), ("butter", "marmelade"), ("farbe", "(neither)")]
+
+
+def test_synthetic_homonyms_need_the_mouth(tmp_path):
+    config = mouthing.write_set(tmp_path, clips_per_sign=25)
+    assert 25 < mouthing.right_sense(config, ["hands"]) < 75
+    assert mouthing.right_sense(config, ["hands", "mouth"]) > 95
+
+
+@pytest.mark.parametrize(
+    ("parts", "fusion"),
+    [
+        ([], "product"),
+        (["mouth"], "gated"),
+        (["hands"], "concatenation"),
+        (["hands", "mouth"], "product"),
+    ],
+    ids=str,
+)
+def test_each_body_part_setting_memorises_real_videos(phoenix, tmp_path, parts, fusion):
+    experiment = Experiment.read(
+        phoenix[0],
+        [f"out={tmp_path}", f"features={{parts: {['frame', *parts]}, fusion: {fusion}}}"],
+    )
+    experiment.train()
+    assert memorised(experiment)
+    assert Translator.load(tmp_path / "model").card.decoding.threshold == 1
+
+
+def test_only_training_clips_are_flipped_and_given_contrast(phoenix):
+    data = Data.read(Experiment.read(phoenix[0], ["augmentation.pictures=true"]).config, None)
+    assert [len(data.examples(split)) for split in ("train", "val", "test")] == [12, 1, 1]
+    plain, flipped, contrast = (e.vectors.astype(float) for e in data.examples("train")[:3])
+    assert contrast.std() > 1.1 * plain.std()
+    assert flipped.mean() == pytest.approx(plain.mean(), abs=0.02)
+    assert np.abs(flipped - plain).mean() > 0.05
+
+
+def test_a_backbone_travels_in_the_model(phoenix, tmp_path, command):
+    from transformers import EfficientNetConfig, EfficientNetModel
+
+    size = EfficientNetConfig(width_coefficient=0.25, depth_coefficient=0.1, hidden_dim=320)
+    EfficientNetModel(size).save_pretrained(tmp_path / "backbone")
+    changes = [f"out={tmp_path}/run", f"features.backbone={tmp_path}/backbone", "trainer.epochs=1"]
+    assert command("training", "train", phoenix[0], *changes)[0] == 0
+    examples = Data.read(Experiment.read(phoenix[0], changes).config, None).examples("val")
+    assert examples[0].vectors.shape[1:] == (3, 320)
+    crops = [(picture[:64, :64].copy(),) for _, picture in read_video(next(iter(phoenix[1])))][:2]
+    wanted = Backbone.fetch(str(tmp_path / "backbone")).vectors(crops)
+    shutil.rmtree(tmp_path / "backbone")
+    got = Translator.load(tmp_path / "run/model").network.backbone.vectors(crops)
+    np.testing.assert_array_equal(got, wanted)
+
+
+def test_the_recogniser_learns_from_real_clips(sign_data, tmp_path, command):
+    source = sign_data / "wlasl_hands"
+    header, *rows = (source / "index.csv").read_text().splitlines()
+    kept = [row for row in rows if row.split(",")[1] in ("help", "yes", "bird", "drink")]
+    (tmp_path / "index.csv").write_text("\n".join([header, *kept]))
+    (tmp_path / "clips.npz").symlink_to(source / "clips.npz")
+    changes = [f"corpus.folder={tmp_path}", "vocabulary.extra_signs=[]", f"out={tmp_path}/run"]
+    changes += ["trainer={epochs: 15, batch_size: 8}", "final_epochs=1", "members=2"]
+    changes += ["architecture={width: 48, feed_forward: 64}"]
+    for verb in ("train", "test"):
+        assert command("training", verb, CONFIGS / "asl.yaml", *changes)[0] == 0
+    translator = Translator.load(tmp_path / "run/model")
+    clips = [clip for clip in wlasl.read_clips(tmp_path) if clip.split == "train"]
+    assert np.mean([translator.translate(c.source).glosses == c.glosses for c in clips]) > 0.8
+    assert json.loads((tmp_path / "run/test.json").read_text())["test"]["top_1"] > 50
+
+
+def test_a_full_disk_spares_the_last_checkpoint_and_the_run_goes_on(toy, command, monkeypatch):
+    config = toy("own", trainer={"epochs": 4, "validate_steps": 0}, search={"beams": [1]})
+    with ExitStack() as disk:
+
+        def fill(module):
+            if module.current_epoch == 2:
+                disk.enter_context(full_at(20_000))
+
+        monkeypatch.setattr(TranslationModule, "on_train_epoch_start", fill)
+        status, _, error = command("training", "train", config)
+    assert (status, ".ckpt" in error) == (2, True)
+    assert torch.load(config.parent / "run/checkpoints/latest.ckpt")["epoch"] == 1
+    monkeypatch.undo()
+    Experiment.read(config, []).train()
+    assert Translator.load(config.parent / "run/model").card.words
+
+
+def test_a_full_disk_leaves_no_half_file_in_the_cache(phoenix, tmp_path, command):
+    assert command("training", "prepare", phoenix[0])[0] == 0
+    shutil.copytree(phoenix[0].parent / "cache/clips", tmp_path / "clips")
+    with full_at(1000):
+        assert command("training", "prepare", phoenix[0], f"cache={tmp_path}")[0] == 2
+    assert list((tmp_path / "pictures").iterdir()) == []
+
+
+def test_own_videos_and_an_elan_file_become_a_model_that_the_robot_loads(clip, tmp_path, command):
+    video, spans, t = VideoWriter(tmp_path / "signs.mp4"), [], 0.0
+    for word in ("yes", "bird") * 4:
+        pictures = [picture[::2, ::2].copy() for _, picture in clip(word)[::3]]
+        spans.append(Span(round(1000 * t), round(1000 * t + 100 * len(pictures)), f"my {word}"))
+        for picture in pictures:
+            video.write(t, picture)
+            t += 0.1
+    video.close()
+    write_elan(tmp_path / "signs.eaf", {"Gloss": Tier(tuple(spans))})
+    changes = [f"corpus.folder={tmp_path}", f"out={tmp_path}/run", f"cache={tmp_path}/cache"]
+    assert command("training", "train", CONFIGS / "own_signs.yaml", *changes)[0] == 0
+    frames = footage.track(footage.held(clip("bird"), 0.6))
+    (final,) = footage.finals(footage.converse(frames, translation_model=f"{tmp_path}/run/model"))
+    assert final.reading.text == "my bird"

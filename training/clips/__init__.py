@@ -1,0 +1,1 @@
+"""Corpora of labelled clips, for the translation network: reading, splitting and auditing them."""

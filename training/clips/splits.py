@@ -1,0 +1,44 @@
+"""Dealing clips out to training, validation and test, before anything is made of them."""
+
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+from sign_translation.errors import InputError
+from training.clips.clip import Clip
+from training.clips.identity import content, digest
+
+# 70% training, 20% test and 10% validation, so mixed that a rare sign is first of all trained on.
+_ROUND = ("train", "train", "test", "train", "val", "train", "train", "test", "train", "train")
+
+
+def with_splits(clips: list[Clip], seed: int, folder: Path) -> list[Clip]:
+    """A corpus's own split is kept. If it has no validation clips, training gives an eighth."""
+    given = {clip.split for clip in clips}
+    if given == {""}:
+        return _dealt(clips, seed, _ROUND)
+    if "" in given:
+        name = next(clip.name for clip in clips if not clip.split)
+        raise InputError(f"{folder}: some clips have a split, but {name} has none")
+    if "val" in given:
+        return clips
+    training = [clip for clip in clips if clip.split == "train"]
+    others = [clip for clip in clips if clip.split != "train"]
+    return _dealt(training, seed, tuple(s for s in _ROUND if s != "test")) + others
+
+
+def _dealt(clips: list[Clip], seed: int, splits: tuple[str, ...]) -> list[Clip]:
+    """Copies of a clip stay together, and the order of the rows changes nothing."""
+    copies: dict[str, list[Clip]] = defaultdict(list)
+    for clip in clips:
+        copies[content(clip)].append(clip)
+
+    def place(group: list[Clip]) -> tuple[tuple[str, ...], str]:
+        first = min(group, key=lambda clip: clip.name)
+        return first.glosses if first.is_one_sign else (), digest(f"{seed} {first.name}")
+
+    return [
+        replace(clip, split=splits[index % len(splits)])
+        for index, group in enumerate(sorted(copies.values(), key=place))
+        for clip in group
+    ]

@@ -1,0 +1,37 @@
+"""A plain table of clip, signer, gloss and text. A clip is a video, frames, or `.npy` vectors."""
+
+from pathlib import Path
+
+from sign_translation.errors import InputError
+from sign_translation.settings import unknown
+from training.clips.clip import SPLIT_NAMES, SPLITS, Clip, Footage, glosses_of, words_of
+from training.corpora.tables import read_table
+
+_OTHER_NAMES = {
+    **dict.fromkeys(("path", "video", "file"), "clip"),
+    "speaker": "signer",
+    "glosses": "gloss",
+    "translation": "text",
+}
+
+
+def read_clips(path: Path) -> list[Clip]:
+    """Without a split column, folders named train, dev and test give the split."""
+    rows = read_table(path, ["clip"], _OTHER_NAMES)
+    if rows and not {"gloss", "text"} & set(rows[0]):
+        raise InputError(f"{path}: has neither a gloss nor a text column")
+    return [_clip(path, row) for row in rows]
+
+
+def _clip(table: Path, row: dict[str, str]) -> Clip:
+    name = row["clip"].replace("\\", "/")
+    glosses, words = glosses_of(row.get("gloss", "")), words_of(row.get("text", ""))
+    if not name or not (glosses or words):
+        raise InputError(f"{table}: a row lacks its clip, or both gloss and text: {name}")
+    split = row.get("split", "")
+    if split and split.lower() not in SPLIT_NAMES:
+        raise InputError(f"{table}: {name}: {unknown('split', split, list(SPLITS))}")
+    split = SPLIT_NAMES.get(row.get("split", name.partition("/")[0]).lower(), "")
+    file = table.parent / name
+    source = file if file.suffix == ".npy" else Footage(file)
+    return Clip(name, row.get("signer", ""), split, glosses, words, source)

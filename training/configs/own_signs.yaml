@@ -1,0 +1,17 @@
+# Your own videos of single signs, with ELAN files whose tier `gloss` names each sign. It starts
+# from the bundled `asl`, whatever your sign language, and so is for non-commercial use too.
+task: translation
+out: runs/own_signs
+card:
+  description: Recognises a fixed vocabulary of signs from the hands.
+  training_data: The owner's videos, after pre-training on WLASL (Li et al., 2020).
+  licence: That of the videos, and C-UDA 1.0. No commercial use.
+corpus: {kind: elan, folder: my_signs}
+init_from: asl
+architecture:
+  {width: 192, heads: 4, feed_forward: 384, convolution_layers: 2, stride: 2, encoder_layers: 2,
+   decoder_layers: 0, local: true}
+augmentation: {chimeras: 0.4}
+optimiser:
+  {kind: muon, schedule: one_cycle, learning_rate: 0.001, weight_decay: 0.05, label_smoothing: 0.2}
+trainer: {epochs: 40, batch_size: 16, validate_steps: 0, keep: last}

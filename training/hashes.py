@@ -1,0 +1,25 @@
+"""Telling files apart by their content."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+
+def file_hash(path: Path) -> str:
+    """Of a file's bytes. A folder of frames is known by their sizes, and by the middle one."""
+    status = path.stat()
+    return _hash(path, status.st_size, status.st_mtime_ns)
+
+
+@cache
+def _hash(path: Path, *version: int) -> str:
+    digest = hashlib.sha256()
+    if path.is_dir():
+        files = sorted(file for file in path.glob("[!.]*") if file.is_file())
+        middle = [file_hash(file) for file in files[len(files) // 2 :][:1]]
+        digest.update(repr(([file.stat().st_size for file in files], middle)).encode())
+    else:
+        with path.open("rb") as file:
+            while block := file.read(2**20):
+                digest.update(block)
+    return digest.hexdigest()[:16]

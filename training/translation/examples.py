@@ -1,0 +1,153 @@
+"""Clips with what the network takes of them: keypoints, vectors or gloss classes."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from sign_translation.crops import PictureSpec
+from sign_translation.errors import InputError
+from sign_translation.features import KeypointSpec, keypoint_input
+from sign_translation.signing import MIN_FRAMES, Signing, raised
+from sign_translation.translation_card import TranslationCard, VectorSpec
+from sign_turntaking.resampling import Resampler
+from sign_turntaking.segments import signing_of
+from training.clips.clip import Clip, Footage, Vectors
+from training.corpora.tracked import TrackedClip, tracked_files
+from training.translation import pictures
+from training.translation.config import TranslationConfig
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """Keypoints are cut to the raised hands, and the clip's spans with them."""
+
+    clip: Clip
+    data: Signing | Vectors | Path | None  # None where the glosses are the input
+
+    @property
+    def signing(self) -> Signing:
+        assert isinstance(self.data, Signing)
+        return self.data
+
+    @property
+    def vectors(self) -> Vectors:
+        assert isinstance(self.data, Path | np.ndarray)
+        return _mapped(self.data) if isinstance(self.data, Path) else self.data
+
+    @property
+    def length(self) -> int:
+        if self.data is None:
+            return len(self.clip.glosses)
+        return len(self.data if isinstance(self.data, Signing) else self.vectors)
+
+    @property
+    def usable(self) -> bool:
+        return self.length >= (MIN_FRAMES if isinstance(self.data, Signing) else 1)
+
+
+class Inputs:
+    """An example as it goes into a card's network, with nothing varied."""
+
+    def __init__(self, card: TranslationCard) -> None:
+        self._spec, self._size = card.features, card.vector_size
+        self.gloss_classes = {gloss: index + 1 for index, gloss in enumerate(card.classes)}
+
+    def __call__(self, example: Example) -> Tensor:
+        spec = self._spec
+        if isinstance(spec, KeypointSpec):
+            return keypoint_input(spec, example.signing)
+        if example.data is None:
+            return torch.tensor([self.gloss_classes.get(g, 0) for g in example.clip.glosses])
+        vectors = example.vectors
+        if vectors.shape[-1] != self._size or not np.isfinite(vectors).all():
+            raise InputError(
+                f"{example.clip.name}: its vectors must be {self._size} finite numbers"
+            )
+        if isinstance(spec, PictureSpec):
+            vectors = vectors[:, [pictures.PARTS.index(part) for part in spec.parts]]
+        return torch.tensor(vectors, dtype=torch.float32).flatten(1)
+
+
+def examples_of(config: TranslationConfig, clips: Sequence[Clip]) -> list[Example]:
+    """Unusable training clips are left out. Held-out ones stay, and count as read wrongly."""
+    examples = list(_examples(config, clips))
+    if unusable := sorted({each.clip.name for each in examples if not each.usable}):
+        _log.warning("%d clips show no signing: %.300s", len(unusable), ", ".join(unusable))
+    return [each for each in examples if each.usable or each.clip.split != "train"]
+
+
+def _examples(config: TranslationConfig, clips: Sequence[Clip]) -> Iterator[Example]:
+    match spec := config.features:
+        case KeypointSpec():
+            yield from _keypoint_examples(config, spec, clips)
+        case PictureSpec():
+            extra = config.augmentation.pictures
+            copies = [
+                (clip, look)
+                for clip in clips
+                for look in (pictures.LOOKS if extra and clip.split == "train" else ["plain"])
+            ]
+            wanted = [(_footage(clip, "pictures"), look) for clip, look in copies]
+            files = pictures.vector_files(
+                wanted, spec, config.cache, workers=config.prepare_workers, device=device_of(config)
+            )
+            yield from (Example(clip, file) for (clip, _), file in zip(copies, files, strict=True))
+        case VectorSpec():
+            for clip in clips:
+                if not isinstance(clip.source, Path | np.ndarray):
+                    raise InputError(f"{clip.name}: has no vectors; set another features.kind")
+                if (example := Example(clip, clip.source)).vectors.ndim != 2:
+                    raise InputError(f"{clip.name}: is no array of frames by features")
+                yield example
+        case _:
+            yield from (Example(clip, None) for clip in clips)
+
+
+def device_of(config: TranslationConfig) -> str:
+    return "cuda" if config.trainer.accelerator != "cpu" and torch.cuda.is_available() else "cpu"
+
+
+def _keypoint_examples(
+    config: TranslationConfig, spec: KeypointSpec, clips: Sequence[Clip]
+) -> Iterator[Example]:
+    filmed = {c: _footage(c, "keypoints") for c in clips if not isinstance(c.source, Signing)}
+    videos = [footage.path for footage in filmed.values()]
+    found = tracked_files(videos, config.cache / "clips", config.prepare_workers)
+    files, load = dict(zip(videos, found, strict=True)), lru_cache(2)(TrackedClip.load)
+    for clip in clips:
+        source = clip.source
+        if not isinstance(source, Signing):
+            source = tracked_signing(load(files[filmed[clip].path]), filmed[clip])
+        signing, frames = raised(source, spec.rest_depth)
+        spans = tuple((int(a), int(b)) for a, b in np.searchsorted(frames, clip.spans))
+        yield Example(replace(clip, spans=spans), signing)
+
+
+def tracked_signing(tracked: TrackedClip, footage: Footage) -> Signing:
+    resampler = Resampler()
+    within = (footage.start_s <= tracked.times) & (tracked.times < footage.end_s)
+    frames = zip(tracked.times[within], tracked.points[within], strict=True)
+    ticks = [points for t, found in frames for _, points in resampler.push(t, found)]
+    points = np.stack(ticks) if ticks else tracked.points[:0]
+    return signing_of(points, tracked.size[0] / tracked.size[1])
+
+
+def _footage(clip: Clip, kind: str) -> Footage:
+    if not isinstance(clip.source, Footage):
+        raise InputError(f"{clip.name}: has no video to take {kind} from; set features.kind")
+    return clip.source
+
+
+def _mapped(path: Path) -> Vectors:
+    try:
+        return np.load(path, mmap_mode="r")
+    except (ValueError, EOFError):
+        raise InputError(f"{path}: not a whole NumPy array of numbers") from None

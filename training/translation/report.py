@@ -1,0 +1,75 @@
+"""The tables of one or more runs: their scores, whether they differ, and their homonyms."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from statistics import fmean, stdev
+from typing import Any
+
+from sign_translation.cards import read_card
+from sign_translation.errors import InputError
+from sign_translation.translation_card import TranslationCard
+from training.tables import Row, write_table
+from training.translation.homonym_report import write_homonyms
+from training.translation.significance import Outputs, paired_p
+
+OUTPUTS = "outputs.json"
+_COLUMNS = {
+    **{f"bleu{order}": f"BLEU-{order}" for order in range(1, 5)},
+    "rouge_l": "ROUGE-L",
+    "chrf": "chrF",
+    "wer": "WER",
+    "perplexity": "Perplexity",
+    "top_1": "Top-1",
+    "top_5": "Top-5",
+    "understood": "Understood",
+    "right_when_understood": "Right when understood",
+    "unknown_signs_understood": "Unknown signs understood",
+}
+
+
+def write_report(folder: Path, runs: Mapping[str, Sequence[Path]]) -> str:
+    """`runs` holds each variant's run folders, one per seed. The first is the one to beat."""
+    outputs: dict[str, list[Outputs]] = {
+        variant: [json.loads((run / OUTPUTS).read_bytes()) for run in folders]
+        for variant, folders in runs.items()
+    }
+    cards = {variant: read_card(f[0] / "model", TranslationCard) for variant, f in runs.items()}
+    first = next(iter(runs))
+    rows: list[Row] = []
+    for variant, folders in runs.items():
+        if any(_clips(each) != _clips(outputs[first][0]) for each in outputs[variant]):
+            raise InputError(f"{folder}: {variant} and {first} have different test clips")
+        results = [json.loads((run / "test.json").read_bytes()) for run in folders]
+        rows.append({"Model": variant, **_figures([result["test"] for result in results])})
+        for name, figure in _figures([result["val"] for result in results]).items():
+            if name in ("BLEU-4", "Top-1") or (name == "WER" and not cards[variant].words):
+                rows[-1][f"Validation {name}"] = figure
+        if variant != first:
+            by_bleu = bool(cards[variant].words)
+            rows[-1][f"p against {first}"] = paired_p(outputs[first], outputs[variant], by_bleu)
+        audit = results[0]["audit"]
+        rows[-1]["Test clips"] = results[0]["test"]["clips"]
+        rows[-1]["With a trained sentence"] = audit["with_a_trained_sentence"]
+        if audit["with_model_written_text"]:
+            rows[-1]["With model-written text"] = audit["with_model_written_text"]
+        if "predicted_glosses" in results[0]:
+            predicted = _figures([result["predicted_glosses"] for result in results])
+            rows.append({"Model": f"{variant}, from predicted glosses", **predicted})
+    write_homonyms(folder, {v: (cards[v].homonyms, outputs[v]) for v in runs if cards[v].homonyms})
+    title = f"Test scores, as mean ± SD over seeds: {len(runs[first])}"
+    columns = dict.fromkeys(name for row in rows for name in row)
+    return write_table(folder / "scores", title, [columns | row for row in rows])
+
+
+def _clips(outputs: Outputs) -> list[str]:
+    return [row["clip"] for row in outputs]
+
+
+def _figures(results: Sequence[dict[str, Any]]) -> Row:
+    found = {title: [r[name] for r in results if name in r] for name, title in _COLUMNS.items()}
+    return {
+        title: {"mean": fmean(values), "sd": stdev(values) if len(values) > 1 else None}
+        for title, values in found.items()
+        if values
+    }
