@@ -34,7 +34,7 @@ GROUPS = {
         "signs.teaching_german",
     ],
     "senses": ["mouthing.measure", "leak.measure"],
-    "memory": ["graph.memory"],
+    "memory": ["graph.memory", "length.measure"],
     "training": ["training_step.measure"],
     "decisions": [
         "decisions.delay",

@@ -32,6 +32,7 @@ def test_a_live_replay_on_simulated_time_decides_as_the_offline_pipeline(namespa
     names = ("turn", "translation")
     with running_nodes(namespace, ["use_sim_time:=true"], names):
         probe = Probe(namespace, kinds=(Decision, Translation))
+        probe.wait_for_nodes(names)  # or the first decision could come before the probe is known
         player = start("play", DEMO_BAG, "--clock", "--rate", 3, "--namespace", namespace)
         assert probe.wait(lambda: player.poll() == 0, 120)
         assert probe.wait(

@@ -1,4 +1,4 @@
-# The bundled `asl` model. It learns all 1,000 signs and reports those of the subset; the others
+# The bundled `asl` model. It learns all of WLASL's signs and reports those of the subset; the others
 # teach it what a sign that it should not name looks like.
 task: translation
 out: runs/asl
