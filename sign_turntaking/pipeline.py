@@ -61,6 +61,13 @@ class Pipeline:
         """The input has ended. An open turn is not complete, but its words are still given."""
         return list(self._translation.flush())
 
+    def check(self, item: Input) -> None:
+        if isinstance(item, Frame) and self._translation.crops is not None:
+            raise InputError(
+                f"{self.settings.translation_model}: reads pictures, but the input has keypoints; "
+                "give a video, or a bag's image topic with --topic"
+            )
+
     def _submit(self, item: Input) -> list[_Pending]:
         if isinstance(item, RobotActive):
             self.turn.robot_active = item.active
@@ -68,11 +75,7 @@ class Pipeline:
         if isinstance(item, RobotKeypoints):
             self.turn.set_robot_keypoints(item.signer)
             return [item]
-        if isinstance(item, Frame) and self._translation.crops is not None:
-            raise InputError(
-                f"{self.settings.translation_model}: reads pictures, but the input has keypoints; "
-                "give a video, or a bag's image topic with --topic"
-            )
+        self.check(item)
         pending: list[_Pending] = []
         for found in self._pose.push(item) if isinstance(item, Pictures) else [item]:
             pending += [found] if isinstance(found, Crops) else self.turn.submit(found)

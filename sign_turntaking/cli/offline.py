@@ -3,6 +3,7 @@
 import os
 import sys
 from contextlib import ExitStack, closing
+from itertools import chain
 from pathlib import Path
 
 import cv2
@@ -39,6 +40,9 @@ def run_offline(
     check_unused(out)
     inputs = open_recording(names, topics)
     pipeline = Pipeline(settings)
+    first = next(inputs)
+    pipeline.check(first)
+    inputs = chain([first], inputs)
     videos = video_files(names)
     # ELAN needs a video to show. A camera's pictures go into it only on request.
     filmed = overlay or len(videos) < len(names)
@@ -50,11 +54,11 @@ def run_offline(
         writer = stack.enter_context(closing(VideoWriter(out / OVERLAY))) if filmed else None
         painter = Overlay()
 
-        def keep(events: list[Event]) -> list[Frame]:
+        def keep(events: list[Event], *, ending: bool = False) -> list[Frame]:
             for event in events:
                 results.add(event)
                 painter.add(event)
-                if line := narrate(event, results.transcript.origin):
+                if line := narrate(event, results.transcript.origin, ending=ending):
                     tqdm.write(line)
             return [event for event in events if isinstance(event, Frame)]
 
@@ -71,7 +75,7 @@ def run_offline(
                     break
             if stop.is_set():
                 break
-        keep(pipeline.finish())
+        keep(pipeline.finish(), ending=True)
     print(f"The timeline is {out / 'timeline.png'}; the other results lie beside it.")
 
 

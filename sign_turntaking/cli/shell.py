@@ -1,5 +1,6 @@
 """How our programs end: bad input is one line and status 2, never a traceback."""
 
+import io
 import logging
 import signal
 import sys
@@ -45,6 +46,8 @@ def run_main(module: str) -> None:
 
 def run_app(program: Callable[[], object]) -> None:
     logging.basicConfig(format="%(message)s")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a word must not crash a terminal that lacks it
+        sys.stdout.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # close files as on Ctrl-C
     try:
         program()

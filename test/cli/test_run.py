@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -96,3 +97,17 @@ def test_bad_input_is_one_line_and_writes_nothing(command, tmp_path, monkeypatch
 def test_help_needs_nothing_heavy(module):
     code = f"import sys, {module}; sys.exit(bool({{'torch', 'numpy', 'rclpy'}} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_nothing_tries_to_connect_out(sign_data, tmp_path):
+    def attempts():
+        names, counts = Path("/proc/self/net/snmp").read_text().splitlines()[:2]
+        return int(counts.split()[names.split().index("OutNoRoutes")])
+
+    if Path("/proc/self/net/route").read_text().count("\n") > 1:
+        pytest.skip("the kernel counts the attempts only where loopback is the only network")
+    before = attempts()
+    code = "from sign_turntaking.cli import main; main()"
+    arguments = ["run", sign_data / "intel/signs/yes.mkv", "--out", tmp_path]
+    subprocess.run([sys.executable, "-c", code, *arguments], check=True)
+    assert attempts() == before

@@ -38,6 +38,8 @@ def test_a_live_replay_on_simulated_time_decides_as_the_offline_pipeline(namespa
         assert probe.wait(
             lambda: len(footage.finals(probe.heard[Translation])) == len(footage.finals(wanted))
         )
+        probe.pause(3.5)  # simulated time stands still now, which is no stalled input
+        assert probe.diagnostics["turn"].message == "working"
     decisions = [event for event in wanted if isinstance(event, Decision)]
     assert [(d.action, d.reason) for d in probe.heard[Decision]] == [
         (d.action, d.reason) for d in decisions

@@ -247,3 +247,14 @@ def test_a_slow_camera_gets_a_diagnostic_and_doctor_says_so_too(probe, clip):
         True,
         1,
     )
+
+
+def test_a_stamp_far_in_the_future_is_skipped_with_a_warning(probe, clip):
+    show(probe, clip("yes")[:2], 0)
+    now = probe.stamp
+    probe.send(serialised(clip("yes")[2][1]), now + 1000)
+    probe.pause(0.3)
+    probe.stamp = now
+    show(probe, clip("yes")[3:6], 0)
+    assert probe.wait(lambda: "its stamp" in probe.diagnostics["pose"].message)
+    assert probe.heard[Frame][-1].t == pytest.approx(now + 0.1, abs=1e-3)

@@ -66,6 +66,11 @@ def test_a_faulty_row_is_named(tmp_path, rows, message):
         read(write_table(tmp_path, rows, "clip,gloss,split"))
 
 
+def test_a_misspelt_column_is_not_passed_over(tmp_path):
+    with pytest.raises(InputError, match="'splt'; did you mean 'split'"):
+        read(write_table(tmp_path, ["a.mp4,A,test"], "clip,gloss,splt"))
+
+
 def test_the_audit_counts_sentences_and_signers_and_refuses_a_copy(tmp_path):
     rows = ["a.mp4,ann,A,es regnet,train", "b.mp4,bo,A,Es regnet,test", "c.mp4,ann,B,sonne,dev"]
     write_table(tmp_path, rows, "clip,signer,gloss,text,split")

@@ -27,7 +27,7 @@ def test_the_bundled_vocabulary(asl):
     assert set(EVERYDAY.upper().split(",")) <= set(asl.card.vocabulary)
 
 
-def test_a_left_handed_signer_is_read_the_same(asl, demo_frames):
+def test_a_left_handed_signer_is_read_the_same_and_a_homonym_brings_its_senses(asl, demo_frames):
     final = footage.finals(footage.converse(demo_frames))[0]
     signers = [f.partner for f in demo_frames if final.start - 0.3 <= f.t <= final.t]
     signing = signing_of(np.stack([signer.points for signer in signers]), signers[0].aspect)
@@ -35,6 +35,8 @@ def test_a_left_handed_signer_is_read_the_same(asl, demo_frames):
     assert reading.text == final.reading.text
     assert asl.translate(Signing(mirrored(signing.hands))) == reading
     assert len(reading.alternatives) == 4
+    card = asl.card.model_copy(update={"homonyms": {"HELP": ("help", "rescue")}})
+    assert Translator(card, asl.network).translate(signing).alternatives[-1].text == "rescue"
     assert reading.confidence + sum(other.confidence for other in reading.alternatives) <= 1 + 1e-6
 
 

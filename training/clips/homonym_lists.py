@@ -36,6 +36,8 @@ def read_homonyms(source: HomonymSource) -> Senses:
     else:
         rows = read_table(path, ["form", "sense"], {"meaning": "sense"})
         pairs = [(row["form"].lstrip("'"), row["sense"].lstrip("'")) for row in rows]  # a text mark
+    if not any(map(all, pairs)):
+        raise InputError(f"{path}: has no form with a sense; check its columns or tier patterns")
     spellings: dict[str, str] = {}
     found: Senses = defaultdict(Counter)
     for form, sense in ((" ".join(words_of(text)) for text in pair) for pair in pairs):

@@ -1,5 +1,6 @@
 """A plain table of clip, signer, gloss and text. A clip is a video, frames, or `.npy` vectors."""
 
+from difflib import get_close_matches
 from pathlib import Path
 
 from sign_translation.errors import InputError
@@ -7,9 +8,10 @@ from sign_translation.settings import unknown
 from training.clips.clip import SPLIT_NAMES, SPLITS, Clip, Footage, glosses_of, words_of
 from training.corpora.tables import read_table
 
+_OPTIONAL = ("signer", "gloss", "text", "split")
 _OTHER_NAMES = {
     **dict.fromkeys(("path", "video", "file"), "clip"),
-    "speaker": "signer",
+    **dict.fromkeys(("speaker", "signer_id"), "signer"),
     "glosses": "gloss",
     "translation": "text",
 }
@@ -20,6 +22,10 @@ def read_clips(path: Path) -> list[Clip]:
     rows = read_table(path, ["clip"], _OTHER_NAMES)
     if rows and not {"gloss", "text"} & set(rows[0]):
         raise InputError(f"{path}: has neither a gloss nor a text column")
+    absent = [name for name in _OPTIONAL if rows and name not in rows[0]]
+    for column in rows[0] if absent else ():
+        for meant in get_close_matches(column, absent, n=1, cutoff=0.75):
+            raise InputError(f"{path}: has a column {column!r}; did you mean {meant!r}?")
     return [_clip(path, row) for row in rows]
 
 

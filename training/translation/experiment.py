@@ -1,8 +1,6 @@
 """Train a recogniser or translator on labelled clips, and score it."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,21 +15,19 @@ from sign_translation.translator import Translator
 from sign_turntaking.bundled import find_model
 from training import engine
 from training.clips.audit import SEEN
-from training.clips.clip import SPLITS, glosses_of
-from training.clips.identity import bare_name
-from training.corpora.tables import read_text
+from training.clips.clip import SPLITS
 from training.experiments import Experiment
 from training.translation import pictures
 from training.translation.batches import loader
 from training.translation.calibration import calibrated
 from training.translation.config import TranslationConfig
 from training.translation.data import Data
+from training.translation.evaluation import evaluate, with_glosses_from
 from training.translation.examples import Example, device_of
-from training.translation.module import TranslationModule, word_loss
+from training.translation.module import TranslationModule
 from training.translation.new_card import new_card, ngrams_of
 from training.translation.report import OUTPUTS
 from training.translation.report import write_report as write_report
-from training.translation.scoring import gloss_line, readings_of, scores_of
 from training.translation.transfer import Thaw, take_over
 
 _FINAL_RATE = 0.3  # of the first phase's
@@ -64,7 +60,7 @@ def train(config: TranslationConfig, command: str) -> None:
     members = [_first_phase(run, card, start, training, validation) for run in _member_runs(config)]
     network = _committee(members).to(device_of(config))
     card = calibrated(card, network, validation, config.search)
-    scores = {"val": _scores(config, card, network, validation), "audit": data.findings}
+    scores = {"val": evaluate(config, card, network, validation), "audit": data.findings}
     if config.final_epochs:
         training, network.peers = training + validation, torch.nn.ModuleList()
         for run, member in zip(map(_final_phase, _member_runs(config)), members, strict=True):
@@ -86,10 +82,10 @@ def test(config: TranslationConfig) -> dict[str, Any]:
     data = Data.read(config, config.model_folder, tested=True)
     translator = Translator.load(config.model_folder, device=device_of(config))
     card, network, examples = translator.card, translator.network, data.examples("test")
-    result = {"test": _scores(config, card, network, examples, config.out / OUTPUTS)}
+    result = {"test": evaluate(config, card, network, examples, config.out / OUTPUTS)}
     if config.predicted_glosses:
-        predicted = _with_glosses_from(config.predicted_glosses, examples)
-        result["predicted_glosses"] = _scores(config, card, network, predicted)
+        predicted = with_glosses_from(config.predicted_glosses, examples)
+        result["predicted_glosses"] = evaluate(config, card, network, predicted)
     return result | {"val": card.scores["val"], "audit": data.findings["test"]}
 
 
@@ -160,48 +156,3 @@ def _final_phase(config: TranslationConfig) -> TranslationConfig:
     optimiser = config.optimiser.model_copy(update={"learning_rate": rate, "schedule": "one_cycle"})
     changes = {"out": config.out / "final", "trainer": trainer, "optimiser": optimiser}
     return config.model_copy(update=changes)
-
-
-@torch.inference_mode()
-def _scores(
-    config: TranslationConfig,
-    card: TranslationCard,
-    network: TranslationNetwork,
-    examples: Sequence[Example],
-    outputs: Path | None = None,
-) -> dict[str, Any]:
-    readings = readings_of(card, network, examples)
-    scores = scores_of(card, examples, readings)
-    if card.words:
-        loss = count = 0.0
-        for batch in loader(config, card, examples, training=False):
-            batch = batch.to(network.norm.weight.device)
-            loss += float(word_loss(network, network.encode(batch.features, batch.lengths), batch))
-            count += int((batch.words >= 0).sum())
-        scores["perplexity"] = round(math.exp(loss / count), 2)
-    if outputs:
-        rows = [
-            {
-                "clip": e.clip.name,
-                "meant": e.clip.text if card.words else gloss_line(e.clip.glosses),
-                "said": r.text if card.words else gloss_line(r.glosses),
-                "confidence": round(r.confidence, 4),
-                "model_written": e.clip.model_written,
-            }
-            for e, r in zip(examples, readings, strict=True)
-            if not card.sign_frames or e.clip.glosses[0] in card.vocabulary
-        ]
-        write_json(outputs, rows)
-    return scores
-
-
-def _with_glosses_from(path: Path, examples: Sequence[Example]) -> list[Example]:
-    lines = (line.partition("|") for line in read_text(path).splitlines())
-    glosses = {bare_name(name.strip()): glosses_of(line) for name, _, line in lines}
-    try:
-        return [
-            Example(replace(e.clip, glosses=glosses[bare_name(e.clip.name)]), None)
-            for e in examples
-        ]
-    except KeyError as error:
-        raise InputError(f"{path}: has no line for {error}") from None
