@@ -1,5 +1,5 @@
-"""Signs to words: features, the joint CTC and decoder transformer, and its searches.
+"""Signs to words: features, crops, the joint CTC and decoder transformer, and taught signs.
 
 This package takes arrays and knows nothing of ROS or cameras. As the lowest layer it also holds
-what the others share: `errors`, `settings`, `cards` and `model_folder`.
+what the others share: `errors`, `settings`, `drafts`, `cards` and `model_folder`.
 """

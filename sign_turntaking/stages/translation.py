@@ -80,7 +80,8 @@ class TranslationStage:
     def _restart(self) -> None:
         self._segmenters: dict[int, Segmenter] = {}
         self._turns: dict[int, Turn] = {}  # the open ones, by signer
-        self._said: deque[Translation] = deque(maxlen=_REMEMBERED_UTTERANCES)
+        # Each with whether all of it was seen.
+        self._said: deque[tuple[Translation, bool]] = deque(maxlen=_REMEMBERED_UTTERANCES)
 
     def _segment(self, frame: Frame) -> list[Translation]:
         for signer in frame.signers:
@@ -112,7 +113,7 @@ class TranslationStage:
             language=self._translator.card.language,
             reading=reading if utterance.whole else replace(reading, understood=False),
         )
-        self._said.append(translation)
+        self._said.append((translation, utterance.whole))
         return [translation] if reading.text else []
 
     def _settle(self, t: float) -> list[Translation]:
@@ -135,13 +136,14 @@ class TranslationStage:
         if segmenter and segmenter.open_since is not None and segmenter.open_since <= turn.end:
             last = self._read(turn.signer, segmenter.cut())
         parts = [
-            said
-            for said in self._said
+            (said, whole)
+            for said, whole in self._said
             if said.signer == turn.signer and said.end >= turn.start and said.start <= turn.end
         ]
         card = self._translator.card
-        reading = joined([part.reading for part in parts], card.decoding.threshold)
-        if parts and parts[0].start > turn.start + _SLACK_S:  # we came in on the middle of it
+        reading = joined([part.reading for part, _ in parts], card.decoding.threshold)
+        came_late = parts and parts[0][0].start > turn.start + _SLACK_S
+        if came_late or not all(whole for _, whole in parts):  # a lost part may have no words
             reading = replace(reading, understood=False)
         final = Translation(
             t, turn.signer, turn.id, True, turn.start, turn.end, card.language, reading

@@ -1,5 +1,5 @@
-# The bundled `asl` model. It learns all of WLASL's signs and reports those of the subset; the others
-# teach it what a sign that it should not name looks like.
+# The bundled `asl` model. It learns all of WLASL's signs and reports those of the subset; the
+# others teach it what a sign that it should not name looks like.
 task: translation
 out: runs/asl
 card:

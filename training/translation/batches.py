@@ -178,9 +178,8 @@ def loader(
     size, workers = config.trainer.batch_size, config.trainer.workers
     if not training:
         return DataLoader(ordered, size, collate_fn=Batcher(card), num_workers=workers)
-    batches = (BatchSampler if card.sign_frames else _SimilarLengths)(
-        RandomSampler(ordered), size, False
-    )
+    sampler = BatchSampler if card.sign_frames else _SimilarLengths
+    batches = sampler(RandomSampler(ordered), size, drop_last=False)
     batcher = TrainingBatcher(card, config.augmentation, ordered)
     return DataLoader(ordered, batch_sampler=batches, collate_fn=batcher, num_workers=workers)
 

@@ -48,10 +48,10 @@ def _best(
     grid: Mapping[str, Sequence[float]],
 ) -> TranslationCard:
     trials = [_with(card, **dict(zip(grid, v, strict=True))) for v in product(*grid.values())]
-    # A beam of one has nothing for the length penalty to choose between.
-    distinct = {(d.beam == 1 and bool(card.words)) or d: t for t in trials for d in [t.decoding]}
+    if "alpha" in grid:  # a beam of one has nothing for the length penalty to choose between
+        trials = [t for t in trials if t.decoding.beam > 1 or t.decoding.alpha == grid["alpha"][0]]
     return min(
-        tqdm(distinct.values(), "choosing the search", unit="setting", disable=None, leave=False),
+        tqdm(trials, "choosing the search", unit="setting", disable=None, leave=False),
         key=lambda trial: error_of(trial, examples, readings_of(trial, network, examples)),
     )
 

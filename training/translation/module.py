@@ -20,6 +20,7 @@ from training.translation.transfer import Thaw
 
 _BOUNDARY_SPREAD = 0.8  # encoder steps
 _BOUNDARY_WEIGHT = 0.5
+_OPTIMISERS = {"adam": torch.optim.Adam, "adamw": torch.optim.AdamW, "muon": Muon}
 
 
 class TranslationModule(LossModule):
@@ -106,9 +107,7 @@ class TranslationModule(LossModule):
             if isinstance(layer, torch.nn.Linear) and not name.endswith("head")
         ]
         others = [p for p in self.parameters() if all(p is not matrix for matrix in hidden)]
-        optimiser = {"adam": torch.optim.Adam, "adamw": torch.optim.AdamW, "muon": Muon}[
-            settings.kind
-        ](
+        optimiser = _OPTIMISERS[settings.kind](
             [{"params": others}, {"params": hidden, "orthogonal": True}],
             settings.learning_rate,
             settings.betas,
