@@ -29,9 +29,11 @@ def _run(folder: Path, seconds: int) -> dict[str, float]:
     with closing(BagWriter(folder / "input", {})) as bag:
         for index, frame in enumerate(islice(cycle(frames), seconds * RATE_HZ)):
             bag.write(replace(frame, t=index / RATE_HZ))
-    command = [Path(sys.executable).with_name("sign-turntaking"), "run", folder / "input"]
+    program = Path(sys.executable).with_name("sign-turntaking")
     began = time.monotonic()
-    process = subprocess.Popen([*command, "--out", folder], stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        [program, "run", folder / "input", "--out", folder], stdout=subprocess.DEVNULL
+    )
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise RuntimeError("the run failed")
