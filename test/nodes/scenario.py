@@ -26,3 +26,18 @@ def sign_and_be_answered(probe, clip):
     assert claim.t - start - 3 > clip[-1][0] - 0.6  # they rest for the last half second or less
     assert not heard(probe, Action.REPAIR)
     return final.reading.text
+
+
+def connect(probe, picture):
+    """Show the picture until every node has got a frame: DDS may still be matching them."""
+
+    def connected():
+        statuses = probe.diagnostics.values()
+        counts = [int(v.value) for s in statuses for v in s.values if v.key == "received"]
+        return all(counts)
+
+    for _ in range(200):
+        probe.film([serialised(picture)], in_step=True)
+        if probe.wait(connected, 0.1):
+            return
+    raise TimeoutError("a node gets no frames")

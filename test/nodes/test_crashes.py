@@ -13,7 +13,7 @@ from sign_turntaking.events import Action, Prediction, Translation
 from sign_turntaking.keypoints import Frame
 from sign_turntaking.nodes import topics
 from sign_turntaking.recordings import bag
-from test.nodes.scenario import heard, show
+from test.nodes.scenario import connect, heard, show
 
 
 @pytest.fixture(scope="module")
@@ -28,6 +28,7 @@ def graph(namespace):
 @pytest.mark.parametrize("name", ["translation", "turn", "pose"])
 def test_a_killed_node_causes_no_stale_answer_and_work_resumes(graph, namespace, clip, name):
     (probe, processes), video = graph, [(t, p[::2, ::2]) for t, p in clip("help")]
+    connect(probe, video[0][1])
     probe.heard.clear()
     show(probe, video[:35], 0)
     processes[name].kill()
@@ -36,6 +37,7 @@ def test_a_killed_node_causes_no_stale_answer_and_work_resumes(graph, namespace,
     probe.pause(3)
     probe.wait_for_nodes()
     probe.stamp += 6
+    connect(probe, video[-1][1])
     show(probe, video[-1:], 0.5)
     assert not heard(probe, Action.CLAIM)
     assert not footage.finals(probe.heard[Translation])

@@ -22,15 +22,16 @@ from sign_turntaking.keypoints import Frame
 from sign_turntaking.nodes import topics
 from sign_turntaking.recordings import bag
 from sign_turntaking.srv import SetPartner
-from test.nodes.scenario import heard, show, sign_and_be_answered
+from test.nodes.scenario import connect, heard, show, sign_and_be_answered
 
 
 @pytest.fixture(scope="module")
-def graph(namespace):
+def graph(namespace, clip):
     with running_nodes(namespace) as processes:
         probe = Probe(namespace)
         probe.wait_for_nodes()
         assert "no images" in probe.diagnostics["pose"].message
+        connect(probe, clip("yes")[0][1])
         yield probe
     assert [process.returncode for process in processes.values()] == [0, 0, 0]
 

@@ -10,7 +10,7 @@ import pytest
 from benchmarks.harness import Probe, executable, running_nodes
 from sign_turntaking import keypoints as kp
 from sign_turntaking.recordings.layouts import to_coco
-from test.nodes.scenario import show
+from test.nodes.scenario import connect, show
 
 
 def test_the_skeleton_is_in_ros4hris_order(demo_frames):
@@ -41,6 +41,7 @@ def test_a_signer_becomes_a_body_a_face_and_a_voice(namespace, clip):
             listen(hri.IdsList, f"{kind}/tracked", kind)
         listen(hri.IdsMatch, "candidate_matches", "matches")
         probe.wait_for_nodes(names)
+        connect(probe, clip("help")[0][1])
         show(probe, clip("help")[:1], 0.5)
         (body,), (face,), (voice,) = (heard[k][-1].ids for k in ("bodies", "faces", "voices"))
         listen(hri.Skeleton2D, f"bodies/{body}/skeleton2d", "skeleton")

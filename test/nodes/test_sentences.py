@@ -9,6 +9,7 @@ from benchmarks.harness import Probe, running_nodes, serialised
 from sign_turntaking.events import Crops, Prediction, Translation
 from sign_turntaking.keypoints import Frame
 from sign_turntaking.resampling import nearest_frames
+from test.nodes.scenario import connect
 from training.config import read_values
 from training.experiments import Experiment
 
@@ -34,6 +35,7 @@ def test_camera_images_become_a_german_sentence(namespace, phoenix, tmp_path, fe
     with running_nodes(namespace, [f"translation_model:={tmp_path}/model"]):
         probe = Probe(namespace, kinds=(Frame, Crops, Prediction, Translation))
         probe.wait_for_nodes()
+        connect(probe, pictures[0] * 0)
         probe.film((serialised(pictures[i]) for i in nearest_frames(times, ticks)), in_step=True)
         assert probe.wait(lambda: footage.finals(probe.heard[Translation]), 20)
         publishers = probe.count_publishers(f"{namespace}/crops")
