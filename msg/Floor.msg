@@ -6,11 +6,14 @@ uint8 PERSON=1
 uint8 ROBOT=2
 
 uint8 READY=1
-uint8 TOO_CLOSE=2      # ask them to step back
-uint8 TOO_FAR=3        # ask them to come closer
-uint8 HANDS_CUT_OFF=4  # ask them to move to the middle, or turn the camera
+uint8 TOO_CLOSE=2         # ask them to step back
+uint8 TOO_FAR=3           # ask them to come closer
+uint8 HANDS_CUT_OFF=4     # ask them to move to the middle, or turn the camera
+uint8 TOO_DARK=5          # turn on a light
+uint8 NOT_UPRIGHT=6       # the camera is tilted, on its side or upside down
+uint8 HANDS_UNREADABLE=7  # gloves, blur, or somebody in the way
 
 std_msgs/Header header  # of the image at which it last changed
 uint8 holder            # NOBODY, PERSON or ROBOT
 int32 signer            # the PERSON's id, else -1
-uint8 framing           # NOBODY, or READY to HANDS_CUT_OFF
+uint8 framing           # NOBODY, or READY to HANDS_UNREADABLE
