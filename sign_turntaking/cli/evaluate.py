@@ -8,6 +8,7 @@ from sign_translation.drafts import write_json, write_text
 from sign_translation.errors import InputError
 from sign_turntaking.bundled import provenance
 from sign_turntaking.evaluation import tuning
+from sign_turntaking.evaluation.pairing import pair_with_references
 from sign_turntaking.evaluation.references import Reference
 from sign_turntaking.evaluation.report import render_report
 from sign_turntaking.evaluation.scoring import Trial
@@ -19,7 +20,6 @@ from sign_turntaking.recordings.results import check_unused
 from sign_turntaking.recordings.sources import open_recording
 
 FORMAT_VERSION = 1
-_SUFFIXES = (".pose", ".mp4", ".mkv", ".mov", ".avi", ".webm", ".mpg", ".mpeg", ".m4v", ".gif")
 _SCORES, _REPORT, _BEST = "scores.json", "report.html", "best_params.yaml"
 _END_SLACK_S = 1.0
 
@@ -33,8 +33,8 @@ def run_evaluation(
     out: Path,
 ) -> None:
     check_unused(out, (_SCORES, _REPORT, _BEST))
-    pairs, skipped = _pairs(recording, reference)
-    references = {path: Reference.read(file) for path, file in pairs.items()}
+    pairs, skipped = pair_with_references(recording, reference)
+    references = {path: Reference.read(file, path) for path, file in pairs.items()}
     if "mode" not in settings.model_fields_set and any(r.turns["B"] for r in references.values()):
         settings = settings.model_copy(update={"mode": "observer"})
     trials = [_trial(path, topics, each, settings) for path, each in references.items()]
@@ -81,32 +81,3 @@ def _trial(
             f"{last_start_s:.1f} s; do they belong together?"
         )
     return trial
-
-
-def _pairs(recording: Path, reference: Path | None) -> tuple[dict[Path, Path], dict[str, str]]:
-    """Each recording with its ELAN file, and those of a folder that have none."""
-    if not recording.exists():
-        raise InputError(f"{recording}: no such file")
-
-    def reference_of(path: Path) -> Path:
-        if reference and not reference.is_dir():
-            return reference
-        return (reference or path.parent) / f"{path.name if path.is_dir() else path.stem}.eaf"
-
-    # Storage files with no metadata are one bag's parts, unless each has its own reference.
-    one_bag = (recording / "metadata.yaml").exists() or (
-        bag.is_bag(recording) and reference_of(recording).is_file()
-    )
-    if recording.is_file() or one_bag:
-        return {recording: reference_of(recording)}, {}
-    if reference and not reference.is_dir():
-        raise InputError(f"{reference}: a folder of recordings needs a folder of references")
-    found = [
-        p for p in sorted(recording.iterdir()) if p.suffix.lower() in _SUFFIXES or bag.is_bag(p)
-    ]
-    pairs = {path: reference_of(path) for path in found if reference_of(path).exists()}
-    if not pairs:
-        raise InputError(f"{recording}: holds no recording with an ELAN file of the same name")
-    return pairs, {
-        path.name: f"no {reference_of(path).name}" for path in found if path not in pairs
-    }

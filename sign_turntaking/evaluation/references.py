@@ -8,7 +8,7 @@ from pathlib import Path
 from sign_translation.errors import InputError
 from sign_turntaking.events import Input, Pictures, RobotActive
 from sign_turntaking.keypoints import Frame
-from sign_turntaking.recordings.elan import Span, read_elan
+from sign_turntaking.recordings.elan import ElanFile, Span
 from sign_turntaking.recordings.tiers import choose_patterns, sides_of
 
 _TURN_GAP_MS = 1000  # in a corpus, one signer's sentences that lie closer are one turn
@@ -22,8 +22,9 @@ class Reference:
     robot: tuple[Span, ...]
 
     @classmethod
-    def read(cls, path: Path) -> "Reference":
-        tiers = read_elan(path)
+    def read(cls, path: Path, recording: Path) -> "Reference":
+        """Times count from the recording's first frame, whatever offset the file links it with."""
+        tiers = ElanFile.read(path).tiers_in(recording)
         ours = {name.lower(): tier.spans for name, tier in tiers.items()}
         if {"turn_a", "turn_b"} & set(ours):
             turns = {

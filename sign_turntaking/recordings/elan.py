@@ -6,8 +6,8 @@ import re
 import tempfile
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePath, PureWindowsPath
 from typing import Any
 from urllib.parse import unquote
 from xml.etree import ElementTree
@@ -35,9 +35,56 @@ class Tier:
     participant: str = ""
 
 
+@dataclass(frozen=True)
+class ElanFile:
+    """`tiers` are in the annotations' own time, which each linked video joins at an offset."""
+
+    path: Path
+    tiers: dict[str, Tier]
+    origins_ms: dict[PurePath, int]  # each video's moment at which that time begins
+
+    @classmethod
+    def read(cls, path: Path) -> "ElanFile":
+        eaf = _parse(path)
+        return cls(path, _tiers(eaf), _origins_ms(eaf))
+
+    def origin_ms(self, recording: Path) -> int:
+        """The recording's moment at which the annotations' time begins.
+
+        A copy or keypoints named after a linked video have its offset. A recording of any other
+        name has the offset that all linked videos share.
+        """
+        likeness = {video: _likeness(video, recording) for video in self.origins_ms}
+        best = max(likeness.values(), default=None)
+        origins = {self.origins_ms[video] for video in likeness if likeness[video] == best}
+        if len(origins) > 1:
+            videos = ", ".join(dict.fromkeys(video.name for video in self.origins_ms))
+            raise InputError(
+                f"{self.path}: links {videos} with different offsets; "
+                f"name {recording.name} after the one that it shows"
+            )
+        return next(iter(origins), 0)
+
+    def tiers_in(self, recording: Path) -> dict[str, Tier]:
+        """The tiers, with times counted from the recording's first frame."""
+        origin_ms = self.origin_ms(recording)
+
+        def shifted(span: Span) -> Span:
+            return Span(span.start_ms + origin_ms, span.end_ms + origin_ms, span.text)
+
+        return {
+            name: replace(tier, spans=tuple(map(shifted, tier.spans)))
+            for name, tier in self.tiers.items()
+        }
+
+
 def read_elan(path: Path) -> dict[str, Tier]:
+    """The tiers alone, for uses that involve no recording."""
+    return ElanFile.read(path).tiers
+
+
+def _tiers(eaf: Any) -> dict[str, Tier]:
     """Every tier by its name in NFC. Annotations that refer to others get those ones' times."""
-    eaf = _parse(path)
     aligned: dict[str, tuple[float, float]] = {}
     for annotations, *_ in eaf.tiers.values():
         slots = _slot_times(eaf.timeslots, [annotation[:2] for annotation in annotations.values()])
@@ -61,12 +108,25 @@ def read_elan(path: Path) -> dict[str, Tier]:
     return tiers
 
 
-def media_origins_ms(path: Path) -> dict[str, int]:
-    """By file name, the moment of each linked video at which the annotations' time begins."""
-    return {
-        unquote(media.get("MEDIA_URL", "")).rpartition("/")[2]: int(media.get("TIME_ORIGIN", 0))
-        for media in _parse(path).media_descriptors
-    }
+def _origins_ms(eaf: Any) -> dict[PurePath, int]:
+    origins: dict[PurePath, int] = {}
+    for media in eaf.media_descriptors:
+        if media.get("MIME_TYPE", "").startswith("audio"):
+            continue
+        for key in ("MEDIA_URL", "RELATIVE_MEDIA_URL"):
+            if url := media.get(key):
+                video = PureWindowsPath(unquote(url))  # it takes either slash
+                origins[video] = int(media.get("TIME_ORIGIN", 0))
+    return origins
+
+
+def _likeness(video: PurePath, recording: Path) -> tuple[bool, bool, bool]:
+    """Whether they share the name without its suffix, then the whole name, then the folder's."""
+    video_names = {_folded(video.name), _folded(video.stem)}
+    if not video_names & {_folded(recording.name), _folded(recording.stem)}:
+        return False, False, False
+    same_name = _folded(video.name) == _folded(recording.name)
+    return True, same_name, _folded(video.parent.name) == _folded(recording.absolute().parent.name)
 
 
 def write_elan(path: Path, tiers: Mapping[str, Tier], media: Sequence[Path] = ()) -> None:
@@ -92,9 +152,9 @@ def _parse(path: Path) -> Any:
         root = ElementTree.parse(path).getroot()
         if root.tag != "ANNOTATION_DOCUMENT":
             raise ValueError(f"its root is {root.tag}")
-        for slot in root.iter("TIME_SLOT"):
-            if "TIME_VALUE" in slot.attrib:
-                slot.set("TIME_VALUE", str(round(float(slot.attrib["TIME_VALUE"]))))
+        for element in root.iter():
+            for key in {"TIME_VALUE", "TIME_ORIGIN"} & set(element.attrib):
+                element.set(key, str(round(float(element.attrib[key]))))
         root.set(_SCHEMA_ATTRIBUTE, "")
         for licence in root.findall("LICENSE"):
             root.remove(licence)
@@ -123,6 +183,10 @@ def _slot_times(times: dict[str, int | None], pairs: list[tuple[str, str]]) -> d
             spread = np.linspace(result[start], result[chain[-1]], len(chain)).tolist()
             result |= dict(zip(chain, spread, strict=True))
     return result
+
+
+def _folded(name: str) -> str:
+    return _normal(name).casefold()
 
 
 def _normal(text: str) -> str:

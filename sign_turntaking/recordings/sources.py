@@ -18,6 +18,13 @@ from sign_turntaking.recordings.pose_file import PoseFile
 from sign_turntaking.recordings.video import read_camera, read_video
 from sign_turntaking.resampling import MAX_BRIDGE_S, RATE_HZ
 
+_SUFFIXES = (".pose", ".mp4", ".mkv", ".mov", ".avi", ".webm", ".mpg", ".mpeg", ".m4v", ".gif")
+
+
+def is_recording(path: Path) -> bool:
+    """Whether a search through a folder takes it. macOS leaves a hidden twin beside each file."""
+    return not path.name.startswith("._") and (path.suffix.lower() in _SUFFIXES or bag.is_bag(path))
+
 
 def is_camera(name: str) -> bool:
     return name.startswith("/dev/") or (name.isdecimal() and not Path(name).exists())

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from sign_translation.errors import InputError
-from sign_turntaking.recordings.elan import Span, Tier, media_origins_ms, read_elan
+from sign_turntaking.recordings.elan import ElanFile, Span, Tier
 from training.clips.clip import SPLIT_NAMES, Clip, Footage, glosses_of, words_of
 from training.clips.config import ElanLayout
 
@@ -31,7 +31,8 @@ def matching(tiers: Mapping[str, Tier], pattern: str, signer: str = "") -> list[
 
 
 def _file_clips(folder: Path, path: Path, layout: ElanLayout) -> Iterator[Clip]:
-    tiers, origins_ms = read_elan(path), media_origins_ms(path)
+    elan = ElanFile.read(path)
+    tiers = elan.tiers
     name = path.relative_to(folder).with_suffix("")
     split = SPLIT_NAMES.get(name.parts[0].lower(), "") if len(name.parts) > 1 else ""
     patterns = (layout.gloss_tiers, layout.sentence_tiers)
@@ -46,7 +47,7 @@ def _file_clips(folder: Path, path: Path, layout: ElanLayout) -> Iterator[Clip]:
         if not units:
             continue
         video = _video(path, layout.videos[signer])
-        origin_ms = origins_ms.get(video.name, 0)
+        origin_ms = elan.origin_ms(video)
         people = [tier.participant for tier in gloss_tiers + sentence_tiers if tier.participant]
         for unit in units:
             within = [

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from sign_translation.errors import InputError
 from sign_translation.settings import Settings
+from sign_turntaking.recordings.elan import ElanFile
 from sign_turntaking.recordings.tiers import TierPatterns
 from training.config import UserPath
 from training.corpora import dgs
@@ -55,6 +56,11 @@ class Dialogue:
     def seed(self) -> int:
         return int.from_bytes(hashlib.sha256(self.name.encode()).digest()[:4], "big")
 
+    def origins_ms(self) -> list[int]:
+        """For each file of keypoints, its moment at which the annotations' time begins."""
+        elan = ElanFile.read(self.annotations)
+        return [elan.origin_ms(file) for file in self.keypoints]
+
 
 def find_dialogues(corpus: DialogueCorpus) -> tuple[list[Dialogue], dict[str, str]]:
     """The dialogues, and why the others are left out."""
@@ -65,7 +71,7 @@ def find_dialogues(corpus: DialogueCorpus) -> tuple[list[Dialogue], dict[str, st
     if corpus.kind == "dgs":
         patterns, templates = dgs.ANNOTATIONS, templates or (dgs.OPENPOSE,)
         skipped = dgs.left_out(folder, corpus.selection)
-    files = sorted(folder.glob(patterns))
+    files = sorted(file for file in folder.glob(patterns) if not file.name.startswith("._"))
     if not files:
         raise InputError(f"{folder}: no file matches {patterns}")
     splits = _splits(folder / corpus.index) if corpus.index else None

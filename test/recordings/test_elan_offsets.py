@@ -1,0 +1,61 @@
+from pathlib import Path
+
+import pytest
+from pympi.Elan import Eaf
+
+from sign_translation.errors import InputError
+from sign_turntaking.evaluation.pairing import pair_with_references
+from sign_turntaking.evaluation.references import Reference
+from sign_turntaking.recordings.elan import ElanFile, Span
+from training.corpora.dialogues import DialogueCorpus, find_dialogues
+
+TWO = {"file:///films/a.mp4": None, "file:///C:\\films\\Geba%CC%88rde%20B.MP4": 3000}
+
+
+def annotate(path, origins):
+    eaf = Eaf()
+    for url, origin in origins.items():
+        eaf.add_linked_file(url, None, "audio/x-wav" if url.endswith("wav") else "video/*", origin)
+    for tier in ("turn_A", "turn_B", "turn_robot"):
+        eaf.add_tier(tier)
+        eaf.add_annotation(tier, 200, 1000)
+    eaf.to_file(str(path))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("origins", "recording", "origin_ms"),
+    [
+        (TWO, "a.mp4", 0),
+        (TWO, "Gebärde B.mp4", 3000),
+        (TWO, "Gebärde B.pose", 3000),
+        (TWO, "Gebärde B.mp4.pose", 3000),
+        ({"a.mp4": 3000, "a.wav": 500}, "renamed.mp4", 3000),
+        ({"left/a.mp4": 3000, "right/a.mp4": 500}, "keypoints/left/a.pose", 3000),
+        ({}, "a.mp4", 0),
+    ],
+)
+def test_a_reference_counts_from_its_recordings_start(tmp_path, origins, recording, origin_ms):
+    reference = Reference.read(annotate(tmp_path / "a.eaf", origins), Path(recording))
+    turn = Span(origin_ms + 200, origin_ms + 1000)
+    assert reference.turns["A"] == reference.robot == (turn,)
+
+
+def test_an_offset_that_cannot_be_told_is_not_guessed(tmp_path):
+    elan = ElanFile.read(annotate(tmp_path / "a.eaf", TWO))
+    with pytest.raises(InputError, match=r"different offsets; name c\.mp4 after"):
+        elan.origin_ms(Path("c.mp4"))
+
+
+def test_the_hidden_twins_of_macos_are_no_recordings(tmp_path):
+    for name in ("a.mp4", "a.eaf", "._a.mp4", "._a.eaf"):
+        (tmp_path / name).touch()
+    assert pair_with_references(tmp_path, None) == ({tmp_path / "a.mp4": tmp_path / "a.eaf"}, {})
+
+
+def test_each_signer_of_a_dialogue_has_their_own_offset(tmp_path):
+    annotate(tmp_path / "talk.eaf", {"talk_A.mp4": None, "talk_B.mp4": 3000})
+    (tmp_path / "._talk.eaf").touch()
+    corpus = DialogueCorpus(folder=tmp_path, keypoints=("{name}_a.pose", "{name}_b.pose"))
+    (dialogue,), _ = find_dialogues(corpus)
+    assert dialogue.origins_ms() == [0, 3000]
