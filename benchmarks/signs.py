@@ -4,6 +4,7 @@ import copy
 from collections import defaultdict
 from dataclasses import replace
 from functools import cache
+from itertools import compress
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -29,6 +30,7 @@ from training.translation.scoring import gloss_line
 
 _TEACHING = Path("training/configs/asl_teaching.yaml")
 _TAUGHT, _EXAMPLES, _ROUNDS = 20, 3, 30
+_MANY = 200
 _SEQUENCES = 300
 
 
@@ -100,6 +102,18 @@ def foreign() -> dict[str, Any]:
     }
 
 
+def foreign_videos(model: str = "dgs", split: str = "test") -> dict[str, Any]:
+    """ASL videos through the whole pipeline, and the German words that were `understood`."""
+    videos = [*footage.wlasl_videos(split), *footage.intel_videos()]
+    understood = {}
+    for video in videos:
+        frames = footage.track(footage.held(footage.read_clip(video), 0.5))
+        for final in footage.finals(footage.converse(frames, translation_model=model)):
+            if final.reading.understood:
+                understood[video.stem] = final.reading.text
+    return {"videos": len(videos), "understood": understood}
+
+
 def teaching(split: str = "test") -> dict[str, Any]:
     """ASL signs from other signers, with a twin of `asl` that never saw them."""
     experiment = Experiment.read(_TEACHING, [])
@@ -115,6 +129,29 @@ def teaching_german() -> dict[str, Any]:
     clips = dgs30.read_clips(footage.data() / "dgs30")
     renamed = [replace(clip, glosses=(f"DGS {clip.glosses[0]}",)) for clip in clips]
     return _taught(find_model("asl"), renamed[1::2], renamed[::16], _clips("test"))
+
+
+def many_taught(split: str = "test") -> dict[str, Any]:
+    """The vocabulary's own signs, before and after 200 of `asl`'s distractors are taught."""
+    reader = Translator.load(find_model("asl")).reader
+    assert isinstance(reader, SignReader)
+    own = [clip for clip in _clips(split) if clip.glosses[0] in reader.card.vocabulary]
+    examples = defaultdict(list)
+    for clip in _clips("train"):
+        examples[clip.glosses[0]].append(_signing(clip))
+    words = [gloss for gloss in reader.card.distractors if len(examples[gloss]) >= _EXAMPLES]
+    result = {}
+    for name, count in {"before": 0, "after": _MANY}.items():
+        reader.lexicon.teach({word: examples[word][:_EXAMPLES] for word in words[:count]})
+        readings = [reader.read(_signing(clip)) for clip in own]
+        right = [r.glosses == clip.glosses for r, clip in zip(readings, own, strict=True)]
+        understood = [reading.understood for reading in readings]
+        result[name] = {
+            "right": fmean(right),
+            "understood": fmean(understood),
+            "right_when_understood": fmean(compress(right, understood)),
+        }
+    return result
 
 
 def _taught(

@@ -1,5 +1,6 @@
 """Which sign a stretch of signing is: one of a recogniser's, or one that its owner taught it."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -16,6 +17,9 @@ from sign_translation.translation_card import TranslationCard
 # is above _LEVEL plus _RIVALRY times the cosine to the nearest of those.
 _SLOPE, _LEVEL, _RIVALRY = 16.0, 0.15, 0.87
 _DISPLACED = 3  # distractors per taught sign, one of which may well be that sign
+# Among many taught signs, some are near any sign by chance. Past the first few, they count for less
+# against a sign that is read as one of the vocabulary, the more so the further they fall short.
+_FEW, _CROWDING = 20, 0.5
 
 
 class Lexicon:
@@ -29,16 +33,26 @@ class Lexicon:
         self._directions = F.normalize(self._weight[1:])
         self.teach({})
 
-    @torch.inference_mode()
     def teach(self, examples: Mapping[str, Sequence[Signing]]) -> None:
         """From now on know these words too, and no others that were taught before."""
+        self.know({word: self.prototype(signs) for word, signs in examples.items()})
+
+    @torch.inference_mode()
+    def prototype(self, examples: Sequence[Signing]) -> Tensor:
+        """(width,): the examples' mean direction. It changes nothing, so any thread may ask."""
+        directions = F.normalize(self.example_states(examples))
+        return F.normalize(directions.mean(0), dim=0)
+
+    @torch.inference_mode()
+    def know(self, prototypes: Mapping[str, Tensor]) -> None:
+        """As `teach`, of signs that are encoded already."""
         card, own = self._card, len(self._card.vocabulary)
         texts = {gloss: card.spelling(gloss) for gloss in card.vocabulary}
-        texts |= {word.upper(): word for word in examples}
+        texts |= {word.upper(): word for word in prototypes}
         self.signs = list(texts.items())  # gloss and text
-        self._places = [list(texts).index(word.upper()) for word in examples]
-        means = [F.normalize(self.example_states(signs)).mean(0) for signs in examples.values()]
-        self._means = F.normalize(torch.stack(means)) if means else self._directions[:0]
+        places = {gloss: index for index, gloss in enumerate(texts)}
+        self._places = [places[word.upper()] for word in prototypes]
+        self._means = torch.stack(list(prototypes.values())) if prototypes else self._directions[:0]
         nearness = self._means @ self._directions[own:].T
         displaced = nearness.topk(min(_DISPLACED, len(card.distractors))).indices + own
         rivals = sorted(set(range(len(card.classes))) - set(displaced.flatten().tolist()))
@@ -49,11 +63,6 @@ class Lexicon:
         """`states` of signs as they were filmed."""
         cut = [raised(sign, self.spec.rest_depth)[0] for sign in signs]
         return self.states([part or sign for part, sign in zip(cut, signs, strict=True)])
-
-    @staticmethod
-    def likeness(states: Tensor) -> list[float]:
-        """Each one's cosine to the mean of the others."""
-        return F.cosine_similarity(states, states.sum(0) - states).tolist()
 
     @torch.inference_mode()
     def states(self, signs: Sequence[Signing]) -> Tensor:
@@ -89,10 +98,39 @@ class Lexicon:
         logits[:, own:-1] -= settings.distractor_penalty
         shares = F.pad(logits.softmax(-1)[:, :own], (0, len(self.signs) - own))
         if self._places:
-            directions = F.normalize(states)
-            level = _LEVEL + _RIVALRY * (directions @ self._rivals.T).amax(-1, keepdim=True)
-            choice = (_SLOPE * torch.cat([level, directions @ self._means.T], 1)).softmax(-1)
-            shares = shares * choice[:, :1]
-            shares[:, self._places] += choice[:, 1:]
-            best = torch.maximum(best * choice[:, 0], choice[:, 1:].amax(-1))
+            untaught, taught = self._taught_shares(states, shares.amax(-1))
+            shares = shares * untaught[:, None]
+            shares[:, self._places] += taught
+            best = torch.maximum(best * untaught, taught.amax(-1))
         return shares, best.log()
+
+    def _taught_shares(self, states: Tensor, sureness: Tensor) -> tuple[Tensor, Tensor]:
+        """The probability of no taught sign (N,), and of each (N, taught).
+
+        `sureness` (N,) is the probability of the vocabulary's likeliest sign.
+        """
+        directions = F.normalize(states)
+        nearest_rival = (directions @ self._rivals.T).amax(-1)
+        level = _LEVEL + _RIVALRY * nearest_rival
+        log_odds = _SLOPE * (directions @ self._means.T - level[:, None])  # (N, taught)
+        crowding = _CROWDING * math.log(max(1, len(self._places) / _FEW))
+        shortfall = (-log_odds).clamp(min=0)
+        log_odds -= crowding * sureness[:, None] * (1 + shortfall)
+        shares = F.pad(log_odds, (1, 0)).softmax(-1)
+        return shares[:, 0], shares[:, 1:]
+
+
+def least_alike(states: Tensor) -> tuple[float, list[int]]:
+    """Parts examples (N, width) in two, around the pair that is least alike.
+
+    Gives the mean cosine between the two groups, and the indexes of the smaller one.
+    """
+    directions = F.normalize(states)
+    cosines = directions @ directions.T
+    first, second = divmod(int(cosines.argmin()), len(cosines))
+    with_first = cosines[first] > cosines[second]
+    if not with_first.any():  # all are the same
+        return 1.0, []
+    between = cosines[with_first][:, ~with_first].mean()
+    smaller = min(with_first, ~with_first, key=lambda group: int(group.sum()))
+    return float(between), torch.nonzero(smaller)[:, 0].tolist()

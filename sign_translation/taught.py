@@ -58,9 +58,9 @@ class TaughtSigns:
         signs, faults = [], []
         for file in self.files():
             try:
-                signs.append(_read(file))
-            except (OSError, SafetensorError, KeyError, ValueError, TypeError, InputError) as error:
-                faults.append(f"{file}: not a taught sign: {error}")
+                signs.append(read_sign(file))
+            except InputError as error:
+                faults.append(str(error))
         return signs, faults
 
     def save(self, sign: TaughtSign) -> None:
@@ -80,6 +80,13 @@ class TaughtSigns:
             cause = unknown("word", word, words) if words else "no signs are taught"
             raise InputError(f"{self.folder}: {cause}")
         self.file_of(word).unlink()
+
+
+def read_sign(path: Path) -> TaughtSign:
+    try:
+        return _read(path)
+    except (OSError, SafetensorError, KeyError, ValueError, TypeError, InputError) as error:
+        raise InputError(f"{path}: not a taught sign: {error}") from None
 
 
 def _read(path: Path) -> TaughtSign:

@@ -1,7 +1,7 @@
 """`teach`: adding, listing and removing the owner's own signs."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -13,8 +13,6 @@ from sign_translation.taught import TaughtSign, TaughtSigns, clean_word
 from sign_turntaking.parameters import PipelineSettings
 
 MIN_EXAMPLES, MAX_EXAMPLES = 3, 20
-_LOOKS_ALIKE = 0.5  # the mean probability of another sign, for the examples
-_STRAY = 0.3  # the cosine between an example and the others
 
 _log = logging.getLogger(__name__)
 
@@ -38,11 +36,13 @@ def list_signs(store: TaughtSigns) -> None:
 def teach(
     word: str, names: list[str], settings: PipelineSettings, *, takes: int, replace: bool
 ) -> None:
+    from sign_turntaking.example_checks import check_examples
+
     word, store = clean_word(word), store_of(settings)
     if store.file_of(word).exists() and not replace:
         raise InputError(f"{word}: is taught already; add --replace to teach it anew")
     sign = TaughtSign(word, _examples(names, settings, takes))
-    for doubt in _doubts(sign, store, settings):
+    for doubt in check_examples(sign, store, settings.translation_model):
         _log.warning("warning: %s", doubt)
     store.save(sign)
     print(f"Taught {word!r} from {len(sign.examples)} examples. It is kept in {store.folder}")
@@ -76,25 +76,3 @@ def _examples(names: Sequence[str], settings: PipelineSettings, takes: int) -> l
             f"{MAX_EXAMPLES} clips, or one with the hands down between so many examples"
         )
     return examples
-
-
-def _doubts(sign: TaughtSign, store: TaughtSigns, settings: PipelineSettings) -> Iterator[str]:
-    from sign_translation.signs import SignReader
-    from sign_translation.translator import Translator
-    from sign_turntaking.bundled import find_model
-
-    reader = Translator.load(find_model(settings.translation_model)).reader
-    if not isinstance(reader, SignReader):
-        raise InputError(
-            f"{settings.translation_model}: learned from sentences, and takes no taught signs"
-        )
-    lexicon, same = reader.lexicon, sign.word.casefold()
-    lexicon.teach({s.word: s.examples for s in store.read()[0] if s.word.casefold() != same})
-    states = lexicon.example_states(sign.examples)
-    shares = lexicon.judge(states)[0].mean(0)
-    for (_, text), share in zip(lexicon.signs, shares.tolist(), strict=True):
-        if share > _LOOKS_ALIKE and text.casefold() != same:
-            yield f"{sign.word!r} looks much like {text!r}, and the robot may confuse the two"
-    for index, likeness in enumerate(lexicon.likeness(states)):
-        if likeness < _STRAY:
-            yield f"example {index + 1} is unlike the others; is it the same sign?"

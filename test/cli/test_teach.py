@@ -1,18 +1,30 @@
 import re
+import threading
 from dataclasses import replace
+from itertools import groupby
 
 import pytest
+import torch
 
 from benchmarks import footage
+from sign_translation.errors import InputError
+from sign_translation.signing import Signing
 from sign_translation.taught import TaughtSign, TaughtSigns
+from sign_translation.translator import Translator
+from sign_turntaking.bundled import find_model
 from sign_turntaking.events import Translation
+from sign_turntaking.example_checks import check_examples
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.bag_writer import BagWriter
+from sign_turntaking.stages.taught import TaughtWatch
 from sign_turntaking.teaching import ExampleCutter
 from test import puppet
 from test.disk import full_at
 from test.puppet import lowering, resting, signing
+from test.training.wlasl import write_subset
+from training.clips import wlasl
+from training.translation.augment import varied
 
 WORD = "Küche/<b>"
 
@@ -51,6 +63,23 @@ def clips(tmp_path):
     return [write_bag(tmp_path / f"{s}", puppet.frames(take(s))) for s in (0.9, 1.0, 1.2)]
 
 
+@pytest.fixture(scope="module")
+def demo_signs(demo_frames):
+    """Four different signs."""
+    return ExampleCutter(PipelineSettings()).signs("demo", demo_frames)
+
+
+@pytest.fixture
+def wlasl_clips(sign_data, tmp_path):
+    """Reads so many training clips of each gloss."""
+
+    def read(glosses, count):
+        folder = write_subset(sign_data, tmp_path / glosses[0], glosses, "train", count)
+        return wlasl.read_clips(folder)
+
+    return read
+
+
 def test_a_running_robot_learns_and_forgets_a_sign(teach, clips, demo_frames):
     pipeline, other_signer = (
         Pipeline(PipelineSettings()),
@@ -79,6 +108,80 @@ def test_a_sign_like_a_known_one_gets_a_warning(teach, clips, sign_data, caplog)
         ("rescue", "help"),
         ("twin", WORD),
     ]
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2), (0, 0, 1), (2, 3, 2, 3)], ids=str)
+@pytest.mark.parametrize("model", ["asl", "dgs"])
+def test_examples_of_different_signs_are_refused(demo_signs, tmp_path, order, model):
+    sign = TaughtSign(WORD, [demo_signs[index] for index in order])
+    with pytest.raises(InputError, match="not the same sign"):
+        check_examples(sign, TaughtSigns(tmp_path), model)
+
+
+def test_a_refused_sign_names_the_stray_example_and_replaces_nothing(
+    teach, clips, demo_frames, tmp_path
+):
+    teach(WORD, *clips)
+    (file,) = TaughtSigns(tmp_path / "home/sign_turntaking/signs").files()
+    before, stray = file.read_bytes(), write_bag(tmp_path / "help", demo_frames[:130])
+    status, _, error = teach(WORD, clips[0], stray, clips[1], "--replace")
+    assert (status, file.read_bytes()) == (2, before)
+    assert "example 2 is not the same sign as the others" in error
+
+
+def test_known_signs_that_look_alike_are_still_different(wlasl_clips, tmp_path):
+    examples = [clip.source for clip in wlasl_clips(["MOTHER", "FATHER"], 2)[:3]]
+    with pytest.raises(InputError, match="1 reads as 'mother' and example 3 reads as 'father'"):
+        check_examples(TaughtSign(WORD, examples), TaughtSigns(tmp_path), "asl")
+
+
+def test_only_a_new_sign_is_encoded_and_not_on_the_frame_path(demo_signs, tmp_path, monkeypatch):
+    store, lexicon = TaughtSigns(tmp_path), Translator.load(find_model("dgs")).reader.lexicon
+    for word in "abc":
+        store.save(TaughtSign(word, demo_signs[:1]))
+    watch, threads, may_finish = TaughtWatch(tmp_path, lexicon), [], threading.Event()
+    encode = lexicon.prototype
+
+    def slow_encode(examples):
+        threads.append(threading.current_thread())
+        may_finish.wait(30)
+        return encode(examples)
+
+    def taught():
+        return [text for _, text in lexicon.signs[30:]]
+
+    monkeypatch.setattr(lexicon, "prototype", slow_encode)
+    store.save(TaughtSign("new", demo_signs[1:2]))
+    store.remove("b")
+    watch.update(1)
+    watch.update(2)
+    assert taught() == ["a", "c"]
+    may_finish.set()
+    for t in range(3, 100):
+        watch.update(t)
+    assert taught() == ["a", "c", "new"]
+    assert len(threads) == 1
+    assert threads[0] is not threading.current_thread()
+
+
+def test_the_vocabulary_holds_up_among_200_taught_signs(wlasl_clips):
+    reader = Translator.load(find_model("asl")).reader
+    lexicon, own = reader.lexicon, wlasl_clips(reader.card.vocabulary[:60], 1)
+    # Training clips are easy, so they are varied as if by another signer.
+    torch.manual_seed(0)
+    hands = [varied(torch.from_numpy(clip.source.hands)[None], 1.6)[0] for clip in own]
+    states = lexicon.example_states([Signing(each.numpy()) for each in hands])
+
+    def understood():
+        shares = lexicon.judge(states)[0].diagonal()
+        return int((shares > reader.card.decoding.threshold).sum())
+
+    before = understood()
+    taught = wlasl_clips(reader.card.distractors[:200], 2)
+    lexicon.teach(
+        {gloss: [c.source for c in pair] for (gloss,), pair in groupby(taught, lambda c: c.glosses)}
+    )
+    assert understood() >= 0.9 * before > 36
 
 
 def test_a_sign_is_replaced_only_on_request_and_never_by_half_a_file(teach, clips):

@@ -1,0 +1,16 @@
+"""A few of WLASL's clips as a corpus of their own, since reading all takes long."""
+
+
+def write_subset(sign_data, folder, glosses, split=None, count=None):
+    source = sign_data / "wlasl_hands"
+    header, *lines = (source / "index.csv").read_text().splitlines()
+    by_gloss = {gloss: [] for gloss in glosses}
+    for line in lines:
+        _, gloss, _, its_split, *_ = line.split(",")
+        if gloss.upper() in by_gloss and split in (None, its_split):
+            by_gloss[gloss.upper()].append(line)
+    kept = [line for each in by_gloss.values() for line in each[:count]]
+    folder.mkdir()
+    (folder / "index.csv").write_text("\n".join([header, *kept]))
+    (folder / "clips.npz").symlink_to(source / "clips.npz")
+    return folder
