@@ -246,3 +246,19 @@ def test_homonyms_are_forms_with_several_senses_not_words_with_several_signs(tmp
         "BUTTER1A^": {"butter", "farbe"}
     }
     assert command("training", "homonyms", tmp_path, "--out", tmp_path / "list.csv")[0] == 2
+
+
+def test_a_sign_with_a_single_clip_is_trained_on(tmp_path):
+    rows = [f"rare{i}.mp4,RARE{i}" for i in range(20)] + [f"{i}.mp4,COMMON" for i in range(20)]
+    clips = read(write_table(tmp_path, rows, "clip,gloss"))
+    assert {clip.split for clip in clips if clip.name.startswith("rare")} == {"train"}
+    common = Counter(clip.split for clip in clips if clip.glosses == ("COMMON",))
+    assert common == {"train": 14, "test": 4, "val": 2}
+
+
+def test_signjoey_files_need_no_features_or_signer_for_glosses_to_text(tmp_path):
+    records = [{"name": "a", "gloss": "REGEN", "text": "es regnet", "num_frames": 40}]
+    records.append({"name": "b", "gloss": "WIND", "text": "es weht", "sign": None})
+    (tmp_path / "data.dev").write_bytes(gzip.compress(pickle.dumps(records)))
+    found = [(clip.glosses, clip.text, clip.source) for clip in signjoey.read_clips(tmp_path)]
+    assert found == [(("REGEN",), "es regnet", None), (("WIND",), "es weht", None)]

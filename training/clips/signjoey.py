@@ -11,7 +11,7 @@ import torch
 
 from sign_translation.errors import InputError
 from sign_turntaking.recordings.unpacking import unpacked
-from training.clips.clip import SPLIT_NAMES, Clip, glosses_of, words_of
+from training.clips.clip import SPLIT_NAMES, Clip, Vectors, glosses_of, words_of
 
 
 def read_clips(folder: Path) -> list[Clip]:
@@ -36,17 +36,22 @@ def read_file(path: Path, split: str) -> list[Clip]:
 
 
 def _clip(record: dict[str, Any], split: str) -> Clip:
-    vectors = record["sign"]
-    if vectors.numel() and vectors.ndim != 2:
-        raise ValueError(f"{record['name']} has features of shape {tuple(vectors.shape)}")
-    return Clip(
-        str(record["name"]),
-        str(record["signer"]),
-        split,
-        glosses_of(record["gloss"]),
-        words_of(record["text"]),
-        vectors.float().numpy() if vectors.numel() else None,
-    )
+    """Glosses to text needs no features, and features to text no glosses."""
+    name, signer = str(record["name"]), record.get("signer")
+    glosses, words = glosses_of(record.get("gloss") or ""), words_of(record.get("text") or "")
+    if not (glosses or words):
+        raise ValueError(f"{name} has neither gloss nor text")
+    signer = "" if signer is None else str(signer)
+    return Clip(name, signer, split, glosses, words, _vectors(name, record.get("sign")))
+
+
+def _vectors(name: str, features: Any) -> Vectors | None:
+    if features is None or not len(features):
+        return None
+    tensor = torch.as_tensor(features)
+    if tensor.numel() and tensor.ndim != 2:
+        raise ValueError(f"{name} has features of shape {tuple(tensor.shape)}")
+    return tensor.float().numpy() if tensor.numel() else None
 
 
 class _TensorsOnly(pickle.Unpickler):

@@ -8,7 +8,7 @@ from sign_translation.errors import InputError
 from training.clips.clip import Clip
 from training.clips.identity import content, digest
 
-# 70% training, 20% test and 10% validation, so mixed that a rare sign is first of all trained on.
+# 70% training, 20% test and 10% validation, so mixed that no two clips in a row are held out.
 _ROUND = ("train", "train", "test", "train", "val", "train", "train", "test", "train", "train")
 
 
@@ -37,8 +37,18 @@ def _dealt(clips: list[Clip], seed: int, splits: tuple[str, ...]) -> list[Clip]:
         first = min(group, key=lambda clip: clip.name)
         return first.glosses if first.is_one_sign else (), digest(f"{seed} {first.name}")
 
-    return [
+    dealt = [
         replace(clip, split=splits[index % len(splits)])
         for index, group in enumerate(sorted(copies.values(), key=place))
         for clip in group
     ]
+    return _with_every_sign_trained(dealt)
+
+
+def _with_every_sign_trained(clips: list[Clip]) -> list[Clip]:
+    """A sign that is only held out could never be read, so its clips go to training."""
+    trained = {gloss for clip in clips if clip.split == "train" for gloss in clip.glosses}
+    moved = {
+        content(clip) for clip in clips if len(clip.glosses) == 1 and clip.glosses[0] not in trained
+    }
+    return [replace(c, split="train") if moved and content(c) in moved else c for c in clips]
