@@ -8,6 +8,7 @@ from sign_translation.errors import InputError
 from sign_turntaking import keypoints as kp
 from sign_turntaking.recordings.elan import Span, Tier, write_elan
 from sign_turntaking.recordings.tiers import TierPatterns
+from sign_turntaking.recordings.video import VideoWriter
 from test.training.corpus import write_synthetic
 from training.corpora import dgs
 from training.corpora.annotations import read_sides
@@ -17,7 +18,7 @@ from training.corpora.motion import read_motion
 from training.corpora.prepared import Prepared, prepare
 from training.corpora.repertoire import cut_phrase
 from training.corpora.tables import read_table
-from training.corpora.tracked import TrackedClip
+from training.corpora.tracked import TrackedClip, tracked_files
 from training.turntaking.config import SplitSettings
 from training.turntaking.splits import split_corpus
 
@@ -95,6 +96,26 @@ def test_prepare_lists_what_it_skips_and_redoes_only_what_changed(tmp_path):
         "good",
     ]
     assert (good.folder / "points.npy").stat().st_mtime_ns == made
+
+
+def test_a_cache_from_other_code_is_rebuilt(tmp_path, monkeypatch):
+    write_synthetic(tmp_path, "d", seconds=2)
+    corpus = DialogueCorpus(kind="dgs", folder=tmp_path)
+    video = VideoWriter(tmp_path / "black.mp4")
+    video.write(0, np.zeros((64, 64, 3), np.uint8))
+    video.close()
+
+    def entries():
+        (dialogue,), _ = prepare(corpus, tmp_path / "cache", workers=1)
+        return {dialogue.folder, *tracked_files([tmp_path / "black.mp4"], tmp_path / "cache", 1)}
+
+    before = entries()
+    assert entries() == before
+    for module in ("prepared", "tracked"):
+        monkeypatch.setattr(f"training.corpora.{module}.code_version", lambda _: "other")
+    after = entries()
+    assert after.isdisjoint(before)
+    assert all(entry.exists() for entry in after)
 
 
 def test_a_pose_file_per_signer_is_aligned_by_time(sign_data):

@@ -14,16 +14,15 @@ from tqdm import tqdm
 
 from sign_translation.drafts import write_json
 from sign_translation.errors import InputError
-from sign_turntaking.keypoints import Points
+from sign_turntaking.keypoints import FACE, Points
 from sign_turntaking.recordings.elan import Span
 from sign_turntaking.recordings.tiers import Side, Sides
 from sign_turntaking.resampling import RATE_HZ
+from training.code_version import code_version
 from training.corpora.annotations import frame_count, read_sides, runs
 from training.corpora.composed import composed_motion, track_videos
 from training.corpora.dialogues import Dialogue, DialogueCorpus, find_dialogues
 from training.corpora.motion import Motion, read_motion
-
-FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -41,6 +40,11 @@ class Prepared:
     @property
     def has_points(self) -> bool:
         return (self.folder / "points.npy").exists()
+
+    @property
+    def has_faces(self) -> bool:
+        each_second = np.load(self.folder / "points.npy", mmap_mode="r")[:, ::RATE_HZ]
+        return bool(each_second[:, :, FACE, 3].any())
 
     def points(self, start: int, end: int) -> Points:
         """(2, end - start, 137, 4). The map is let go at once, and its pages with it."""
@@ -91,14 +95,16 @@ def prepare(
 
 
 def _key(corpus: DialogueCorpus, dialogue: Dialogue) -> str:
-    """It changes when a source file or a setting that the content depends on does."""
+    """It changes when a source file, a setting or code that the content depends on does."""
     files = [dialogue.annotations, *dialogue.keypoints]
+    if corpus.compose_from:
+        files.append(corpus.compose_from)
     files = [
         part for file in files for part in (sorted(file.iterdir()) if file.is_dir() else [file])
     ]
     states = [(f.name, f.exists() and (f.stat().st_size, f.stat().st_mtime_ns)) for f in files]
     composing = corpus.compose_from and (corpus.compose_from.name, dialogue.split)
-    content = repr((FORMAT_VERSION, states, len(files), corpus.tiers, composing))
+    content = repr((code_version(__name__), states, len(files), corpus.tiers, composing))
     return f"{dialogue.name}-{hashlib.sha256(content.encode()).hexdigest()[:12]}"
 
 

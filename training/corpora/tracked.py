@@ -19,6 +19,7 @@ from sign_turntaking.parameters import TrackerSettings
 from sign_turntaking.perception.partner import nearest
 from sign_turntaking.perception.tracker import Tracker
 from sign_turntaking.recordings.video import TimedImages, read_frames, read_video
+from training.code_version import code_version
 from training.hashes import file_hash
 
 
@@ -57,7 +58,8 @@ def tracked_files(videos: Sequence[Path], folder: Path, workers: int) -> list[Pa
     for video in videos:
         if not video.exists():
             raise InputError(f"{video}: no such video")
-    files = [folder / f"{file_hash(video)}.npz" for video in videos]
+    version = code_version(__name__)
+    files = [folder / f"{file_hash(video)}-{version}.npz" for video in videos]
     missing = {file: video for file, video in zip(files, videos, strict=True) if not file.exists()}
     work_off(_track, list(missing.items()), workers, "tracking")
     return files

@@ -18,6 +18,7 @@ from sign_translation.errors import InputError
 from sign_turntaking.crops import anchors_of
 from sign_turntaking.resampling import RATE_HZ, nearest_frames
 from training.clips.clip import Footage
+from training.code_version import code_version
 from training.corpora.tracked import TrackedClip, read_footage, tracked_files, work_off
 from training.hashes import file_hash
 
@@ -61,7 +62,7 @@ def vector_files(
             raise InputError(f"{footage.path}: no such video")
         tracking = None if footage.tracking is None else footage.tracking.tobytes()
         about = spec, weights, file_hash(footage.path), footage.start_s, footage.end_s, tracking
-        key = hashlib.sha256(repr((about, look)).encode()).hexdigest()[:20]
+        key = hashlib.sha256(repr((code_version(__name__), about, look)).encode()).hexdigest()[:20]
         files.append(cache_folder / "pictures" / f"{key}.npy")
         if not files[-1].exists():
             missing[footage.path][footage][look] = files[-1]
