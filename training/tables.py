@@ -12,7 +12,7 @@ from sign_translation.drafts import draft_of, write_text
 Row = dict[str, Any]
 
 
-def write_table(stem: Path, title: str, rows: Sequence[Row]) -> str:
+def write_table(stem: Path, title: str, rows: Sequence[Row], remarks: Sequence[str] = ()) -> str:
     """Write STEM.md and STEM.csv, where a figure's parts get columns of their own."""
     header = list(rows[0]) if rows else []
     lines = [
@@ -21,6 +21,7 @@ def write_table(stem: Path, title: str, rows: Sequence[Row]) -> str:
         *([_shown(row.get(name)) for name in header] for row in rows),
     ]
     text = f"# {_shown(title)}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)
+    text += "".join(f"\n{_shown(remark)}\n" for remark in remarks)
     write_text(stem.with_suffix(".md"), text)
     write_csv(stem.with_suffix(".csv"), header, rows)
     return text

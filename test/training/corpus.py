@@ -11,7 +11,7 @@ from training.corpora.dgs_writer import write_dialogue
 from training.corpora.motion import Motion
 
 
-def write_synthetic(folder, name, participants=("p1", "p2"), seconds=23):
+def write_synthetic(folder, name, participants=("p1", "p2"), seconds=23, face=True):
     """The signers take turns of two signs each, with their hands up while they sign."""
     sides = tuple(
         Side(
@@ -28,7 +28,7 @@ def write_synthetic(folder, name, participants=("p1", "p2"), seconds=23):
     )
     active = activity(sides, 30 * seconds, ActivitySettings())
     points = np.where(active[..., None, None], np.array(puppet.signing(seconds)), puppet.pose())
-    points[..., kp.FACE, :] = (0.5, 0.2, 0, 1)
+    points[..., kp.FACE, :] = (0.5, 0.2, 0, 1) if face else 0
     motion = Motion(points.astype(np.float16), (4 / 3, 4 / 3))
     write_dialogue(folder, name, sides, motion)
     return motion

@@ -62,6 +62,14 @@ def test_a_misspelt_key_gets_a_suggestion(config, command):
     assert "trainer: unknown key 'epocs'; did you mean 'epochs'?" in error
 
 
+def test_face_modalities_are_refused_for_dialogues_without_faces(config, tmp_path, command):
+    for name in "012":
+        write_synthetic(tmp_path / "faceless", name, seconds=2, face=False)
+    changes = [f"corpus.folder={tmp_path}/faceless", "features.modalities=[hands, mouth]"]
+    status, _, error = command("training", "train", config, *changes)
+    assert (status, "3 of 3 dialogues have no face points" in error) == (2, True)
+
+
 def test_the_sweep_writes_the_tables_resumes_and_its_models_load(config, command):
     assert command("training", "sweep", config)[0] == 0
     out = config.parent / "run"

@@ -17,11 +17,13 @@ from sign_turntaking.recordings.elan import Span, Tier, write_elan
 from sign_turntaking.recordings.video import VideoWriter, read_video
 from test.disk import full_at
 from test.training.phoenix import CONFIGS
+from test.training.wlasl import write_subset
 from training.clips import wlasl
 from training.experiments import Experiment
 from training.translation.data import Data
 from training.translation.homonym_report import outcomes
 from training.translation.module import TranslationModule
+from training.translation.report import OUTPUTS, write_report
 from training.translation.scoring import readings_of
 from training.translation.significance import paired_p
 from training.translation.transfer import take_over
@@ -140,6 +142,30 @@ def test_a_sweep_writes_each_table_with_one_split_and_a_paired_test(toy, command
     assert [len(split["train"]) for split in splits] == [84, 84, 42, 42, 42, 42]
 
 
+def test_the_report_remarks_on_a_model_that_always_says_the_same(toy, command):
+    config = toy("own", trainer={"epochs": 1}, search={"beams": [1]})
+    for verb in ("train", "test"):
+        assert command("training", verb, config)[0] == 0
+    run = config.parent / "run"
+    rows = json.loads((run / OUTPUTS).read_text())
+
+    def report(sentences):
+        said = [row | {"said": text} for row, text in zip(rows, sentences, strict=True)]
+        (run / OUTPUTS).write_text(json.dumps(said))
+        return write_report(run, {"own": [run]})
+
+    assert 'all 12 test clips got the same sentence, "so a b c"' in report(["so a b c"] * 12)
+    assert "11 of 12 test clips got the same" in report(["so a b c"] * 11 + ["so"])
+    assert "same sentence" not in report([row["meant"] for row in rows])
+
+
+def test_the_mouth_is_refused_for_clips_without_lips(sign_data, tmp_path, command):
+    changes = [f"corpus={{kind: dgs30, folder: {sign_data}/dgs30}}", f"out={tmp_path}"]
+    config, mouth = CONFIGS / "own_signs.yaml", "features.mouth=true"
+    status, _, error = command("training", "prepare", config, *changes, mouth)
+    assert (status, "have no lip points" in error) == (2, True)
+
+
 def test_equal_models_do_not_differ_and_other_references_are_not_compared():
     run = [{"meant": "a b c d e", "said": "a b c d " + "ex"[i % 2]} for i in range(20)]
     assert paired_p([run], [run], True) == paired_p([run], [run], False) == 1
@@ -204,20 +230,35 @@ def test_a_backbone_travels_in_the_model(phoenix, tmp_path, command):
 
 
 def test_the_recogniser_learns_from_real_clips(sign_data, tmp_path, command):
-    source = sign_data / "wlasl_hands"
-    header, *rows = (source / "index.csv").read_text().splitlines()
-    kept = [row for row in rows if row.split(",")[1] in ("help", "yes", "bird", "drink")]
-    (tmp_path / "index.csv").write_text("\n".join([header, *kept]))
-    (tmp_path / "clips.npz").symlink_to(source / "clips.npz")
-    changes = [f"corpus.folder={tmp_path}", "vocabulary.extra_signs=[]", f"out={tmp_path}/run"]
+    own = write_subset(sign_data, tmp_path / "own", ["HELP", "YES", "BIRD", "DRINK"])
+    changes = [f"corpus.folder={own}", "vocabulary.extra_signs=[]", f"out={tmp_path}/run"]
     changes += ["trainer={epochs: 15, batch_size: 8}", "final_epochs=1", "members=2"]
     changes += ["architecture={width: 48, feed_forward: 64}"]
     for verb in ("train", "test"):
         assert command("training", verb, CONFIGS / "asl.yaml", *changes)[0] == 0
     translator = Translator.load(tmp_path / "run/model")
-    clips = [clip for clip in wlasl.read_clips(tmp_path) if clip.split == "train"]
+    clips = [clip for clip in wlasl.read_clips(own) if clip.split == "train"]
     assert np.mean([translator.translate(c.source).glosses == c.glosses for c in clips]) > 0.8
     assert json.loads((tmp_path / "run/test.json").read_text())["test"]["top_1"] > 50
+
+
+def test_foreign_signs_become_distractors_unless_the_model_has_them(sign_data, tmp_path, command):
+    own = write_subset(sign_data, tmp_path / "own", ["HELP", "YES", "BIRD"])
+    foreign = write_subset(sign_data, tmp_path / "foreign", ["BOOK", "GO", "BIRD", "DRINK"])
+    changes = [f"corpus.folder={own}", f"foreign_signs={{kind: wlasl_hands, folder: {foreign}}}"]
+    changes += ["vocabulary={extra_signs: [], left_out: [drink]}", "augmentation.foreign_signs=1"]
+    changes += ["trainer={epochs: 15, batch_size: 8}", "final_epochs=0", "members=1"]
+    changes += ["architecture={width: 48, feed_forward: 64}", f"out={tmp_path}/run"]
+    assert command("training", "train", CONFIGS / "asl.yaml", *changes)[0] == 0
+    translator = Translator.load(tmp_path / "run/model")
+    card = translator.card
+    assert (card.vocabulary, card.distractors) == (("BIRD", "HELP", "YES"), ("BOOK", "GO"))
+
+    def confidence(folder, gloss):
+        clips = [clip for clip in wlasl.read_clips(folder) if clip.glosses == (gloss,)]
+        return np.median([translator.translate(clip.source).confidence for clip in clips])
+
+    assert confidence(foreign, "BOOK") < 0.5 < confidence(own, "HELP")
 
 
 def test_a_full_disk_spares_the_last_checkpoint_and_the_run_goes_on(toy, command, monkeypatch):

@@ -40,6 +40,7 @@ class Clip:
     source: Signing | Footage | Vectors | Path | None = None
     spans: tuple[tuple[int, int], ...] = ()  # each gloss's first frame and the one after its last
     model_written: bool = False  # its words
+    foreign: bool = False  # from another corpus, as a sign that a recogniser must not name
 
     @property
     def text(self) -> str:

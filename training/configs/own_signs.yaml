@@ -8,6 +8,7 @@ card:
   licence: That of the videos, and C-UDA 1.0. No commercial use.
 corpus: {kind: elan, folder: my_signs}
 init_from: asl
+features: {kind: keypoints}
 architecture:
   {width: 192, heads: 4, feed_forward: 384, convolution_layers: 2, stride: 2, encoder_layers: 2,
    decoder_layers: 0, local: true}

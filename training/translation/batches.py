@@ -80,10 +80,14 @@ class Batcher:
 
 class TrainingBatcher(Batcher):
     def __init__(
-        self, card: TranslationCard, settings: Augmentation, examples: Sequence[Example]
+        self,
+        card: TranslationCard,
+        settings: Augmentation,
+        examples: Sequence[Example],
+        foreign: Sequence[Example] = (),
     ) -> None:
         super().__init__(card)
-        self._settings = settings
+        self._settings, self._foreign = settings, foreign
         self._step = getattr(card.features, "frame_step", 1)
         self._signs: dict[str, list[Example]] = defaultdict(list)  # by signer
         if isinstance(card.features, KeypointSpec) and not card.words:
@@ -108,7 +112,7 @@ class TrainingBatcher(Batcher):
             timed = not self._card.sign_frames
             versions = [(self._sentence if timed else self._sign)(each, rng) for each in examples]
             if not timed:
-                versions += self._chimeras(versions, rng)
+                versions += self._chimeras(versions, rng) + self._foreign_signs(len(examples), rng)
             batch = self._keypoints(versions, settings.keypoints, timed=timed)
         if self._card.features.kind == "glosses":
             kept = torch.rand(batch.features.shape) >= settings.gloss_dropout
@@ -130,6 +134,12 @@ class TrainingBatcher(Batcher):
             for a, b in islice(pairwise(signs), count)
             if a.clip.glosses != b.clip.glosses
         ]
+
+    def _foreign_signs(self, own: int, rng: Generator) -> list[Example]:
+        """A few for each batch, so that a large corpus of them does not drown a small own one."""
+        count = round(self._settings.foreign_signs * own) if self._foreign else 0
+        drawn = rng.choice(len(self._foreign), count)
+        return [self._sign(self._foreign[index], rng) for index in drawn]
 
     def _sentence(self, example: Example, rng: Generator) -> Example:
         frames = np.arange(0, example.length, self._step)
@@ -174,13 +184,15 @@ def loader(
     usable = [
         e for e in examples if e.usable and (not card.sign_frames or e.clip.glosses[0] in known)
     ]
-    ordered: Any = sorted(usable, key=lambda example: (len(example.clip.words), example.length))
+    own = [example for example in usable if not example.clip.foreign]
+    foreign = [example for example in usable if example.clip.foreign]
+    ordered: Any = sorted(own, key=lambda example: (len(example.clip.words), example.length))
     size, workers = config.trainer.batch_size, config.trainer.workers
     if not training:
         return DataLoader(ordered, size, collate_fn=Batcher(card), num_workers=workers)
     sampler = BatchSampler if card.sign_frames else _SimilarLengths
     batches = sampler(RandomSampler(ordered), size, drop_last=False)
-    batcher = TrainingBatcher(card, config.augmentation, ordered)
+    batcher = TrainingBatcher(card, config.augmentation, ordered, foreign)
     return DataLoader(ordered, batch_sampler=batches, collate_fn=batcher, num_workers=workers)
 
 

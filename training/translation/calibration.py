@@ -13,7 +13,7 @@ from tqdm import tqdm
 from sign_translation.lexicon import Lexicon
 from sign_translation.network import TranslationNetwork
 from sign_translation.translation_card import TranslationCard
-from training.translation.config import Search
+from training.translation.config import TranslationConfig
 from training.translation.examples import Example
 from training.translation.scoring import error_of, is_right, readings_of
 
@@ -23,11 +23,15 @@ _UNKNOWN_UNDERSTOOD = 0.17  # the share of signs outside the vocabulary that may
 
 
 def calibrated(
-    card: TranslationCard, network: TranslationNetwork, examples: Sequence[Example], search: Search
+    config: TranslationConfig,
+    card: TranslationCard,
+    network: TranslationNetwork,
+    examples: Sequence[Example],
 ) -> TranslationCard:
+    search = config.search
     card = _with(card, gloss_beam=search.gloss_beam)
     if card.sign_frames:
-        card = _with(card, **_scaling(card, network, examples, search))
+        card = _with(card, **_scaling(config, card, network, examples))
     if card.gloss_ngrams:
         grid = {"ngram_weight": search.ngram_weights, "gloss_bonus": search.gloss_bonuses}
         card = _best(card, network, examples, grid)
@@ -57,10 +61,14 @@ def _best(
 
 
 def _scaling(
-    card: TranslationCard, network: TranslationNetwork, examples: Sequence[Example], search: Search
+    config: TranslationConfig,
+    card: TranslationCard,
+    network: TranslationNetwork,
+    examples: Sequence[Example],
 ) -> dict[str, float]:
     """The likeliest temperature, and the room that is left for signs outside the vocabulary."""
-    known = [e for e in examples if e.usable and e.clip.glosses[0] in card.classes]
+    own = [each for each in examples if each.usable and not each.clip.foreign]
+    known = [each for each in own if each.clip.glosses[0] in card.classes]
     lexicon = Lexicon(card, network)
     logits = torch.cat([lexicon.logits(lexicon.states([each.signing])).cpu() for each in known])
     targets = torch.tensor([card.classes.index(each.clip.glosses[0]) for each in known])
@@ -70,13 +78,20 @@ def _scaling(
         _TEMPERATURES,
         key=lambda t: float(F.cross_entropy(logits / t, targets, label_smoothing=smoothing)),
     )
-    odds = len(card.distractors) / len(card.vocabulary) * (1 / search.unknown_share - 1)
+    odds = _distractors_per_sign(config, card) * (1 / config.search.unknown_share - 1)
     return {
         "temperature": temperature,
         "distractor_penalty": round(math.log(max(odds, 1)), 2),
         # Among a few signs, any movement is much more like one than like the others.
         "no_sign_logit": round(float(logits.amax(1).quantile(_FAINTEST)) - temperature, 2),
     }
+
+
+def _distractors_per_sign(config: TranslationConfig, card: TranslationCard) -> float:
+    """How many times as often as a sign of its vocabulary the network has met a distractor."""
+    if config.foreign_signs:
+        return config.augmentation.foreign_signs + config.augmentation.chimeras
+    return len(card.distractors) / len(card.vocabulary)
 
 
 def _threshold(

@@ -42,6 +42,9 @@ class Augmentation(Settings):
     chimeras: float = Field(
         0.0, ge=0, le=1, description="Per sign, so many made-up ones that a recogniser must doubt."
     )
+    foreign_signs: float = Field(
+        0.3, ge=0, le=4, description="Per sign, so many from the corpus `foreign_signs`."
+    )
     gloss_dropout: float = Field(0.0, ge=0, lt=1, description="Where glosses are the input.")
     word_dropout: float = Field(0.0, ge=0, lt=1, description="Of what the decoder has said.")
 
@@ -73,6 +76,9 @@ class TranslationConfig(ExperimentConfig):
     task: Literal["translation"]
     corpus: ClipCorpus
     combined: ClipCorpus | None = Field(None, description="Its training clips are mixed in.")
+    foreign_signs: ClipCorpus | None = Field(
+        None, description="Single signs that a recogniser learns not to name."
+    )
     init_from: str = Field("", description="A model to fine-tune, or a config that trains one.")
     unfreeze_epochs: int = Field(
         0, ge=0, description="Thaw one more of its layers, top down, every so many; 0 thaws all."
@@ -101,4 +107,7 @@ class TranslationConfig(ExperimentConfig):
             raise ValueError("predicted_glosses needs features.kind: glosses")
         if self.features.kind == "glosses" and not self.architecture.decoder_layers:
             raise ValueError("glosses as the input need architecture.decoder_layers")
+        recogniser = self.features.kind == "keypoints" and not self.architecture.decoder_layers
+        if self.foreign_signs and not recogniser:
+            raise ValueError("foreign_signs needs keypoints, and architecture.decoder_layers: 0")
         return self

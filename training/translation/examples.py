@@ -81,7 +81,23 @@ def examples_of(config: TranslationConfig, clips: Sequence[Clip]) -> list[Exampl
     examples = list(_examples(config, clips))
     if unusable := sorted({each.clip.name for each in examples if not each.usable}):
         _log.warning("%d clips show no signing: %.300s", len(unusable), ", ".join(unusable))
+    if isinstance(config.features, KeypointSpec) and config.features.mouth:
+        _check_lips([each for each in examples if each.usable])
     return [each for each in examples if each.usable or each.clip.split != "train"]
+
+
+def _check_lips(examples: Sequence[Example]) -> None:
+    """A face may be missed now and then, but a model must not learn the mouth from zeros."""
+    without = [
+        each.clip.name
+        for each in examples
+        if each.signing.lips is None or not each.signing.lips[..., 3].any()
+    ]
+    if len(without) > len(examples) / 2:
+        raise InputError(
+            f"{len(without)} of {len(examples)} clips have no lip points, such as {without[0]}; "
+            "set features.mouth: false"
+        )
 
 
 def _examples(config: TranslationConfig, clips: Sequence[Clip]) -> Iterator[Example]:

@@ -59,7 +59,7 @@ def train(config: TranslationConfig, command: str) -> None:
     write_json(config.out / "split.json", {"audit": data.findings, "clips": names})
     members = [_first_phase(run, card, start, training, validation) for run in _member_runs(config)]
     network = _committee(members).to(device_of(config))
-    card = calibrated(card, network, validation, config.search)
+    card = calibrated(config, card, network, validation)
     scores = {"val": evaluate(config, card, network, validation), "audit": data.findings}
     if config.final_epochs:
         training, network.peers = training + validation, torch.nn.ModuleList()

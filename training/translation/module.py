@@ -63,10 +63,16 @@ class TranslationModule(LossModule):
         pooled = (overlap @ encoding.states)[known] / overlap.sum(-1, keepdim=True)[known]
         logits, glosses = head(pooled)[:, 1:].float(), batch.glosses[known] - 1
         named = glosses >= 0
-        doubt = -logits[~named].log_softmax(-1).mean(-1).sum()  # least where no sign is favoured
-        return doubt + F.cross_entropy(
+        return self._doubt_loss(logits[~named]) + F.cross_entropy(
             logits[named], glosses[named], label_smoothing=smoothing, reduction="sum"
         )
+
+    def _doubt_loss(self, logits: Tensor) -> Tensor:
+        """A made-up sign may be any distractor. Where there are none, it must favour no sign."""
+        log_shares = logits.log_softmax(-1)  # (signs, classes)
+        if self._card.distractors:
+            return -log_shares[:, len(self._card.vocabulary) :].logsumexp(-1).sum()
+        return -log_shares.mean(-1).sum()
 
     def _boundary_loss(self, head: Any, encoding: Encoding, batch: Batch) -> Tensor:
         """A recogniser's blank says where one sign gives way to the next."""

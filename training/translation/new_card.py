@@ -20,7 +20,7 @@ from training.translation.examples import Example
 def new_card(
     config: TranslationConfig, training: Sequence[Example], command: str
 ) -> TranslationCard:
-    clips = list({example.clip: None for example in training})
+    clips = list({example.clip: None for example in training if not example.clip.foreign})
     values: dict[str, Any] = config.card.model_dump() | {"command": command}
     values |= config.model_dump(include={"architecture", "features", "language", "members"})
     values |= _glosses(config, clips) | _words(config, clips)
@@ -33,6 +33,8 @@ def new_card(
     one_by_one = all(len(clip.glosses) == 1 for clip in clips) and not values["words"]
     if config.features.kind == "keypoints" and one_by_one:
         values["sign_frames"] = config.sign_frames
+        foreign = {example.clip.glosses[0] for example in training if example.clip.foreign}
+        values["distractors"] = sorted(foreign.union(values["distractors"]))
     if config.homonyms:
         values["homonyms"] = {form: sorted(s) for form, s in read_homonyms(config.homonyms).items()}
     return TranslationCard.parse(values, config.corpus.folder)

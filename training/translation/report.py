@@ -1,6 +1,7 @@
 """The tables of one or more runs: their scores, whether they differ, and their homonyms."""
 
 import json
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import fmean, stdev
@@ -14,6 +15,7 @@ from training.translation.homonym_report import write_homonyms
 from training.translation.significance import Outputs, paired_p
 
 OUTPUTS = "outputs.json"
+_NEARLY_ALL = 0.8
 _COLUMNS = {
     **{f"bleu{order}": f"BLEU-{order}" for order in range(1, 5)},
     "rouge_l": "ROUGE-L",
@@ -59,7 +61,28 @@ def write_report(folder: Path, runs: Mapping[str, Sequence[Path]]) -> str:
     write_homonyms(folder, {v: (cards[v].homonyms, outputs[v]) for v in runs if cards[v].homonyms})
     title = f"Test scores, as mean ± SD over seeds: {len(runs[first])}"
     columns = dict.fromkeys(name for row in rows for name in row)
-    return write_table(folder / "scores", title, [columns | row for row in rows])
+    remarks = [
+        f"{variant}: {remark}"
+        for variant, seeds in outputs.items()
+        for remark in dict.fromkeys(map(_sameness, seeds))
+        if remark
+    ]
+    return write_table(folder / "scores", title, [columns | row for row in rows], remarks)
+
+
+def _sameness(outputs: Outputs) -> str:
+    """A model that ignores its input still earns BLEU, by saying a common sentence."""
+    said, meant = (Counter(row[side] for row in outputs) for side in ("said", "meant"))
+    if len(meant) < 2:
+        return ""
+    ((sentence, count),) = said.most_common(1)
+    if count < _NEARLY_ALL * len(outputs) or count <= max(meant.values()):
+        return ""
+    clips = f"all {count}" if count == len(outputs) else f"{count} of {len(outputs)}"
+    return (
+        f'{clips} test clips got the same sentence, "{sentence}". '
+        "Its scores do not show that it reads its input."
+    )
 
 
 def _clips(outputs: Outputs) -> list[str]:

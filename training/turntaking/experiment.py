@@ -29,6 +29,7 @@ def prepare(config: TurnTakingConfig) -> None:
     dialogues, skipped = prepared.prepare(config.corpus, config.cache, config.prepare_workers)
     for name, cause in skipped.items():
         print(f"skipped {name}: {cause}")
+    _check_faces(config, dialogues)
     splits = split_corpus(dialogues, config.split)
     names = {split: [part.dialogue.name for part in parts] for split, parts in splits.items()}
     write_json(config.out / "prepared.json", {"splits": names, "skipped": skipped})
@@ -106,7 +107,19 @@ def _splits(config: TurnTakingConfig) -> dict[str, list[Part]]:
     dialogues, _ = prepared.prepare(config.corpus, config.cache, config.prepare_workers)
     if config.features.modalities != ("activity",) and not dialogues[0].has_points:
         raise InputError("corpus.keypoints: name some, or set features.modalities to [activity]")
+    _check_faces(config, dialogues)
     return split_corpus(dialogues, config.split)
+
+
+def _check_faces(config: TurnTakingConfig, dialogues: list[prepared.Prepared]) -> None:
+    if not config.features.needs_face:
+        return
+    without = [each.name for each in dialogues if each.has_points and not each.has_faces]
+    if len(without) > len(dialogues) / 2:
+        raise InputError(
+            f"{len(without)} of {len(dialogues)} dialogues have no face points, such as "
+            f"{without[0]}; take eyes and mouth out of features.modalities"
+        )
 
 
 def _windows(
