@@ -1,14 +1,14 @@
-"""Reading rosbag2, in MCAP or SQLite. A bag is read by the message definitions stored in it."""
+"""Reading a rosbag as the pipeline's input, by the message definitions stored in it."""
 
 import logging
-import re
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
+from statistics import median
 from typing import Any
 
-from backports import zstd
-from rosbags.highlevel import AnyReader
 from rosbags.interfaces import Connection
 
 from sign_translation.errors import InputError
@@ -18,123 +18,126 @@ from sign_turntaking.keypoints import Frame
 from sign_turntaking.messages import TOPICS, decode, seconds
 from sign_turntaking.perception.images import decode_image
 from sign_turntaking.perception.regions import Image
-from sign_turntaking.recordings.bag_writer import typestore
-from sign_turntaking.recordings.cut_off import Ended, is_cut_off
-from sign_turntaking.recordings.unpacking import unpacked
+from sign_turntaking.recordings.bag_storage import Storage, is_bag, open_storage
+from sign_turntaking.recordings.time_line import TimeLine
+from sign_turntaking.stamps import JUMP_S
 
-STORAGE_SUFFIXES = (".mcap", ".db3")
-IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
+__all__ = ["image_topics", "is_bag", "read_events", "read_inputs", "reports_robot"]
+
+_IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
+_FRAME_TYPES = (*_IMAGE_TYPES, TOPICS[Frame][1])
+_ROBOT_KINDS = {TOPICS[kind][1]: kind for kind in (RobotActive, RobotKeypoints)}
+_STAMPS_CHECKED = 20
 
 _log = logging.getLogger(__name__)
 
 
-def is_bag(path: Path) -> bool:
-    return (path / "metadata.yaml").exists() or bool(_parts(path))
-
-
 def read_inputs(path: Path, topics: Sequence[str] = ()) -> Iterator[Input]:
-    """The keypoints or else the images, with what the robot said of itself.
+    """The keypoints or else the images, in rising time, with what the robot said of itself.
 
     `topics` names the keypoint topic, or one or two image topics, where the bag has a choice.
     """
+    time_line = TimeLine()
+    with open_storage(path) as storage:
+        if storage.is_cut_off:
+            if not any(connection.msgcount for connection in storage.connections):
+                raise InputError(f"{path}: the bag is cut off before its first message")
+            _log.warning("%s: the bag is cut off; reading as far as it goes", path)
+        chosen = _choose(path, storage.connections, topics)
+        for item, logged_s in _logged_inputs(path, storage, chosen):
+            yield from (
+                time_line.push(item, logged_s) if isinstance(item, Pictures | Frame) else [item]
+            )
+    if time_line.breaks:
+        _log.warning("%s: its stamps start again; times in the results run on instead", path)
+    if dropped := time_line.stamps.dropped:
+        _log.warning("%s: skipped %d frames whose stamps repeat or are out of order", path, dropped)
+
+
+def read_events(path: Path, kind: type) -> Iterator[Any]:
+    """The recorded events of one kind, such as `Decision`."""
+    with open_storage(path) as storage:
+        topics = {connection.topic for connection in storage.connections}
+        for record in storage.records(topics, [TOPICS[kind][1]]):
+            yield decode(kind, record.message())
+
+
+def image_topics(path: Path) -> list[str]:
+    with open_storage(path) as storage:
+        return _cameras(storage.connections)
+
+
+def reports_robot(path: Path) -> bool:
+    with open_storage(path) as storage:
+        return any(_robot_kind(c) is RobotActive and c.msgcount for c in storage.connections)
+
+
+def _logged_inputs(
+    path: Path, storage: Storage, chosen: list[str]
+) -> Iterator[tuple[Input, float]]:
+    """Each input, with the time at which the bag logged it."""
+    if stamp_fault := _stamp_fault(storage, chosen):
+        _log.warning("%s: %s; using the times at which they were recorded", path, stamp_fault)
+    robot_topics = [c.topic for c in storage.connections if _robot_kind(c)]
     pair: CameraPair[Image] = CameraPair()
     usable = skipped = 0
     fault = "has no messages"
-    with _opened(path) as readers:
-        if any(map(is_cut_off, _parts(path))):
-            if not any(reader.message_count for reader in readers):
-                raise InputError(f"{path}: the bag is cut off before its first message")
-            _log.warning("%s: the bag is cut off; reading as far as it goes", path)
-        chosen = _choose(path, [c for reader in readers for c in reader.connections], topics)
-        for reader in readers:
-            kinds = {c.topic: _robot_kind(c) for c in reader.connections}
-            wanted = [c for c in reader.connections if c.topic in chosen or kinds[c.topic]]
-            for connection, _, data in reader.messages(wanted) if wanted else ():
-                message: Any = reader.deserialize(data, connection.msgtype)
-                try:
-                    if connection.msgtype not in IMAGE_TYPES:
-                        yield decode(kinds[connection.topic] or Frame, message)
-                    else:
-                        t, camera = seconds(message.header.stamp), chosen.index(connection.topic)
-                        if images := pair.push(camera, t, decode_image(message)):
-                            yield Pictures(t, images)
-                    usable += connection.topic in chosen
-                except InputError as error:
-                    skipped, fault = skipped + 1, str(error)
+    for record in storage.records(chosen + robot_topics, [*_FRAME_TYPES, *_ROBOT_KINDS]):
+        connection, logged_s = record.connection, record.logged_s
+        try:
+            message = record.message()
+            if kind := _ROBOT_KINDS.get(connection.msgtype):
+                yield decode(kind, message), logged_s
+                continue
+            t = logged_s if stamp_fault else seconds(message.header.stamp)
+            if connection.msgtype not in _IMAGE_TYPES:
+                yield replace(decode(Frame, message), t=t), logged_s
+            elif images := pair.push(chosen.index(connection.topic), t, decode_image(message)):
+                yield Pictures(t, images), logged_s
+            usable += 1
+        except InputError as error:
+            skipped, fault = skipped + 1, str(error)
     if not usable:
         raise InputError(f"{path}: {chosen[0]}: {fault}")
     if skipped:
         _log.warning("%s: skipped %d messages: %s", path, skipped, fault)
 
 
-def read_events(path: Path, kind: type) -> Iterator[Any]:
-    """The recorded events of one kind, such as `Decision`."""
-    with _opened(path) as readers:
-        for reader in readers:
-            wanted = [c for c in reader.connections if c.msgtype == TOPICS[kind][1]]
-            for connection, _, data in reader.messages(wanted) if wanted else ():
-                yield decode(kind, reader.deserialize(data, connection.msgtype))
-
-
-def image_topics(path: Path) -> list[str]:
-    return _cameras(_connections(path))
-
-
-def reports_robot(path: Path) -> bool:
-    return RobotActive in map(_robot_kind, _connections(path))
-
-
-def _connections(path: Path) -> list[Connection]:
-    with _opened(path) as readers:
-        return [connection for reader in readers for connection in reader.connections]
-
-
-def _cameras(connections: list[Connection]) -> list[str]:
-    topics = {connection.topic for connection in connections if connection.msgtype in IMAGE_TYPES}
-    return sorted(topic for topic in topics if not topic.endswith("debug_image"))
-
-
-def _parts(path: Path) -> list[Path]:
-    """The storage files, in the order in which rosbag2 numbers them."""
-    files = [
-        f for f in (path.iterdir() if path.is_dir() else [path]) if f.suffix in STORAGE_SUFFIXES
-    ]
-    return sorted(files, key=lambda file: [int(n) for n in re.findall(r"\d+", file.stem)])
-
-
-@contextmanager
-def _opened(path: Path) -> Iterator[list[AnyReader]]:
-    parts = _parts(path)
-    if (path / "metadata.yaml").exists() and not any(map(is_cut_off, parts)):
-        parts = [path]
-    try:
-        for packed in path.glob("*.zstd"):  # the reader would unpack it to disk, whatever its size
-            with unpacked(packed, zstd.open) as file:
-                while file.read(2**20):
-                    pass
-        with ExitStack() as stack:
-            yield [
-                stack.enter_context(AnyReader([part], default_typestore=typestore()))
-                for part in (Ended(each) if is_cut_off(each) else each for each in parts)
-            ]
-    except InputError:
-        raise
-    except Exception as error:  # a damaged file fails in the storage, the decompressor or struct
-        cause = " ".join(str(error).split())
-        raise InputError(f"{path}: the bag is damaged or cut off: {cause}") from None
-
-
-def _robot_kind(connection: Connection) -> type | None:
-    for kind in (RobotActive, RobotKeypoints):
-        topic, message_type = TOPICS[kind]
-        if connection.topic.endswith(topic) and connection.msgtype == message_type:
-            return kind
+def _stamp_fault(storage: Storage, chosen: list[str]) -> str | None:
+    """Why the headers' stamps cannot serve as time, if the first messages show that they cannot."""
+    lags_s = []
+    for topic in chosen:
+        times = []
+        for record in islice(storage.records([topic], _FRAME_TYPES), _STAMPS_CHECKED):
+            with suppress(InputError):
+                times.append((seconds(record.message().header.stamp), record.logged_s))
+        if len({stamp for stamp, _ in times}) < len(times) / 2:
+            return f"the messages on {topic} have stamps that do not advance"
+        if times:
+            lags_s.append(median(logged_s - stamp for stamp, logged_s in times))
+    if lags_s and max(lags_s) - min(lags_s) > JUMP_S:
+        return "the two cameras' messages are stamped by different clocks"
     return None
 
 
+def _topics_of(connections: list[Connection], types: Sequence[str]) -> list[str]:
+    """`ros2 bag record -a` also lists topics on which nothing came."""
+    return sorted({c.topic for c in connections if c.msgtype in types and c.msgcount})
+
+
+def _cameras(connections: list[Connection]) -> list[str]:
+    topics = _topics_of(connections, _IMAGE_TYPES)
+    return [topic for topic in topics if "debug_image" not in topic]
+
+
+def _robot_kind(connection: Connection) -> type | None:
+    kind = _ROBOT_KINDS.get(connection.msgtype)
+    return kind if kind and connection.topic.endswith(TOPICS[kind][0]) else None
+
+
 def _choose(path: Path, connections: list[Connection], topics: Sequence[str]) -> list[str]:
-    keypoints = sorted({c.topic for c in connections if c.msgtype == TOPICS[Frame][1]})
-    images = sorted({c.topic for c in connections if c.msgtype in IMAGE_TYPES})
+    keypoints = _topics_of(connections, [TOPICS[Frame][1]])
+    images = _topics_of(connections, _IMAGE_TYPES)
     if topics:
         one_keypoint_topic = len(topics) == 1 and topics[0] in keypoints
         two_at_most = set(topics[:2]) == set(topics)
@@ -146,5 +149,7 @@ def _choose(path: Path, connections: list[Connection], topics: Sequence[str]) ->
         if len(offered) == 1:
             return offered
         cause = "choose a topic with --topic" if offered else "has no images or keypoints"
-    listed = keypoints + images or sorted({c.topic for c in connections})
+    listed = keypoints + images or sorted(
+        {c.topic if c.msgcount else f"{c.topic} (no messages)" for c in connections}
+    )
     raise InputError(f"{path}: {cause}; its topics: {', '.join(listed) or 'none'}")

@@ -7,18 +7,29 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rosbags.interfaces import Connection
+from rosbags.interfaces import (
+    Connection,
+    Qos,
+    QosDurability,
+    QosHistory,
+    QosLiveliness,
+    QosReliability,
+    QosTime,
+)
 from rosbags.rosbag2 import StoragePlugin, Writer
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
 from sign_translation.drafts import naming
 from sign_translation.errors import InputError
-from sign_turntaking.events import Event
+from sign_turntaking.events import Event, Floor, RobotActive
 from sign_turntaking.keypoints import Frame
 from sign_turntaking.messages import TOPICS, Encoder
 
 FORMAT_VERSION = 1
+
+_LATCHED_TYPES = (TOPICS[Floor][1], TOPICS[RobotActive][1])
+_FOREVER = QosTime(*divmod(2**63 - 1, 10**9))
 
 
 @cache
@@ -61,8 +72,12 @@ class BagWriter:
         if self._failure:
             raise self._failure
         if topic not in self._connections:
-            connection = self._writer.add_connection(topic, message_type, typestore=typestore())
-            self._connections[topic] = connection
+            self._connections[topic] = self._writer.add_connection(
+                topic,
+                message_type,
+                typestore=typestore(),
+                offered_qos_profiles=[_qos(message_type)],
+            )
         time_ns = max(time_ns, self._time_ns)
         with self._writing():
             self._writer.write(self._connections[topic], time_ns, data)
@@ -84,3 +99,19 @@ class BagWriter:
             with suppress(OSError):
                 self._writer.abort()
             raise
+
+
+def _qos(message_type: str) -> Qos:
+    """What `ros2 bag play` is to offer. States are latched, as the nodes publish them."""
+    latched = message_type in _LATCHED_TYPES
+    return Qos(
+        history=QosHistory.KEEP_LAST,
+        depth=1 if latched else 100,
+        reliability=QosReliability.RELIABLE,
+        durability=QosDurability.TRANSIENT_LOCAL if latched else QosDurability.VOLATILE,
+        deadline=_FOREVER,
+        lifespan=_FOREVER,
+        liveliness=QosLiveliness.AUTOMATIC,
+        liveliness_lease_duration=_FOREVER,
+        avoid_ros_namespace_conventions=False,
+    )

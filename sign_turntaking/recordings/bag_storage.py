@@ -1,0 +1,162 @@
+"""A bag's storage files, opened as one: MCAP, SQLite or ROS 1, packed or not."""
+
+import re
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import yaml
+from backports import zstd
+from rosbags import rosbag1, rosbag2
+from rosbags.interfaces import Connection, MessageDefinition, MessageDefinitionFormat
+from rosbags.serde import SerdeError
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
+from rosbags.typesys.store import Typestore
+
+from sign_translation.errors import InputError
+from sign_turntaking.recordings.bag_writer import typestore
+from sign_turntaking.recordings.cut_off import Ended, is_cut_off
+from sign_turntaking.recordings.unpacking import unpacked
+
+_METADATA = "metadata.yaml"
+_ROS2_SUFFIXES = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
+_ROS1_SUFFIXES = (".bag", ".bag.active")
+_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"  # CDR begins with a zero, so no plain message does with this
+_MAX_MESSAGE_BYTES = 2**29  # the largest picture that is accepted
+
+
+@dataclass(frozen=True)
+class Record:
+    """One message, still serialised."""
+
+    connection: Connection
+    logged_s: float
+    data: bytes
+    is_ros1: bool
+
+    def message(self) -> Any:
+        name, data = self.connection.msgtype, self.data
+        types = _types(name, self.connection.msgdef)
+        try:
+            if self.is_ros1:
+                return types.deserialize_ros1(data, name)
+            if data[:4] == _ZSTD_MAGIC:
+                data = zstd.ZstdDecompressor().decompress(data, _MAX_MESSAGE_BYTES)
+            return types.deserialize_cdr(data, name)
+        except (SerdeError, zstd.ZstdError):
+            raise InputError(f"a message is not a whole {name}") from None
+
+
+@dataclass(frozen=True)
+class Storage:
+    readers: list[rosbag1.Reader | rosbag2.Reader]
+
+    @property
+    def connections(self) -> list[Connection]:
+        return [connection for reader in self.readers for connection in reader.connections]
+
+    @property
+    def is_cut_off(self) -> bool:
+        return any(isinstance(reader.path, Ended) for reader in self.readers)
+
+    def records(self, topics: Collection[str], types: Collection[str]) -> Iterator[Record]:
+        for reader in self.readers:
+            wanted = [c for c in reader.connections if c.topic in topics and c.msgtype in types]
+            for connection, logged_ns, data in reader.messages(wanted) if wanted else ():
+                yield Record(connection, logged_ns / 1e9, data, isinstance(reader, rosbag1.Reader))
+
+
+def is_bag(path: Path) -> bool:
+    if path.is_dir():
+        return (path / _METADATA).exists() or bool(_storage_files(path))
+    return path.name.lower().endswith(_ROS2_SUFFIXES + _ROS1_SUFFIXES)
+
+
+@contextmanager
+def open_storage(path: Path) -> Iterator[Storage]:
+    """Each storage file describes itself, so a bag needs no metadata."""
+    parts = _parts(path) if path.is_dir() else [path]
+    try:
+        with ExitStack() as stack:
+            yield Storage([_open(part, stack) for part in parts])
+    except InputError:
+        raise
+    except Exception as error:  # a damaged file fails in the storage, the decompressor or struct
+        cause = " ".join(str(error).split())
+        if isinstance(error, OSError) and error.strerror:
+            raise InputError(f"{error.filename or path}: {error.strerror}") from None
+        raise InputError(f"{path}: the bag is damaged or cut off: {cause}") from None
+
+
+def _parts(folder: Path) -> list[Path]:
+    """The storage files that the metadata lists, or else all, in rosbag2's order."""
+    files = _storage_files(folder)
+    listed = _listed_names(folder / _METADATA)
+    if missing := [name for name in listed if name not in files]:
+        raise InputError(f"{folder}: {_METADATA} lists {missing[0]}, which is missing")
+    if not files:
+        raise InputError(f"{folder}: has {_METADATA}, but no MCAP or SQLite file")
+    names = listed or sorted(files, key=lambda name: [int(n) for n in re.findall(r"\d+", name)])
+    return [files[name] for name in names]
+
+
+def _storage_files(folder: Path) -> dict[str, Path]:
+    """By their names once unpacked, since `ros2 bag play` leaves an unpacked copy behind."""
+    files = sorted(folder.glob("[!.]*"))
+    return {
+        file.name.removesuffix(".zstd"): file
+        for file in files
+        if file.name.lower().endswith(_ROS2_SUFFIXES) and file.is_file()
+    }
+
+
+def _listed_names(metadata: Path) -> list[str]:
+    """None, if a recorder that was killed left the metadata out or unfinished."""
+    try:
+        about = yaml.safe_load(metadata.read_bytes())["rosbag2_bagfile_information"]
+        return [Path(name).name.removesuffix(".zstd") for name in about["relative_file_paths"]]
+    except (FileNotFoundError, yaml.YAMLError, KeyError, TypeError):
+        return []
+
+
+def _open(part: Path, stack: ExitStack) -> rosbag1.Reader | rosbag2.Reader:
+    if part.name.lower().endswith(_ROS1_SUFFIXES):
+        return stack.enter_context(rosbag1.Reader(part))
+    file = part if part.suffix == ".mcap" else _plain_file(part, stack)
+    try:
+        return stack.enter_context(rosbag2.Reader(Ended(file) if is_cut_off(file) else file))
+    except KeyError as error:
+        raise InputError(
+            f"{part}: defines a topic in the encoding {error}, which cannot be read; "
+            "copy the other topics with `ros2 bag convert`"
+        ) from None
+    except rosbag2.ReaderError as error:
+        raise rosbag2.ReaderError(str(error).replace(str(file), part.name)) from None
+
+
+def _plain_file(part: Path, stack: ExitStack) -> Path:
+    """Unpacked, and under a plain name: rosbags gives SQLite the path as an unquoted URI."""
+    name = part.name.lower()
+    folder = Path(stack.enter_context(TemporaryDirectory()))
+    plain = folder / f"bag{Path(name.removesuffix('.zstd')).suffix}"
+    if name.endswith(".zstd"):
+        with unpacked(part, zstd.open) as source, plain.open("wb") as target:
+            shutil.copyfileobj(source, target)
+    else:
+        plain.symlink_to(part.resolve())
+    return plain
+
+
+@cache
+def _types(name: str, definition: MessageDefinition) -> Typestore:
+    """A type as the bag defines it. Only types that are read are parsed, so others do no harm."""
+    if definition.format != MessageDefinitionFormat.MSG or not definition.data:
+        return typestore()
+    types = get_typestore(Stores.EMPTY)
+    types.register(get_types_from_msg(definition.data, name))
+    return types

@@ -1,0 +1,38 @@
+"""A bag's frames on one rising time line, which everything made of them then shares."""
+
+from dataclasses import replace
+
+from sign_turntaking.events import Pictures
+from sign_turntaking.keypoints import Frame
+from sign_turntaking.resampling import MAX_BRIDGE_S
+from sign_turntaking.stamps import StampFilter
+
+RESTART_GAP_S = 2 * MAX_BRIDGE_S  # too long to bridge, so that no sign is read across a restart
+_CLOCK_JUMP_S = 60.0
+
+
+class TimeLine:
+    """Stamps are kept until they start again or leap ahead. From there on they are shifted."""
+
+    def __init__(self) -> None:
+        self.stamps: StampFilter[tuple[Pictures | Frame, float]] = StampFilter()
+        self.breaks = 0
+        self._offset_s = 0.0
+        self._last: tuple[float, float] | None = None  # a stamp, and when the bag logged it
+
+    def push(self, item: Pictures | Frame, logged_s: float) -> list[Pictures | Frame]:
+        passed = self.stamps.push(item.t, (item, logged_s))
+        return [self._place(*entry, restarts=restarts) for entry, restarts in passed]
+
+    def _place(
+        self, item: Pictures | Frame, logged_s: float, *, restarts: bool
+    ) -> Pictures | Frame:
+        if self._last:
+            step_s, waited_s = item.t - self._last[0], logged_s - self._last[1]
+            if restarts or step_s - waited_s > _CLOCK_JUMP_S:
+                self._offset_s += max(waited_s, RESTART_GAP_S) - step_s
+                self.breaks += 1
+        self._last = (item.t, logged_s)
+        if isinstance(item, Frame):
+            item = replace(item, epoch=item.epoch + self.breaks)
+        return replace(item, t=item.t + self._offset_s)
