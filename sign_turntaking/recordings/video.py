@@ -5,14 +5,17 @@ import time
 from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 import av
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from sign_translation.errors import InputError
-from sign_turntaking.perception.images import check_size
+from sign_turntaking.perception.images import check_size, to_eight_bits
 from sign_turntaking.perception.regions import Image
+from sign_turntaking.recordings.video_frames import timed_frames
 
 TimedImages = Iterator[tuple[float, Image]]
 
@@ -20,31 +23,45 @@ _LOCAL_ONLY = {"protocol_whitelist": "file"}  # a playlist must not send FFmpeg 
 
 
 def read_video(path: Path) -> TimedImages:
-    """Times are in seconds from the first frame."""
-    start = None
+    """Every readable frame. Times are in seconds from the first, and always rise."""
     try:
-        with av.open(f"file:{path}", options=_LOCAL_ONLY) as container:
-            if not container.streams.video or container.format.name == "tty":
+        with av.open(f"file:{path}", options=_LOCAL_ONLY, metadata_errors="replace") as container:
+            stream = container.streams.best("video")
+            if not isinstance(stream, av.VideoStream) or container.format.name == "tty":
                 raise InputError("holds no video")
-            stream = container.streams.video[0]
+            if stream.codec_context is None:
+                raise InputError("FFmpeg has no decoder for its kind of video")
             check_size(stream.width, stream.height)
-            for index, frame in enumerate(container.decode(stream)):
-                t = (
-                    frame.time
-                    if frame.pts is not None
-                    else index / float(stream.guessed_rate or 30)
-                )
-                start = t if start is None else start
+            # PyAV frees a PNG's colour profile twice if the frame's side data is looked at.
+            matrix = np.eye(2) if stream.codec_context.name in ("png", "apng") else None
+            for t, frame in timed_frames(path, container, stream):
+                matrix = _display_matrix(frame) if matrix is None else matrix
                 width = round(frame.width * (stream.sample_aspect_ratio or 1))
-                image = frame.to_ndarray(format="rgb24", width=width)
-                upright = np.rot90(image, round(frame.rotation / 90))
-                yield t - start, np.ascontiguousarray(upright, np.uint8)
+                deep = frame.format.components[0].bits == 16
+                pixels = frame.to_ndarray(format="rgb48le" if deep else "rgb24", width=width)
+                yield t, _upright(to_eight_bits(pixels), matrix)
     except av.FFmpegError as error:
         raise InputError(f"{path}: not readable as a video: {error.strerror}") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    if start is None:
-        raise InputError(f"{path}: the video has no frames")
+
+
+def _display_matrix(frame: av.VideoFrame) -> NDArray[Any]:
+    """(2, 2). A stored pixel at (x, y) is to be shown at (x, y) @ matrix."""
+    stated = frame.side_data.get("DISPLAYMATRIX")
+    if stated is None:
+        return np.eye(2)
+    return np.frombuffer(bytes(stated), np.int32).reshape(3, 3)[:2, :2]
+
+
+def _upright(image: Image, matrix: NDArray[Any]) -> Image:
+    if abs(matrix[0, 1]) > abs(matrix[0, 0]):
+        image, matrix = image.swapaxes(0, 1), matrix[::-1]
+    if matrix[0, 0] < 0:
+        image = image[:, ::-1]
+    if matrix[1, 1] < 0:
+        image = image[::-1]
+    return np.ascontiguousarray(image)
 
 
 def read_frames(folder: Path) -> TimedImages:
