@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sign_translation.errors import InputError
 from sign_turntaking import keypoints as kp
 from sign_turntaking.keypoints import Points
 
@@ -15,8 +16,9 @@ OPENPOSE_PARTS = {
 _FROM_BODY_25 = {0: 0, 2: 16, 5: 15, 7: 18, 8: 17, 11: 5, 12: 2, 13: 6, 14: 3, 15: 7, 16: 4}
 _FROM_BODY_25 |= {23: 12, 24: 9}
 _TO_COCO = _FROM_BODY_25 | {2: 14, 5: 15, 7: 16, 8: 17, 23: 11, 24: 8}
+_OPENPOSE_BODIES = {25: _FROM_BODY_25, 18: _TO_COCO}  # by their number of points
 _OPENPOSE_SURE = 0.4  # its confidences run lower than MediaPipe's: this one counts as certain
-_OPENPOSE_HAND = 0.15  # it gives points for hands that it does not see, with less than this
+LEAST_OPENPOSE_HAND = 0.15 / _OPENPOSE_SURE  # it gives hands that it does not see, with less
 
 MEDIAPIPE_BODY = [
     "NOSE",
@@ -33,15 +35,31 @@ MEDIAPIPE_BODY = [
 def from_openpose(parts: dict[str, Points]) -> Points:
     """Arrays (..., points, 3) of x, y and confidence, by OpenPose's names, to (..., 137, 4)."""
     body = parts["pose_keypoints_2d"]
+    if body.shape[-2] not in _OPENPOSE_BODIES:
+        raise InputError(f"its body has {body.shape[-2]} points, not BODY_25's 25 or COCO's 18")
     points = np.zeros((*body.shape[:-2], kp.POINT_COUNT, 4), np.float32)
     for name, part in OPENPOSE_PARTS.items():
         if name == "pose_keypoints_2d":
-            for ours, theirs in _FROM_BODY_25.items():
+            for ours, theirs in _OPENPOSE_BODIES[body.shape[-2]].items():
                 points[..., ours, [0, 1, 3]] = body[..., theirs, :]
-        elif name in parts:
+        elif name in parts and parts[name].shape[-2] == part.stop - part.start:
             points[..., part, [0, 1, 3]] = parts[name]
     points[..., 3] = np.clip(points[..., 3], 0, _OPENPOSE_SURE) / _OPENPOSE_SURE
     return points * (points[..., 3:] > 0)
+
+
+def from_openpose_json(person: dict[str, list[float]]) -> Points:
+    """One entry of a frame's `people` to (137, 4)."""
+    parts = {"pose_keypoints_2d": np.zeros((25, 3), np.float32)}
+    for name, part in OPENPOSE_PARTS.items():
+        size = 3 * (part.stop - part.start)
+        values = person.get(name) or []
+        if len(values) % size == 0:
+            values = values[:size]  # some files repeat an array within itself
+        if values:
+            array = np.array(values, np.float32).reshape(-1, 3)
+            parts[name] = np.nan_to_num(array, posinf=0, neginf=0)
+    return from_openpose(parts)
 
 
 def to_openpose(points: Points) -> dict[str, Points]:
@@ -60,12 +78,3 @@ def to_coco(points: Points) -> Points:
     shoulders = points[kp.SHOULDERS]
     skeleton[1] = shoulders.mean(0) * shoulders[:, 3].all()  # the neck
     return skeleton
-
-
-def without_guessed_hands(points: Points) -> Points:
-    """Points from `from_openpose`, less the hands that OpenPose did not really see."""
-    points = points.copy()
-    for hand in kp.HANDS:
-        guessed = points[..., hand, 3].mean(-1) < _OPENPOSE_HAND / _OPENPOSE_SURE
-        points[..., hand, :] *= ~guessed[..., None, None]
-    return points

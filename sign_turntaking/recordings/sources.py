@@ -13,17 +13,20 @@ from sign_turntaking.keypoints import Frame, Signer
 from sign_turntaking.perception.regions import Image
 from sign_turntaking.perception.scene import Scene
 from sign_turntaking.recordings import bag
-from sign_turntaking.recordings.layouts import without_guessed_hands
+from sign_turntaking.recordings.openpose_folder import OpenPoseFolder, is_openpose_folder
+from sign_turntaking.recordings.people import identified
 from sign_turntaking.recordings.pose_file import PoseFile
 from sign_turntaking.recordings.video import read_camera, read_video
 from sign_turntaking.resampling import MAX_BRIDGE_S, RATE_HZ
 
-_SUFFIXES = (".pose", ".mp4", ".mkv", ".mov", ".avi", ".webm", ".mpg", ".mpeg", ".m4v", ".gif")
+_VIDEO_SUFFIXES = (".mp4", ".mkv", ".mov", ".avi", ".webm", ".mpg", ".mpeg", ".m4v", ".gif")
 
 
 def is_recording(path: Path) -> bool:
     """Whether a search through a folder takes it. macOS leaves a hidden twin beside each file."""
-    return not path.name.startswith("._") and (path.suffix.lower() in _SUFFIXES or bag.is_bag(path))
+    if path.name.startswith("._"):
+        return False
+    return path.suffix.lower() in _VIDEO_SUFFIXES or _is_pose(path) or bag.is_bag(path)
 
 
 def is_camera(name: str) -> bool:
@@ -31,7 +34,7 @@ def is_camera(name: str) -> bool:
 
 
 def open_recording(names: Sequence[str], topics: Sequence[str] = ()) -> Iterator[Input]:
-    """One bag, or one or two of a kind: videos and cameras, or `.pose` files.
+    """One bag, or one or two of a kind: videos and cameras, or other tools' keypoints.
 
     The first item is read at once, so that a bad file fails before any work is done.
     """
@@ -77,7 +80,7 @@ def video_files(names: Sequence[str]) -> list[Path]:
 
 
 def _is_pose(path: Path) -> bool:
-    return path.suffix.lower() == ".pose"
+    return path.suffix.lower() == ".pose" or is_openpose_folder(path)
 
 
 def _items(names: Sequence[str], topics: Sequence[str]) -> Iterator[Input]:
@@ -93,26 +96,31 @@ def _items(names: Sequence[str], topics: Sequence[str]) -> Iterator[Input]:
             if len(names) > 1:
                 raise InputError(f"{path}: a bag must be the only input")
             return bag.read_inputs(path, topics)
-        if path.is_dir():
-            raise InputError(f"{path}: is a folder, but holds no rosbag")
+        if path.is_dir() and not _is_pose(path):
+            raise InputError(f"{path}: is a folder, but holds no rosbag and no OpenPose files")
+        if path.name == "metadata.yaml":
+            raise InputError(f"{path}: only describes a bag; give the folder that holds it")
     poses = [path for path in paths if _is_pose(path)]
     if poses and len(poses) < len(names):
-        raise InputError(f"{poses[0]}: a .pose file goes only with another .pose file")
+        raise InputError(f"{poses[0]}: keypoints go only with other keypoints")
     if poses:
-        return _pose_frames([PoseFile.read(path) for path in poses])
+        return _pose_frames(
+            [OpenPoseFolder.read(p) if p.is_dir() else PoseFile.read(p) for p in poses]
+        )
     streams = [read_camera(name) if is_camera(name) else read_video(Path(name)) for name in names]
     return (Pictures(t, images) for t, images in paired(*streams))
 
 
-def _pose_frames(files: Sequence[PoseFile]) -> Iterator[Input]:
+def _pose_frames(files: Sequence[PoseFile | OpenPoseFolder]) -> Iterator[Input]:
     scene = Scene()
-    for t, cameras in paired(*(file.frames() for file in files)):
-        signers = []
-        for camera, (file, people) in enumerate(zip(files, cameras, strict=False)):
-            for index, points in enumerate(() if people is None else people):
-                if points.any():
-                    seen = without_guessed_hands(points) if file.is_openpose else points
-                    signers.append(
-                        Signer(index * len(files) + camera, seen, file.size, camera=camera)
-                    )
+    streams = [
+        identified(file.frames(), file.size[0] / file.size[1], file.least_hand_confidence)
+        for file in files
+    ]
+    for t, cameras in paired(*streams):
+        signers = [
+            Signer(person * len(files) + camera, points, file.size, camera=camera)
+            for camera, (file, people) in enumerate(zip(files, cameras, strict=False))
+            for person, points in (people or {}).items()
+        ]
         yield scene.update(t, files[0].size, signers)
