@@ -8,6 +8,7 @@ from sign_translation.drafts import write_json, write_text
 from sign_translation.errors import InputError
 from sign_turntaking.bundled import provenance
 from sign_turntaking.evaluation import tuning
+from sign_turntaking.evaluation.evidence import Evidence
 from sign_turntaking.evaluation.pairing import pair_with_references
 from sign_turntaking.evaluation.references import Reference
 from sign_turntaking.evaluation.report import render_report
@@ -35,18 +36,25 @@ def run_evaluation(
     check_unused(out, (_SCORES, _REPORT, _BEST))
     pairs, skipped = pair_with_references(recording, reference)
     references = {path: Reference.read(file, path) for path, file in pairs.items()}
-    if "mode" not in settings.model_fields_set and any(r.turns["B"] for r in references.values()):
+    two_signers = any(all(each.turns.values()) for each in references.values())
+    if two_signers and "mode" not in settings.model_fields_set:
         settings = settings.model_copy(update={"mode": "observer"})
     trials = [_trial(path, topics, each, settings) for path, each in references.items()]
+    measured = all_scores(trials)
+    evidence = Evidence(measured["turns"], measured["shift_hold"]["holds"], cut_off_rate)
     points = tuning.sweep(trials, settings)
-    chosen = tuning.best(points, cut_off_rate)
+    chosen = tuning.best(points, evidence)
     scores = {
         "format_version": FORMAT_VERSION,
-        **all_scores(trials),
+        **measured,
         "skipped": skipped,
         "best": {
             "target_cut_off_rate": cut_off_rate,
-            "meets_target": chosen.outcome.cut_off_rate <= cut_off_rate,
+            "meets_target": chosen.outcome.meets(cut_off_rate),
+            "as_evaluated": chosen is points[0],
+            "more_turns_needed": evidence.more_turns,
+            "more_pauses_needed": evidence.more_pauses,
+            "advice": evidence.advice(),
             "parameters": chosen.values,
             **chosen.outcome.summary(),
         },
@@ -55,13 +63,15 @@ def run_evaluation(
     }
     write_json(out / _SCORES, scores)
     write_text(out / _REPORT, render_report(scores, trials, points, chosen))
-    write_parameter_file(out / _BEST, settings.model_dump(exclude_unset=True) | chosen.values)
+    write_parameter_file(out / _BEST, chosen.departures)
     for name, cause in skipped.items():
         print(f"skipped {name}: {cause}")
     print(
         f"{scores['turns']} turns: {scores['false_cut_offs']} cut off, {scores['missed_turns']} "
         f"missed. The report is {out / _REPORT}"
     )
+    verdict = "keeps the settings that were evaluated" if chosen is points[0] else "is tuned"
+    print(f"{out / _BEST} {verdict}. {evidence.advice()}".rstrip())
 
 
 def _trial(

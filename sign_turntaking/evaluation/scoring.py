@@ -40,6 +40,14 @@ class Outcome:
     def cut_off_rate(self) -> float:
         return self.count("cut off") / max(self.turns, 1)
 
+    @property
+    def failed_turns(self) -> int:
+        """Those that were cut off or missed. No turn is both."""
+        return self.count("cut off") + self.count("missed")
+
+    def meets(self, target_rate: float) -> bool:
+        return self.turns > 0 and self.failed_turns / self.turns <= target_rate
+
     def summary(self) -> dict[str, Any]:
         return {
             "turns": self.turns,
@@ -85,7 +93,8 @@ class Trial:
     ) -> "Trial":
         """Which observed person is A is settled by whose turns overlap the reference's more."""
         if transcript.mode == "robot":
-            return cls(name, transcript, moments, {"A": reference.turns["A"]})
+            partner = reference.turns["A"] or reference.turns["B"]
+            return cls(name, transcript, moments, {"A": partner})
         found = transcript.tiers()
 
         def overlap_ms(turns: Mapping[str, Sequence[Span]]) -> int:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+import yaml
 
 from benchmarks import footage
 from sign_turntaking.bundled import DEMO_BAG
@@ -103,6 +104,45 @@ def test_a_folder_gives_the_same_report_twice_and_settings_that_cut_nobody_off(c
         0,
         first["best"]["response_delay_s"],
     )
+
+
+def tune(command, folder, script, tiers, *options):
+    """What `evaluate` prints, its `best` scores, and the values in its parameter file."""
+    writer = BagWriter(folder / "talk", {})
+    for frame in puppet.frames(script):
+        writer.write(frame)
+    writer.close()
+    write_elan(folder / "talk.eaf", {name: Tier(spans) for name, spans in tiers.items()})
+    out = folder / "out"
+    _, output, _ = command("sign-turntaking", "evaluate", folder / "talk", "--out", out, *options)
+    values = yaml.safe_load((out / "best_params.yaml").read_text())["/**"]["ros__parameters"]
+    return output, json.loads((out / "scores.json").read_text())["best"], values
+
+
+ONE_SIGN = resting(1) + signing(1) + lowering() + resting(1.7)
+
+
+def test_three_turns_without_pauses_leave_the_defaults_and_ask_for_more(command, tmp_path):
+    turns = tuple(Span(1000 + 4000 * index, 2000 + 4000 * index) for index in range(3))
+    output, best, values = tune(command, tmp_path, ONE_SIGN * 3, {"turn_A": turns})
+    assert values == {"preset": "balanced"}
+    assert (best["more_turns_needed"], best["more_pauses_needed"]) == (56, 10)
+    for text in (output, (tmp_path / "out/report.html").read_text()):
+        assert "56 more turns and 10 more pauses within turns" in text
+
+
+def test_a_lone_signer_named_b_is_the_partner_and_the_file_holds_only_the_policy(command, tmp_path):
+    options = ["--translation-model", "dgs", "--preset", "patient"]
+    _, best, values = tune(command, tmp_path, ONE_SIGN, {"turn_B": (Span(1000, 2000),)}, *options)
+    assert (best["turns"], best["missed_turns"], best["meets_target"]) == (1, 0, True)
+    assert json.loads((tmp_path / "out/scores.json").read_text())["parameters"]["mode"] == "robot"
+    assert values == {"preset": "patient"}
+
+
+def test_a_missed_turn_misses_the_target_and_tunes_nothing(command, tmp_path):
+    _, best, values = tune(command, tmp_path, resting(3), {"turn_A": (Span(1000, 2000),)})
+    assert (best["missed_turns"], best["meets_target"]) == (1, False)
+    assert values == {"preset": "balanced"}
 
 
 def test_a_reference_without_turns_lists_its_tiers(command, tmp_path):
