@@ -1,4 +1,4 @@
-"""A full disk and Ctrl-C leave what was written readable, and earlier results as they were."""
+"""A full disk and a stop signal leave what was written readable, and earlier results whole."""
 
 import json
 import os
@@ -25,12 +25,14 @@ def readable_frames(folder):
     return len(list(open_recording([str(folder / "bag")])))
 
 
-def test_ctrl_c_during_run(command, tmp_path, monkeypatch):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_stop_signal_during_run(command, tmp_path, monkeypatch, number):
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests may run under nohup
     push = Pipeline.push
 
     def interrupted(pipeline, item):
         if item.t > 4:
-            os.kill(os.getpid(), signal.SIGINT)
+            os.kill(os.getpid(), number)
         return push(pipeline, item)
 
     monkeypatch.setattr(Pipeline, "push", interrupted)
