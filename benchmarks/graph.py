@@ -1,20 +1,23 @@
 """The whole graph over DDS: the three installed nodes, and a camera in this process."""
 
-import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import cycle, islice
+from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import Any
 
 import numpy as np
 import psutil
 
 from benchmarks import footage
-from benchmarks.harness import SHARED_MEMORY, Probe, running_nodes, serialised
+from benchmarks.harness import Probe, running_nodes, serialised
 from benchmarks.tracking import signing_part
 from sign_turntaking.events import Decision, Prediction, Translation
 from sign_turntaking.keypoints import Frame, Hands
-from sign_turntaking.nodes.running import keep_on_loopback, ros
+from sign_turntaking.nodes.loopback import keep_on_loopback, loopback_profile
+from sign_turntaking.nodes.running import ros
 from sign_turntaking.perception.regions import Image
 from sign_turntaking.recordings.video import read_video
 from sign_turntaking.resampling import RATE_HZ
@@ -25,13 +28,23 @@ _SOAK_MINUTES = 30
 
 
 @contextmanager
+def _transport(*, large: bool) -> Iterator[None]:
+    """Loopback, with shared memory that is large enough for images or of Fast DDS's own size."""
+    profile = loopback_profile().read_text()
+    if not large:
+        profile = re.sub(r"<(maxMessageSize|segment_size)>.*", "", profile)
+    with NamedTemporaryFile("w", suffix=".xml") as file:
+        file.write(profile)
+        file.flush()
+        keep_on_loopback(Path(file.name))
+        yield
+
+
+@contextmanager
 def _graph(
     parameters: Sequence[str] = (), *, profile: bool = True, **probe_options: Any
 ) -> Iterator[tuple[Probe, list[psutil.Process]]]:
-    keep_on_loopback()
-    if profile:
-        os.environ["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(SHARED_MEMORY)
-    with running_nodes("/benchmark", parameters) as processes, ros():
+    with _transport(large=profile), running_nodes("/benchmark", parameters) as processes, ros():
         probe = Probe("/benchmark", **probe_options)
         probe.wait_for_nodes()
         yield probe, [psutil.Process(process.pid) for process in processes.values()]

@@ -14,10 +14,12 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from builtin_interfaces.msg import Time
 from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.serialization import serialize_message
+from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 
@@ -31,7 +33,7 @@ from sign_turntaking.perception import regions
 from sign_turntaking.resampling import RATE_HZ
 
 NODES = ("pose", "turn", "translation")
-SHARED_MEMORY = Path(__file__).parents[1] / "config" / "fastdds_shared_memory.xml"
+_PATIENCE_S = 90.0  # only a failing test waits so long
 
 
 def executable(name: str) -> Path:
@@ -43,19 +45,23 @@ def executable(name: str) -> Path:
 
 
 def start_node(
-    name: str, namespace: str, parameters: Sequence[str] = ()
+    name: str, namespace: str, parameters: Sequence[str] = (), params_file: Path | None = None
 ) -> "subprocess.Popen[bytes]":
     options = [part for parameter in parameters for part in ("-p", parameter)]
+    options += ["--params-file", str(params_file)] if params_file else []
     command = [str(executable(f"{name}_node")), "--ros-args", "-r", f"__ns:={namespace}", *options]
     return subprocess.Popen(command, stdout=sys.__stderr__, env=dict(os.environ))
 
 
 @contextmanager
 def running_nodes(
-    namespace: str, parameters: Sequence[str] = (), names: Sequence[str] = NODES
+    namespace: str,
+    parameters: Sequence[str] = (),
+    names: Sequence[str] = NODES,
+    params_file: Path | None = None,
 ) -> Iterator[dict[str, "subprocess.Popen[bytes]"]]:
     """On leaving they get a Ctrl-C, and are waited for."""
-    processes = {name: start_node(name, namespace, parameters) for name in names}
+    processes = {name: start_node(name, namespace, parameters, params_file) for name in names}
     try:
         yield processes
     finally:
@@ -63,7 +69,7 @@ def running_nodes(
             process.send_signal(signal.SIGINT)
         for process in processes.values():
             try:
-                process.wait(20)
+                process.wait(_PATIENCE_S)
             except subprocess.TimeoutExpired:
                 process.kill()
 
@@ -91,10 +97,18 @@ class Probe(Node):
         for kind in kinds:
             topics.subscription(self, kind, partial(self._hear, kind))
         self.create_subscription(DiagnosticArray, "/diagnostics", self._diagnose, 10)
+        self._callers: dict[str, Any] = {}
+        self._clock_s = 0
+        self._clock_output = self.create_publisher(Clock, "/clock", 1)
         self._spinner = Executor()
         self._spinner.add_node(self)
 
-    def wait(self, until: Callable[[], object], timeout_s: float = 60.0) -> bool:
+    def destroy_node(self) -> None:
+        self._spinner.remove_node(self)
+        self._spinner.shutdown()
+        super().destroy_node()
+
+    def wait(self, until: Callable[[], object], timeout_s: float = _PATIENCE_S) -> bool:
         deadline = time.monotonic() + timeout_s
         while not until():
             if (left := deadline - time.monotonic()) <= 0:
@@ -105,6 +119,36 @@ class Probe(Node):
     def pause(self, seconds: float) -> None:
         self.wait(lambda: False, seconds)
 
+    def repeat(self, action: Callable[[], object], *, until: Callable[[], object]) -> None:
+        """For what DDS may lose while it is matching, and what diagnostics show only briefly."""
+        deadline = time.monotonic() + _PATIENCE_S
+        while time.monotonic() < deadline:
+            action()
+            if self.wait(until, 0.2):
+                return
+        raise TimeoutError("it did not happen, however often it was prompted")
+
+    def call(self, service: Any, name: str, **fields: Any) -> Any:
+        if name not in self._callers:  # DDS may lose the answer to a client that is brand new
+            self._callers[name] = self.create_client(service, name)
+        client = self._callers[name]
+        if not self.wait(client.service_is_ready):
+            raise TimeoutError(f"nobody offers {name}")
+        answer = client.call_async(service.Request(**fields))
+        if not self.wait(answer.done):
+            raise TimeoutError(f"{name} gave no answer")
+        return answer.result()
+
+    def advance_clock(self) -> None:
+        """A second passes for the nodes that run on simulated time."""
+        self._clock_s += 1
+        self._clock_output.publish(Clock(clock=Time(sec=self._clock_s)))
+
+    def received(self, name: str) -> int:
+        """How many frames that node has got since it became active, by its latest report."""
+        values = self.diagnostics[name].values
+        return next(int(each.value) for each in values if each.key == "received")
+
     def wait_for_nodes(self, names: Sequence[str] = NODES) -> None:
         def ready() -> bool:
             reported = [self.diagnostics.get(name) for name in names]
@@ -114,7 +158,7 @@ class Probe(Node):
             )
 
         self.diagnostics.clear()
-        if not self.wait(ready, 120):
+        if not self.wait(ready):
             raise TimeoutError(
                 f"the nodes did not start; those that report: {list(self.diagnostics)}"
             )
@@ -130,8 +174,8 @@ class Probe(Node):
             if not in_step:
                 self.pause(start + count / RATE_HZ - time.time())
             self.send(image, self.stamp + 1 / RATE_HZ if in_step and self.stamp else time.time())
-            if in_step:
-                self.wait(partial(self._has_seen, Frame, 1e-4), 5)
+            if in_step and not self.wait(partial(self._has_seen, Frame, 1e-4)):
+                raise TimeoutError("an image got no keypoints")
         return count
 
     def send(self, image: bytearray, stamp: float) -> None:
@@ -141,8 +185,8 @@ class Probe(Node):
 
     def catch_up(self) -> None:
         """Wait until the turn node has answered the last image."""
-        self.wait(partial(self._has_seen, Prediction, 1.5 / RATE_HZ))
-        self.pause(0.2)  # its decision follows its prediction
+        if not self.wait(partial(self._has_seen, Prediction, 1.5 / RATE_HZ)):
+            raise TimeoutError("an image got no prediction")
 
     def _has_seen(self, kind: type, slack_s: float) -> bool:
         return bool(self.heard[kind]) and self.heard[kind][-1].t > self.stamp - slack_s

@@ -3,21 +3,34 @@
 from pathlib import Path
 
 from launch import LaunchDescription
-from launch.actions import DeclareLaunchArgument, ExecuteProcess, IncludeLaunchDescription, Shutdown
-from launch.substitutions import LaunchConfiguration
+from launch.actions import (
+    DeclareLaunchArgument,
+    ExecuteProcess,
+    IncludeLaunchDescription,
+    OpaqueFunction,
+    Shutdown,
+)
 from launch_ros.substitutions import ExecutableInPackage
+
+PLAYER_PARAMETERS = ("image_topic", "second_image_topic", "compressed", "share_pictures")
+
+
+def play(context):
+    """A bag of images must go to the topics that the pose node was given."""
+    values = context.launch_configurations
+    command = [ExecutableInPackage("sign-turntaking", "sign_turntaking"), "play", "--clock"]
+    command += ["--namespace", values["namespace"], "--rate", values["rate"]]
+    command += ["--wait", "inf"]  # our nodes are on their way, however slow the machine
+    if values["params_file"]:
+        command += ["--params-file", str(Path(values["params_file"]).expanduser())]
+    for name in PLAYER_PARAMETERS:
+        if values[name]:
+            command += ["--param", f"{name}={values[name]}"]
+    ending = Shutdown(reason="the bag has ended")
+    return [ExecuteProcess(cmd=[*command, "--", values["bag"]], output="screen", on_exit=ending)]
 
 
 def generate_launch_description():
-    player = ExecuteProcess(
-        cmd=[
-            ExecutableInPackage("sign-turntaking", "sign_turntaking"),
-            *("play", "--clock", "--namespace", LaunchConfiguration("namespace")),
-            *("--rate", LaunchConfiguration("rate"), "--", LaunchConfiguration("bag")),
-        ],
-        output="screen",
-        on_exit=Shutdown(reason="the bag has ended"),
-    )
     nodes = IncludeLaunchDescription(
         str(Path(__file__).with_name("robot.launch.py")),
         launch_arguments={"use_sim_time": "true"}.items(),
@@ -27,6 +40,6 @@ def generate_launch_description():
             DeclareLaunchArgument("bag", description="A rosbag of keypoints or images."),
             DeclareLaunchArgument("rate", default_value="1.0", description="Times real speed."),
             nodes,
-            player,
+            OpaqueFunction(function=play),
         ]
     )

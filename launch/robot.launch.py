@@ -18,6 +18,7 @@ PROFILE = Path(__file__).parents[1] / "config" / "fastdds_shared_memory.xml"
 PARAMETERS = {
     "image_topic": "The camera's images; /camera/image_raw by default.",
     "compressed": "true takes the images from <image_topic>/compressed.",
+    "share_pictures": "true offers camera, debug_image and crops to other machines too.",
     "mode": "robot (the default) or observer.",
     "second_image_topic": "A second camera, for observer mode.",
     "turn_model": "A bundled projection model or a model folder; turn by default.",
@@ -26,6 +27,7 @@ PARAMETERS = {
     "preset": "patient, balanced (the default) or quick.",
     "device": "Where the torch models run; cpu by default.",
 }
+PLAYER_PARAMETERS = {"image_topic", "second_image_topic", "compressed", "share_pictures"}
 OTHERS = {
     "camera": ("", "A device or video file to publish, where there is no camera driver."),
     "params_file": ("", "A ROS parameter file."),
@@ -78,8 +80,9 @@ def start(context):
     ]
     if values["camera"]:
         command = [ExecutableInPackage("sign-turntaking", PACKAGE), "play", *shared]
+        command += ["--wait", "inf"]  # our nodes are on their way, however slow the machine
         command += ["--namespace", values["namespace"]]
-        for name in given.keys() & {"image_topic", "compressed"}:
+        for name in given.keys() & PLAYER_PARAMETERS:
             command += ["--param", f"{name}={given[name]}"]
         actions.append(ExecuteProcess(cmd=[*command, "--", values["camera"]], **options))
     return actions

@@ -8,6 +8,8 @@ from pydantic import Field, field_validator
 
 from sign_translation.settings import Settings
 
+NAMESPACE = "sign"
+
 Mode = Literal["robot", "observer"]
 Box = tuple[float, float, float, float]  # left, top, right, bottom as fractions of the image
 
@@ -148,6 +150,30 @@ class CameraSettings(Settings):
     image_topic: str = Field("/camera/image_raw", min_length=1, description="The camera's images.")
     second_image_topic: str = Field("", description="A second camera, for observer mode.")
     compressed: bool = Field(False, description="Take the images from <topic>/compressed.")
+    share_pictures: bool = Field(
+        False, description="Offer the pictures that we publish to other machines too."
+    )
+
+
+class PoseNodeSettings(PoseSettings, CameraSettings, NodeSettings):
+    pass
+
+
+class TurnNodeSettings(TurnSettings, NodeSettings):
+    pass
+
+
+class TranslationNodeSettings(TranslationSettings, NodeSettings):
+    pass
+
+
+# A node that runs a model comes after the pose node, which only looks at what the model needs.
+NODE_SETTINGS: dict[str, type[NodeSettings]] = {
+    "hri": NodeSettings,
+    "pose": PoseNodeSettings,
+    "turn": TurnNodeSettings,
+    "translation": TranslationNodeSettings,
+}
 
 
 class PipelineSettings(PoseSettings, TurnSettings, TranslationSettings):

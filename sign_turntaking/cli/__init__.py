@@ -26,6 +26,7 @@ Topics = Annotated[
     list[str] | None, typer.Option("--topic", help="Which topic of a bag; twice for two cameras.")
 ]
 Namespace = Annotated[str, typer.Option(help="The nodes' namespace.")]
+FileNamespace = Annotated[str, typer.Option(help="Whose sections of the parameter file count.")]
 ImageTopic = Annotated[str | None, typer.Option(help="The camera's topic (/camera/image_raw).")]
 SecondImageTopic = Annotated[str | None, typer.Option(help="A second camera's topic.")]
 Compressed = Annotated[bool | None, typer.Option(help="Use JPEG on <topic>/compressed.")]
@@ -45,6 +46,7 @@ def run(
     params_file: ParamsFile = None,
     params: Params = None,
     topics: Topics = None,
+    namespace: FileNamespace = "sign",
 ) -> None:
     """Run the whole pipeline on a recording or a camera, without ROS."""
     from sign_turntaking.cli.offline import run_offline
@@ -54,6 +56,7 @@ def run(
     settings = gather(
         params_file,
         params or (),
+        namespace=namespace,
         mode=mode or ("observer" if two else None),
         preset=preset,
         policy=policy,
@@ -104,12 +107,16 @@ def robot(
     hri: Annotated[bool, typer.Option(help="Add the ROS4HRI bridge, and track faces.")] = False,
 ) -> None:
     """Run all nodes in one process, where there is no `ros2 launch`."""
+    from functools import partial
+
     from sign_turntaking.nodes.robot import run_robot
     from sign_turntaking.parameter_files import gather
 
-    settings = gather(
+    settings = partial(
+        gather,
         params_file,
         params or (),
+        namespace=namespace,
         image_topic=image_topic,
         second_image_topic=second_image_topic,
         compressed=compressed,
@@ -145,6 +152,7 @@ def play(
     cameras = gather(
         params_file,
         params or (),
+        namespace=namespace,
         image_topic=image_topic,
         second_image_topic=second_image_topic,
         compressed=compressed,
@@ -173,7 +181,8 @@ def evaluate(
         Path | None, typer.Option(help="An ELAN file or a folder; by default NAME.eaf beside it.")
     ] = None,
     cut_off_rate: Annotated[
-        float, typer.Option(min=0, max=1, help="The share of turns that tuning may cut off.")
+        float,
+        typer.Option(min=0, max=1, help="The share of turns that tuning may cut off or miss."),
     ] = 0.05,
     mode: Mode = None,
     preset: Preset = None,
@@ -183,6 +192,7 @@ def evaluate(
     params_file: ParamsFile = None,
     params: Params = None,
     topics: Topics = None,
+    namespace: FileNamespace = "sign",
 ) -> None:
     """Score the decisions and words against ELAN references, and tune the policy."""
     from sign_turntaking.cli.evaluate import run_evaluation
@@ -191,6 +201,7 @@ def evaluate(
     settings = gather(
         params_file,
         params or (),
+        namespace=namespace,
         mode=mode,
         preset=preset,
         policy=policy,
@@ -214,12 +225,15 @@ def teach(
     translation_model: Model = None,
     params_file: ParamsFile = None,
     params: Params = None,
+    namespace: FileNamespace = "sign",
 ) -> None:
     """Add a sign from a few examples. Running nodes pick it up."""
     from sign_turntaking.cli import teaching
     from sign_turntaking.parameter_files import gather
 
-    settings = gather(params_file, params or (), translation_model=translation_model)
+    settings = gather(
+        params_file, params or (), namespace=namespace, translation_model=translation_model
+    )
     names = [*(clips or ()), *filter(None, [camera])]
     if listing and not (word or remove):
         teaching.list_signs(teaching.store_of(settings))
@@ -250,6 +264,7 @@ def doctor(
     settings = gather(
         params_file,
         params or (),
+        namespace=namespace,
         image_topic=image_topic,
         second_image_topic=second_image_topic,
         compressed=compressed,

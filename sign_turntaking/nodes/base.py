@@ -1,7 +1,8 @@
 """What the three nodes share: the lifecycle, a watchdog and diagnostics."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Any, ClassVar
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
@@ -26,9 +27,9 @@ class StageNode(LifecycleNode):
     settings_type: ClassVar[type[NodeSettings]]
     outputs: tuple[type, ...]
 
-    def __init__(self, name: str, **options: Any) -> None:
+    def __init__(self, name: str, *, files: Sequence[Path] = (), **options: Any) -> None:
         super().__init__(name, automatically_declare_parameters_from_overrides=True, **options)
-        self.settings: Any = declare(self, self.settings_type)
+        self.settings: Any = declare(self, self.settings_type, files)
         self.stage: Any = None
         self.health = Health()
         self.encoder = topics.new_encoder()

@@ -9,7 +9,7 @@ from rclpy.node import Node
 
 from sign_translation.errors import InputError
 from sign_turntaking.messages import seconds
-from sign_turntaking.nodes.cameras import LOWEST_RATE_HZ, TRANSPORT_REMEDY, camera_topics
+from sign_turntaking.nodes.cameras import LOWEST_RATE_HZ, TRANSPORT_REMEDY, camera_sources
 from sign_turntaking.nodes.health import Health
 from sign_turntaking.nodes.matching import MatchingSubscription
 from sign_turntaking.nodes.running import ros
@@ -24,11 +24,11 @@ def check_cameras(settings: CameraSettings, namespace: str) -> Iterator[str]:
     """A line on each camera that works. The first that does not raises `InputError`."""
     with ros():
         node = Node("doctor", namespace=namespace)
-        for kind, topic in camera_topics(settings):
-            yield _check(node, kind, topic)
+        for sources in camera_sources(settings):
+            yield _check(node, sources)
 
 
-def _check(node: Node, kind: Any, topic: str) -> str:
+def _check(node: Node, sources: list[tuple[Any, str]]) -> str:
     health, stamps = Health(), []
     latest: list[Any] = []
 
@@ -37,17 +37,17 @@ def _check(node: Node, kind: Any, topic: str) -> str:
         with health.working(stamps[-1]):
             latest[:] = [message]
 
-    camera = MatchingSubscription(node, kind, topic, hear, depth=10)
+    camera = MatchingSubscription(node, sources, hear, depth=10)
     deadline = time.monotonic() + _DISCOVERY_S
     while time.monotonic() < deadline + _WATCH_S * bool(latest) and not health.settled:
         rclpy.spin_once(node, timeout_sec=0.1)
-    if not any(each.topic_type.endswith(f"/{kind.__name__}") for each in camera.publishers):
+    if not camera.offered:
         topics = node.get_topic_names_and_types()
         others = [name for name, types in topics if any(t.endswith("Image") for t in types)]
         remedy = "start the camera's driver, and check ROS_DOMAIN_ID"
         if others:
-            remedy = f"set image_topic to one of {', '.join(others)}, and compressed to fit"
-        raise InputError(f"nobody publishes {kind.__name__} on {camera.topic}; {remedy}")
+            remedy = f"set image_topic to one of {', '.join(others)}"
+        raise InputError(f"nobody publishes {camera.kind.__name__} on {camera.topic}; {remedy}")
     remedy = "check the driver's frame rate" if camera.reliable else TRANSPORT_REMEDY
     if not latest:
         raise InputError(f"no images arrive on {camera.topic}; {remedy}")

@@ -15,17 +15,23 @@ TRANSPORT_REMEDY = (
     "compressed images, or set FASTRTPS_DEFAULT_PROFILES_FILE to the shared memory profile "
     "config/fastdds_shared_memory.xml for the camera and these nodes"
 )
-_SUFFIX = "/compressed"
 
 
-def camera_topics(settings: CameraSettings) -> list[tuple[Any, str]]:
-    """Each camera's message class and topic. A topic that ends in /compressed is so."""
-    return [
-        (CompressedImage, topic.removesuffix(_SUFFIX) + _SUFFIX)
-        if settings.compressed or topic.endswith(_SUFFIX)
-        else (Image, topic)
-        for topic in filter(None, [settings.image_topic, settings.second_image_topic])
-    ]
+def camera_sources(settings: CameraSettings) -> list[list[tuple[Any, str]]]:
+    """For each camera, the message classes and topics that it may have, the likeliest first.
+
+    What is really published decides among them, since drivers name their topics in many ways.
+    """
+    named = filter(None, [settings.image_topic, settings.second_image_topic])
+    return [_sources(topic, compressed=settings.compressed) for topic in named]
+
+
+def _sources(topic: str, *, compressed: bool) -> list[tuple[Any, str]]:
+    if topic.endswith("compressed"):
+        return [(CompressedImage, topic), (Image, topic)]
+    if compressed:
+        return [(CompressedImage, f"{topic}/compressed"), (CompressedImage, topic)]
+    return [(Image, topic), (CompressedImage, topic)]
 
 
 def image_message(picture: regions.Image, header: Any, kind: Any = Image) -> Any:

@@ -1,5 +1,7 @@
 """Settings as a node's described ROS parameters."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic.fields import FieldInfo
@@ -7,21 +9,26 @@ from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescri
 from rclpy.node import Node
 
 from sign_translation.settings import Settings
-from sign_turntaking.parameters import Parameters, PolicySettings
+from sign_turntaking.parameter_files import belongs_to_ros, check_parameter_file
+from sign_turntaking.parameters import NODE_SETTINGS, Parameters, PolicySettings
 
 S = TypeVar("S", bound=Settings)
 
 
-def declare(node: Node, kind: type[S]) -> S:
+def declare(node: Node, kind: type[S], files: Sequence[Path] = ()) -> S:
     """Declare the fields of `kind`, on a node that has declared whatever it was given.
 
     The given values are checked as a whole, so a misspelt name is an error, while the other
-    nodes' parameters in a shared file are not.
+    nodes' parameters in a shared file are not. `files` are those that ROS took the values from.
     """
-    names = [name for name in node.get_parameters_by_prefix("") if not _belongs_to_ros(name)]
-    given = {name: node.get_parameter(name).value for name in names}
+    foreign: set[str] = set()
+    for file in files:
+        if node.get_name() in NODE_SETTINGS:  # the sections of renamed nodes cannot be told
+            foreign |= check_parameter_file(file, node.get_namespace())
+    names = [name for name in node.get_parameters_by_prefix("") if not belongs_to_ros(name)]
+    given = {name: node.get_parameter(name).value for name in names if name not in foreign}
     values = Parameters.parse(given, "parameters").model_dump(include=set(kind.model_fields))
-    for name in given:
+    for name in names:
         node.undeclare_parameter(name)
     for name, field in kind.model_fields.items():
         descriptor = _describe(field, changeable=name in PolicySettings.model_fields)
@@ -29,10 +36,11 @@ def declare(node: Node, kind: type[S]) -> S:
     return kind(**values)
 
 
-def _belongs_to_ros(name: str) -> bool:
-    return name in ("use_sim_time", "start_type_description_service") or name.startswith(
-        "qos_overrides"
-    )
+def unset(node: Node, name: str) -> None:
+    """Take a parameter's value away. Setting it to None would undeclare it."""
+    descriptor = node.describe_parameter(name)
+    node.undeclare_parameter(name)
+    node.declare_parameter(name, None, descriptor, ignore_override=True)
 
 
 def _describe(field: FieldInfo, *, changeable: bool) -> ParameterDescriptor:

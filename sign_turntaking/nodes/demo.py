@@ -22,8 +22,9 @@ from sign_turntaking.events import (
 from sign_turntaking.keypoints import Frame
 from sign_turntaking.messages import decode
 from sign_turntaking.nodes import topics
+from sign_turntaking.nodes.loopback import keep_on_loopback
 from sign_turntaking.nodes.player import Playback, Player
-from sign_turntaking.nodes.running import keep_on_loopback, ros, spin
+from sign_turntaking.nodes.running import ros, spin
 from sign_turntaking.nodes.translation import TranslationNode
 from sign_turntaking.nodes.turn import TurnNode
 from sign_turntaking.parameters import Parameters

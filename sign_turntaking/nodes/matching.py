@@ -1,6 +1,6 @@
 """Subscriptions to other people's topics, whose QoS we cannot know beforehand."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from rclpy.clock import Clock, ClockType
@@ -22,28 +22,38 @@ class MatchingSubscription:
     """Subscribes once there is a publisher, with the best QoS that all of them offer.
 
     A reliable subscriber gets nothing from a best-effort camera, and a best-effort one loses most
-    large images of a reliable camera. With `latched`, a value that a publisher kept is taken too.
+    large images of a reliable camera. Of `sources`, which are message classes with their topics,
+    it takes the first that is published. With `latched`, it takes a kept value too.
     """
 
     def __init__(
         self,
         node: Node,
-        kind: Any,
-        topic: str,
+        sources: Sequence[tuple[Any, str]],
         callback: Callable[[Any], None],
         *,
         depth: int = 1,
         latched: bool = False,
         raw: bool = False,
     ) -> None:
-        self.topic = node.resolve_topic_name(topic)
-        self.kind = kind
-        self.publishers: list[Any] = []
+        self._sources = sources
+        self.kind, self._name = sources[0]
+        self.publishers: list[Any] = []  # of any type
         self._node, self._depth, self._latched = node, depth, latched
-        self._open = lambda qos: node.create_subscription(kind, topic, callback, qos, raw=raw)
+        self._callback, self._raw = callback, raw
         self._subscription: Any = None
+        self._chosen: tuple[Any, str, QoSProfile] | None = None
         self._timer = steady_timer(node, _POLL_S, self._match)
         self._match()
+
+    @property
+    def topic(self) -> str:
+        return self._node.resolve_topic_name(self._name)
+
+    @property
+    def offered(self) -> bool:
+        """Whether anybody publishes the topic with a type that we can read."""
+        return any(_has_type(publisher, self.kind) for publisher in self.publishers)
 
     @property
     def reliable(self) -> bool:
@@ -54,9 +64,14 @@ class MatchingSubscription:
         self._node.destroy_subscription(self._subscription)
 
     def _match(self) -> None:
-        self.publishers = self._node.get_publishers_info_by_topic(self.topic)
-        wanted = f"/{self.kind.__name__}"
-        if not any(publisher.topic_type.endswith(wanted) for publisher in self.publishers):
+        publishers_of = self._node.get_publishers_info_by_topic
+        for kind, name in self._sources:
+            found = publishers_of(self._node.resolve_topic_name(name))
+            if any(_has_type(publisher, kind) for publisher in found):
+                self.kind, self._name = kind, name
+                break
+        self.publishers = publishers_of(self.topic)
+        if not self.offered:
             return
         qos = QoSProfile(depth=self._depth)
         if not self.reliable:
@@ -64,9 +79,16 @@ class MatchingSubscription:
         kept = DurabilityPolicy.TRANSIENT_LOCAL
         if self._latched and all(p.qos_profile.durability == kept for p in self.publishers):
             qos.durability = kept
-        if self._subscription is None or self._subscription.qos_profile != qos:
+        if self._chosen != (self.kind, self.topic, qos):
+            self._chosen = (self.kind, self.topic, qos)
             self._node.destroy_subscription(self._subscription)
-            self._subscription = self._open(qos)
+            self._subscription = self._node.create_subscription(
+                self.kind, self._name, self._callback, qos, raw=self._raw
+            )
+
+
+def _has_type(publisher: Any, kind: Any) -> bool:
+    return publisher.topic_type.endswith(f"/{kind.__name__}")
 
 
 class FlagSubscription:
@@ -78,7 +100,7 @@ class FlagSubscription:
         self._senders: set[bytes] = set()  # the publishers of when the value last came
         # The first hears a new publisher's first message; the second never loses one.
         self._eager = node.create_subscription(Bool, topic, self._hear, ANY_PUBLISHER)
-        self._matched = MatchingSubscription(node, Bool, topic, self._hear, latched=True)
+        self._matched = MatchingSubscription(node, [(Bool, topic)], self._hear, latched=True)
         self._timer = steady_timer(node, _POLL_S, self._check_senders)
 
     def destroy(self) -> None:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from rclpy.duration import Duration
 from rclpy.node import Node
 from rosgraph_msgs.msg import Clock
 
@@ -14,16 +13,15 @@ from sign_translation.errors import InputError
 from sign_turntaking.events import Input, Pictures
 from sign_turntaking.keypoints import Frame
 from sign_turntaking.nodes import topics
-from sign_turntaking.nodes.cameras import camera_topics, image_message
+from sign_turntaking.nodes.cameras import camera_sources, image_message
+from sign_turntaking.nodes.outlet import await_receipts, publishers, subscribers
+from sign_turntaking.nodes.pictures import PicturePublishers
 from sign_turntaking.nodes.running import ros, spin
 from sign_turntaking.parameters import CameraSettings
 from sign_turntaking.recordings.sources import is_camera, open_recording, video_files, with_holds
 from sign_turntaking.resampling import RATE_HZ
 from sign_turntaking.stamps import JUMP_S
 
-_LISTENERS = {"turn", "translation"}
-_STRAGGLERS_S = 20.0
-_RECEIPT_S = 4  # DDS asks for receipts every three seconds
 _SETTLE_S = 0.5  # for the subscribers to find us once we have found them
 
 
@@ -43,17 +41,16 @@ class Player(Node):
 
     def __init__(self, playback: Playback, cameras: CameraSettings, **options: Any) -> None:
         self._items = open_recording(playback.inputs, playback.topics)
-        self._camera_count = max(len(playback.inputs), len(playback.topics))
-        if (
-            self._camera_count > 1
-            and video_files(playback.inputs)
-            and not cameras.second_image_topic
-        ):
+        camera_count = max(len(playback.inputs), len(playback.topics))
+        if camera_count > 1 and video_files(playback.inputs) and not cameras.second_image_topic:
             raise InputError("two videos need --second-image-topic")
         super().__init__("player", **options)
-        self._playback, self._cameras = playback, camera_topics(cameras)
+        self._playback, self._share = playback, cameras.share_pictures
+        self._cameras = [sources[0] for sources in camera_sources(cameras)[:camera_count]]
+        self._pictures: PicturePublishers | None = None
+        self._end_output = topics.end_publisher(self)
         self._encoder = topics.new_encoder()
-        self._outputs: dict[object, Any] = {}
+        self._outputs: dict[type, Any] = {}
         self._clock_output = self.create_publisher(Clock, "/clock", 10) if playback.clock else None
         self._t: float | None = None  # of the latest frame, in the recording
         self._stamp = self._due = 0.0
@@ -70,12 +67,22 @@ class Player(Node):
                 # A subscriber can find us seconds after we found it, and a replay must be whole.
                 self._await_receipts()
                 self._begun, self._due = True, time.monotonic()
+        if not is_camera(self._playback.inputs[0]):  # a camera that ends has failed
+            self._end_output.publish(self._encoder.header(self._stamp))
         self._await_receipts()
+        await_receipts(self._end_output)
         stop.wait(_SETTLE_S)  # the last decision is still on its way
 
+    def destroy_node(self) -> None:
+        if self._pictures:
+            self._pictures.close()
+        super().destroy_node()
+
     def _await_receipts(self) -> None:
+        if self._pictures:
+            self._pictures.await_receipts()
         for publisher in self._outputs.values():
-            publisher.wait_for_all_acked(Duration(seconds=_RECEIPT_S))
+            await_receipts(publisher)
 
     def _passes(self) -> Iterator[Input]:
         playback = self._playback
@@ -101,48 +108,56 @@ class Player(Node):
             self._clock_output.publish(Clock(clock=self._encoder.header(item.t).stamp))
 
     def _await_nodes(self, first: Pictures | Frame, stop: threading.Event) -> None:
-        """Until the first frame will be heard by all of our nodes, or by whoever else listens."""
-        pictures = isinstance(first, Pictures)
-        publisher = self._publisher(0 if pictures else Frame)
-        if pictures and min(self._camera_count, len(self._cameras)) > 1:
-            self._publisher(1)
-        keypoints = self.resolve_topic_name("keypoints")
+        """Until all of our nodes will hear the first frame. Other subscribers do not count."""
+        if isinstance(first, Pictures):
+            self._picture_publishers()
+        else:
+            self._publisher(Frame)
+        if is_camera(self._playback.inputs[0]):
+            return  # it has no beginning to lose
         deadline = time.monotonic() + self._playback.wait_s
-        while time.monotonic() < deadline and not stop.wait(0.1):
-            readers = self.get_subscriptions_info_by_topic(publisher.topic_name)
-            if not readers or publisher.get_subscription_count() < len(readers):
-                self.get_logger().info(
-                    "waiting for the nodes", skip_first=True, throttle_duration_sec=10
-                )
-                continue
-            active = {info.node_name for info in self.get_subscriptions_info_by_topic(keypoints)}
-            if active >= _LISTENERS:
+        while (absent := ", ".join(self._absent_nodes())) and not stop.wait(0.1):
+            if time.monotonic() >= deadline:
+                self.get_logger().warning(f"playing without these nodes: {absent}")
                 break
-            # Where one of our nodes runs, the others are most likely still starting.
-            ours = any(reader.node_name in ("pose", *_LISTENERS) for reader in readers)
-            deadline = min(deadline, time.monotonic() + (_STRAGGLERS_S if ours else _SETTLE_S))
+            self.get_logger().info(f"waiting for these nodes: {absent}", throttle_duration_sec=10)
         stop.wait(_SETTLE_S)
+
+    def _absent_nodes(self) -> Iterator[str]:
+        """Ours are known by what they publish, whatever their names. Only active ones subscribe."""
+        if self._pictures:
+            viewers = [self._pictures.subscribers(topic) for _, topic in self._cameras]
+            if not publishers(self, "keypoints").intersection(*viewers):
+                yield "pose"
+        listeners = subscribers(self, "keypoints")
+        if not listeners & publishers(self, "prediction"):
+            yield "turn"
+        if not listeners & publishers(self, "translation"):
+            yield "translation"
 
     def _publish(self, item: Input) -> None:
         if isinstance(item, Pictures):
             header = self._encoder.header(self._stamp)
-            cameras = list(enumerate(zip(item.images, self._cameras, strict=False)))
-            for camera, (image, (kind, _)) in reversed(cameras):
+            views = list(zip(item.images, self._cameras, strict=False))
+            for image, (kind, topic) in reversed(views):
                 if image is not None:
-                    self._publisher(camera).publish(image_message(image, header, kind))
+                    self._picture_publishers().publish(topic, image_message(image, header, kind))
         else:
             event = replace(item, t=self._stamp) if isinstance(item, Frame) else item
             self._publisher(type(item)).publish(self._encoder.encode(event))
 
-    def _publisher(self, key: int | type) -> Any:
-        """For a camera's number, or a kind of event. A topic exists only if it is played."""
-        if key not in self._outputs:
-            self._outputs[key] = (
-                self.create_publisher(*self._cameras[key], 2)
-                if isinstance(key, int)
-                else topics.publisher(self, key)
-            )
-        return self._outputs[key]
+    def _picture_publishers(self) -> PicturePublishers:
+        if self._pictures is None:
+            self._pictures = PicturePublishers(self, share=self._share)
+            for kind, topic in self._cameras:
+                self._pictures.advertise(topic, kind, depth=2)
+        return self._pictures
+
+    def _publisher(self, kind: type) -> Any:
+        """A topic exists only if it is played."""
+        if kind not in self._outputs:
+            self._outputs[kind] = topics.publisher(self, kind)
+        return self._outputs[kind]
 
 
 def run_player(playback: Playback, cameras: CameraSettings, namespace: str) -> None:

@@ -10,45 +10,41 @@ from sign_translation.errors import InputError
 from sign_turntaking.camera_pair import CameraPair
 from sign_turntaking.events import Crops, Pictures
 from sign_turntaking.keypoints import Frame
-from sign_turntaking.messages import seconds
+from sign_turntaking.messages import TOPICS, seconds
+from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.base import StageNode
-from sign_turntaking.nodes.cameras import LOWEST_RATE_HZ, TRANSPORT_REMEDY, camera_topics
+from sign_turntaking.nodes.cameras import LOWEST_RATE_HZ, TRANSPORT_REMEDY, camera_sources
 from sign_turntaking.nodes.debug_image import DebugImage
 from sign_turntaking.nodes.matching import MatchingSubscription
+from sign_turntaking.nodes.pictures import PicturePublishers
 from sign_turntaking.nodes.running import run_node
-from sign_turntaking.parameters import CameraSettings, NodeSettings, PoseSettings
+from sign_turntaking.parameters import PoseNodeSettings
 from sign_turntaking.perception.images import decode_image
 from sign_turntaking.srv import SetPartner
 from sign_turntaking.stages.pose import PoseStage
 
 
-class _Settings(PoseSettings, CameraSettings, NodeSettings):
-    pass
-
-
 class PoseNode(StageNode):
     """It works in the subscription's callback, whose queue holds one image: there is no backlog."""
 
-    settings_type = _Settings
+    settings_type = PoseNodeSettings
+    outputs = (Frame,)
     stage: PoseStage
 
     def __init__(self, **options: Any) -> None:
         super().__init__("pose", **options)
 
     def load(self) -> PoseStage:
-        stage = PoseStage(self.settings)
-        self.outputs = (Frame, Crops) if stage.crop_spec else (Frame,)
-        return stage
+        return PoseStage(self.settings)
 
     def listen(self) -> None:
+        self._offer_pictures()
         self._pair: CameraPair[Any] = CameraPair()
         self._cameras = []
-        for camera, (kind, topic) in enumerate(camera_topics(self.settings)):
+        for camera, sources in enumerate(camera_sources(self.settings)):
             callback = self.main_input(partial(self._on_image, camera))
-            self._cameras.append(MatchingSubscription(self, kind, topic, callback))
+            self._cameras.append(MatchingSubscription(self, sources, callback))
             self.while_active.callback(self._cameras[-1].destroy)
-        self._debug = DebugImage(self)
-        self.while_active.callback(self._debug.destroy)
         for service in (
             self.create_service(Trigger, "reset", self._on_reset),
             self.create_service(SetPartner, "set_partner", self._on_set_partner),
@@ -59,9 +55,8 @@ class PoseNode(StageNode):
         camera = self._cameras[0]
         if not camera.publishers:
             return f"no images: nobody publishes {camera.topic}"
-        offered = camera.publishers[0].topic_type
-        if not offered.endswith(f"/{camera.kind.__name__}"):
-            return f"no images: {camera.topic} carries {offered}; check the parameter compressed"
+        if not camera.offered:
+            return f"no images: {camera.topic} carries {camera.publishers[0].topic_type}"
         return f"no images arrive on {camera.topic}" + f"; {TRANSPORT_REMEDY}" * (
             not camera.reliable
         )
@@ -80,12 +75,33 @@ class PoseNode(StageNode):
             if not camera.publishers:
                 yield f"nobody publishes {camera.topic}"
 
+    def _offer_pictures(self) -> None:
+        """The node can do without the debug image, but not without crops that the model reads."""
+        self._debug: DebugImage | None = None
+        try:
+            self._pictures = PicturePublishers(self, share=self.settings.share_pictures)
+        except InputError as error:
+            if self.stage.crop_spec:
+                raise
+            self.get_logger().warning(f"there is no debug_image: {error}")
+            return
+        self.while_active.callback(self._pictures.close)
+        self._debug = DebugImage(self, self._pictures)
+        self.while_active.callback(self._debug.destroy)
+        if self.stage.crop_spec:
+            topic, name = TOPICS[Crops]
+            self._pictures.advertise(topic, topics.message_class(name), topics.DEPTH)
+
     def _on_image(self, camera: int, message: Any) -> None:
         t = seconds(message.header.stamp)
         if images := self._pair.push(camera, t, decode_image(message)):
             results = self.stage.push(Pictures(t, images))
-            self.emit(results)
-            if results and isinstance(frame := results[-1], Frame):
+            for result in results:
+                if isinstance(result, Crops):
+                    self._pictures.publish(TOPICS[Crops][0], self.encoder.encode(result))
+                else:
+                    self.emit([result])
+            if self._debug and results and isinstance(frame := results[-1], Frame):
                 self._debug.publish(frame, images, message.header)
 
     def _on_reset(self, request: Any, response: Any) -> Any:

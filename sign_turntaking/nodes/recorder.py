@@ -22,7 +22,7 @@ from sign_turntaking.bundled import provenance
 from sign_turntaking.events import Crops, RobotActive
 from sign_turntaking.messages import TOPICS
 from sign_turntaking.nodes import topics
-from sign_turntaking.nodes.cameras import camera_topics
+from sign_turntaking.nodes.cameras import camera_sources
 from sign_turntaking.nodes.matching import FlagSubscription, MatchingSubscription
 from sign_turntaking.nodes.running import ros, spin
 from sign_turntaking.parameters import Parameters
@@ -61,6 +61,15 @@ def _keep_flag(write: Callable[[bytes], None], value: bool) -> None:
     write(serialize_message(Bool(data=value)))
 
 
+def _record_camera(
+    node: Node, sources: list[tuple[Any, str]], keep: Callable[[str, str, bytes], None]
+) -> None:
+    def write(data: bytes) -> None:
+        keep(camera.topic, f"sensor_msgs/msg/{camera.kind.__name__}", data)
+
+    camera = MatchingSubscription(node, sources, write, raw=True, depth=30)
+
+
 def run_recorder(folder: Path, namespace: str, *, images: bool, seconds: float | None) -> None:
     with ros():
         node = Node("recorder", namespace=namespace)
@@ -91,9 +100,7 @@ def run_recorder(folder: Path, namespace: str, *, images: bool, seconds: float |
                     FlagSubscription(node, topic, partial(_keep_flag, write))
                 elif kind is not Crops:  # they are pictures, and can be cut again
                     topics.subscription(node, kind, write, raw=True)
-            for kind, topic in camera_topics(settings) if images else ():
-                name = f"sensor_msgs/msg/{kind.__name__}"
-                write = partial(keep, node.resolve_topic_name(topic), name)
-                MatchingSubscription(node, kind, topic, write, raw=True, depth=30)
+            for sources in camera_sources(settings) if images else ():
+                _record_camera(node, sources, keep)
             print(f"Recording to {folder}; Ctrl-C ends it.", flush=True)
             spin([node], until=wait)

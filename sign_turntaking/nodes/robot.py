@@ -1,6 +1,7 @@
 """All nodes in one process."""
 
 import threading
+from collections.abc import Callable
 from typing import Any
 
 from rclpy.parameter import Parameter
@@ -14,23 +15,37 @@ from sign_turntaking.parameters import Parameters
 
 
 def run_robot(
-    settings: Parameters, namespace: str, *, camera: str | None, use_sim_time: bool, hri: bool
+    settings_of: Callable[..., Parameters],
+    namespace: str,
+    *,
+    camera: str | None,
+    use_sim_time: bool,
+    hri: bool,
 ) -> None:
-    """With `camera`, its pictures are published too. The nodes outlive the end of a video."""
-    values = settings.model_dump(exclude_unset=True) | {"use_sim_time": use_sim_time}
-    kinds: list[Any] = [TurnNode, TranslationNode, PoseNode]
+    """With `camera`, its pictures are published too. The nodes outlive the end of a video.
+
+    `settings_of(nodes=[name])` gives one node's settings.
+    """
+    kinds: dict[str, Any] = {"turn": TurnNode, "translation": TranslationNode, "pose": PoseNode}
+    common = {"use_sim_time": use_sim_time}
     if hri:
         from sign_turntaking.nodes.hri import HriNode
 
-        kinds.append(HriNode)
-        values["face"] = True
-    overrides = [
-        Parameter(name, value=value) for name, value in values.items() if value is not None
-    ]
+        kinds["hri"] = HriNode
+        common["face"] = True
+    settings = {name: settings_of(nodes=[name]) for name in kinds}
+
+    def overrides(name: str) -> list[Parameter]:
+        values = settings[name].model_dump(exclude_unset=True, exclude_none=True) | common
+        return [Parameter(key, value=value) for key, value in values.items()]
+
     with ros():
-        player = Player(Playback([camera]), settings, namespace=namespace) if camera else None
-        nodes: list[Any] = [
-            make(namespace=namespace, parameter_overrides=overrides) for make in kinds
+        player = None
+        if camera:
+            player = Player(Playback([camera]), settings["pose"], namespace=namespace)
+        nodes = [
+            make(namespace=namespace, parameter_overrides=overrides(name))
+            for name, make in kinds.items()
         ]
         for node in nodes:
             node.start()

@@ -1,11 +1,13 @@
 """Starting ROS, spinning nodes, and ending cleanly."""
 
-import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 import rclpy
@@ -14,21 +16,13 @@ from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from sign_translation.errors import InputError
+from sign_turntaking.cli.shell import STOP_SIGNALS
+from sign_turntaking.parameter_sections import read_sections
 
 try:  # It takes a quarter of the CPU for each message.
     from rclpy.experimental import EventsExecutor as Executor
 except ImportError:  # Humble
     from rclpy.executors import SingleThreadedExecutor as Executor
-
-
-def keep_on_loopback() -> None:
-    """Keep this process and its children off the network, and out of a real robot's domain."""
-    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
-    os.environ["ROS_DOMAIN_ID"] = str(50 + os.getpid() % 50)
-    if os.environ.get("ROS_DISTRO") == "humble":
-        os.environ["ROS_LOCALHOST_ONLY"] = "1"
-    for name in ("FASTRTPS_DEFAULT_PROFILES_FILE", "ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER"):
-        os.environ.pop(name, None)
 
 
 @contextmanager
@@ -73,9 +67,11 @@ def spin(nodes: Sequence[Node], until: Callable[[threading.Event], object] | Non
             for job in wait(jobs, return_when=FIRST_COMPLETED).done:
                 job.result()
         except KeyboardInterrupt:
-            # Both the terminal and launch send one, and the second must not break the clean-up.
-            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            pass
         finally:
+            # Both the terminal and launch send one, and the second must not break the clean-up.
+            for number in STOP_SIGNALS:
+                signal.signal(number, signal.SIG_IGN)
             stop.set()
     for executor, node in zip(executors, nodes, strict=True):
         executor.remove_node(node)
@@ -83,9 +79,12 @@ def spin(nodes: Sequence[Node], until: Callable[[threading.Event], object] | Non
         node.destroy_node()
 
 
-def run_node(make: Callable[[], Any]) -> None:
+def run_node(make: Callable[..., Any]) -> None:
     """The `main` of a node's executable."""
+    files = [Path(name) for flag, name in pairwise(sys.argv) if flag == "--params-file"]
+    for file in files:
+        read_sections(file)  # ROS would refuse the same faults, but suggest nothing
     with ros(arguments=None):
-        node = make()
+        node = make(files=files)
         node.start()
         spin([node])

@@ -7,14 +7,17 @@ from typing import Any
 
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from std_msgs.msg import Header
 
 from sign_turntaking.events import Floor, RobotActive, RobotKeypoints
 from sign_turntaking.messages import TOPICS, Encoder
 
+DEPTH = 100
 # Reliable and volatile: a late subscriber must never act on an old CLAIM.
-_EVENTS = QoSProfile(depth=100)
+_EVENTS = QoSProfile(depth=DEPTH)
 _LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 ANY_PUBLISHER = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
+_END = "end_of_input"  # a recording has ended, with the frame of this stamp
 
 
 def message_class(name: str) -> Any:
@@ -40,3 +43,11 @@ def subscription(
     return node.create_subscription(
         message_class(name), topic, callback, qos.get(kind, _EVENTS), raw=raw
     )
+
+
+def end_publisher(node: Node) -> Any:
+    return node.create_publisher(Header, _END, _EVENTS)
+
+
+def end_subscription(node: Node, callback: Callable[[Any], None]) -> Any:
+    return node.create_subscription(Header, _END, callback, _EVENTS)

@@ -9,16 +9,12 @@ from sign_turntaking.events import Crops, Decision, Translation
 from sign_turntaking.keypoints import Frame
 from sign_turntaking.nodes.base import StageNode
 from sign_turntaking.nodes.running import run_node
-from sign_turntaking.parameters import NodeSettings, TranslationSettings
+from sign_turntaking.parameters import TranslationNodeSettings
 from sign_turntaking.stages.translation import TranslationStage
 
 
-class _Settings(TranslationSettings, NodeSettings):
-    pass
-
-
 class TranslationNode(StageNode):
-    settings_type = _Settings
+    settings_type = TranslationNodeSettings
     outputs = (Translation,)
     stage: TranslationStage
 

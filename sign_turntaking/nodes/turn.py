@@ -1,5 +1,8 @@
 """The turn node: keypoints to the prediction, the decision and the floor."""
 
+import math
+from collections import deque
+from dataclasses import fields
 from typing import Any
 
 import torch
@@ -8,20 +11,21 @@ from rcl_interfaces.msg import SetParametersResult
 from sign_translation.errors import InputError
 from sign_turntaking.events import Decision, Floor, Prediction, RobotActive, RobotKeypoints
 from sign_turntaking.keypoints import Frame
-from sign_turntaking.messages import TOPICS
+from sign_turntaking.messages import TOPICS, seconds
+from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.base import StageNode
+from sign_turntaking.nodes.declaring import unset
 from sign_turntaking.nodes.matching import FlagSubscription
 from sign_turntaking.nodes.running import run_node
-from sign_turntaking.parameters import NodeSettings, TurnSettings
-from sign_turntaking.stages.turn import TurnStage
+from sign_turntaking.parameters import Timing, TurnNodeSettings
+from sign_turntaking.policy import Moment
+from sign_turntaking.stages.turn import Output, TurnStage
 
-
-class _Settings(TurnSettings, NodeSettings):
-    pass
+_SAME_STAMP_S = 1e-4
 
 
 class TurnNode(StageNode):
-    settings_type = _Settings
+    settings_type = TurnNodeSettings
     outputs = (Prediction, Decision, Floor)
     stage: TurnStage
 
@@ -38,23 +42,65 @@ class TurnNode(StageNode):
         flag = FlagSubscription(self, TOPICS[RobotActive][0], self._on_robot_active)
         self.while_active.callback(flag.destroy)
         self.subscribe(RobotKeypoints, lambda robot: self.stage.set_robot_keypoints(robot.signer))
-        self.subscribe(Frame, self.stage.push)
+        self._moments: deque[Moment] = deque(maxlen=1)
+        self.stage.on_moment = self._moments.append
+        self._latest_t = -math.inf
+        self._last_t: float | None = None  # of a recording's last frame, once that is known
+        ending = topics.end_subscription(self, self._on_end)
+        self.while_active.callback(self.destroy_subscription, ending)
+        self.subscribe(Frame, self._on_frame)
 
     def on_stall(self) -> None:
+        self._last_t = None
         self.emit(self.stage.stall())
+
+    def _on_frame(self, frame: Frame) -> list[Output]:
+        self._latest_t = frame.t
+        return self.stage.push(frame) + self._finish_if_ended()
+
+    def _on_end(self, header: Any) -> None:
+        self._last_t = seconds(header.stamp)
+        self.emit(self._finish_if_ended())
+
+    def _finish_if_ended(self) -> list[Output]:
+        """The news of the end may overtake the last frames, which pass through the pose node."""
+        if self._last_t is None or abs(self._latest_t - self._last_t) > _SAME_STAMP_S:
+            return []
+        self._last_t = None
+        return self._finish()
+
+    def _finish(self) -> list[Output]:
+        """Hands that are at rest will stay so, and end their turn. Other open turns are lost."""
+        policy = self.stage.policy
+        no_wait = {"rest_timeout_s": 0.0, "long_turn_extra_s": 0.0}
+        policy.settings = self.settings.model_copy(update=no_wait)
+        claims = [decision for moment in self._moments for decision in policy.update(moment)]
+        policy.settings = self.settings
+        return [*claims, *self.stage.stall()]
 
     def _on_robot_active(self, active: bool) -> None:
         self.stage.robot_active = active
 
     def _on_parameters(self, parameters: list[Any]) -> SetParametersResult:
-        changes = {p.name: p.value for p in parameters if p.name in _Settings.model_fields}
+        names = TurnNodeSettings.model_fields
+        changes = {each.name: each.value for each in parameters if each.name in names}
         try:
-            self.settings = _Settings.parse(self.settings.model_dump() | changes, "parameters")
+            TurnNodeSettings.parse(self.settings.model_dump() | changes, "parameters")
         except InputError as error:
             return SetParametersResult(successful=False, reason=str(error))
+        if "preset" in changes:
+            self._yield_to_preset(kept=set(changes))
+        self.settings = TurnNodeSettings(**self.settings.model_dump() | changes)
         if self.stage:
             self.stage.policy.settings = self.settings
         return SetParametersResult(successful=True)
+
+    def _yield_to_preset(self, kept: set[str]) -> None:
+        """Timings that were set earlier, as by a tuned file, would leave a new preset no effect."""
+        for name in (field.name for field in fields(Timing)):
+            if name not in kept and getattr(self.settings, name) is not None:
+                self.get_logger().info(f"{name} follows the preset again")
+                unset(self, name)  # which comes back to `_on_parameters`
 
 
 def main() -> None:

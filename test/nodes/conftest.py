@@ -9,7 +9,7 @@ _numbers = count()
 @pytest.fixture(scope="session", autouse=True)
 def _loopback():
     pytest.importorskip("rclpy")
-    from sign_turntaking.nodes.running import keep_on_loopback
+    from sign_turntaking.nodes.loopback import keep_on_loopback
 
     keep_on_loopback()
 

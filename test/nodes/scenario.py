@@ -1,43 +1,84 @@
-"""The conversation that is held with the nodes, however they were started."""
+"""The conversation that is held with the nodes, however they were started.
+
+Nothing here depends on the machine's speed. Each image waits for the last one's keypoints, and the
+nodes run on simulated time, which stands still unless a test moves it.
+"""
+
+import math
+
+from std_srvs.srv import Trigger
 
 from benchmarks import footage
 from benchmarks.harness import serialised
 from sign_turntaking.events import Action, Decision, Translation
+from sign_turntaking.keypoints import Frame
+
+# A watchdog that read the wall clock would break every test with so short a timeout.
+STILL_TIME = ["use_sim_time:=true", "input_timeout_s:=0.2"]
 
 
-def show(probe, clip, hold_s=3.0):
-    probe.film((serialised(each.images[0]) for each in footage.held(clip, hold_s)), in_step=True)
+def connect(probe, picture):
+    """Show the picture until every node has got a frame: DDS may still be matching them."""
+    image = serialised(picture)
+
+    def connected():
+        return probe.heard[Frame] and all(map(probe.received, probe.diagnostics))
+
+    probe.stamp = probe.stamp or 1000.0
+    probe.repeat(lambda: probe.send(image, probe.stamp + 1 / 30), until=connected)
+    probe.film([image], in_step=True)
+
+
+def start_afresh(probe):
+    """What follows is the same however many frames came before."""
+    assert probe.call(Trigger, "reset").success
+    probe.stamp = math.ceil(probe.stamp) + 0.5
+    probe.heard.clear()
+
+
+def show(probe, clip):
+    probe.film((serialised(picture) for _, picture in clip), in_step=True)
+
+
+def hold(probe, picture, seconds):
+    probe.film([serialised(picture)] * round(30 * seconds), in_step=True)
+
+
+def hold_until(probe, picture, condition):
+    image = serialised(picture)
+    for _ in range(5 * 30):
+        probe.film([image], in_step=True)
+        probe.catch_up()
+        if condition():
+            return
+    assert probe.wait(condition, 10)
+
+
+def sign(probe, clip):
+    """After a moment of standing still."""
+    hold(probe, clip[0][1], 0.5)
+    show(probe, clip)
 
 
 def heard(probe, *actions):
     return footage.decisions(probe.heard[Decision], *actions)
 
 
+def finals(probe):
+    return footage.finals(probe.heard[Translation])
+
+
 def sign_and_be_answered(probe, clip):
     """Check for one claim, after the sign, and one final translation. Returns its text."""
     probe.heard.clear()
-    show(probe, clip)
-    start = probe.stamp - 6 - clip[-1][0]
-    assert probe.wait(lambda: footage.finals(probe.heard[Translation]))
+    sign(probe, clip)
+    end = probe.stamp
+    hold_until(probe, clip[-1][1], lambda: heard(probe, Action.CLAIM))
+    hold(probe, clip[-1][1], 0.3)
     probe.catch_up()
-    (claim,) = heard(probe, Action.CLAIM)
-    (final,) = footage.finals(probe.heard[Translation])
+    assert probe.wait(lambda: finals(probe))
+    (claim,), (final,) = heard(probe, Action.CLAIM), finals(probe)
     assert final.turn_id == claim.turn.id
-    assert claim.t - start - 3 > clip[-1][0] - 0.6  # they rest for the last half second or less
+    assert claim.t > end - 0.6  # they rest for the last half second or less
     assert not heard(probe, Action.REPAIR)
     return final.reading.text
-
-
-def connect(probe, picture):
-    """Show the picture until every node has got a frame: DDS may still be matching them."""
-
-    def connected():
-        statuses = probe.diagnostics.values()
-        counts = [int(v.value) for s in statuses for v in s.values if v.key == "received"]
-        return all(counts)
-
-    for _ in range(200):
-        probe.film([serialised(picture)], in_step=True)
-        if probe.wait(connected, 0.1):
-            return
-    raise TimeoutError("a node gets no frames")

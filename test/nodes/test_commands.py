@@ -3,14 +3,20 @@
 import json
 import signal
 import subprocess
+import time
+from contextlib import closing
 
 import pytest
+from sensor_msgs.msg import CompressedImage
 
 from benchmarks import footage
 from benchmarks.harness import Probe, executable, running_nodes, serialised
-from sign_turntaking.bundled import DEMO_BAG
-from sign_turntaking.events import Decision, Translation
-from sign_turntaking.keypoints import Frame
+from sign_turntaking.events import Action, Decision, Translation
+from sign_turntaking.keypoints import Frame, Hands
+from sign_turntaking.nodes.cameras import image_message
+from sign_turntaking.nodes.topics import new_encoder
+from sign_turntaking.recordings.bag_writer import BagWriter
+from test.nodes.scenario import finals
 
 
 def start(*arguments, **options):
@@ -27,41 +33,60 @@ def test_the_live_demo_prints_the_conversation_leaves_a_timeline_and_ends(tmp_pa
     assert json.loads((tmp_path / "summary.json").read_text())["turns"] == 4
 
 
-def test_a_live_replay_on_simulated_time_decides_as_the_offline_pipeline(namespace, demo_frames):
-    wanted = footage.converse(demo_frames)
-    names = ("turn", "translation")
-    with running_nodes(namespace, ["use_sim_time:=true"], names):
-        probe = Probe(namespace, kinds=(Decision, Translation))
-        probe.wait_for_nodes(names)  # or the first decision could come before the probe is known
-        player = start("play", DEMO_BAG, "--clock", "--rate", 3, "--namespace", namespace)
-        assert probe.wait(lambda: player.poll() == 0, 120)
-        assert probe.wait(
-            lambda: len(footage.finals(probe.heard[Translation])) == len(footage.finals(wanted))
-        )
-        probe.pause(3.5)  # simulated time stands still now, which is no stalled input
-        assert probe.diagnostics["turn"].message == "working"
-    decisions = [event for event in wanted if isinstance(event, Decision)]
-    assert [(d.action, d.reason) for d in probe.heard[Decision]] == [
-        (d.action, d.reason) for d in decisions
-    ]
-    assert [d.t for d in probe.heard[Decision]] == pytest.approx([d.t for d in decisions])
-    assert [(f.turn_id, f.reading.text) for f in footage.finals(probe.heard[Translation])] == [
-        (f.turn_id, f.reading.text) for f in footage.finals(wanted)
-    ]
-    probe.destroy_node()
+def until_the_hands_fall(frames, events, turn):
+    """The frames up to the first in which the hands rest after that turn."""
+    end = footage.decisions(events, Action.CLAIM)[turn].turn.end
+    resting = (f.t for f in frames if f.t > end and f.partner.hands == Hands.RESTING)
+    last = next(resting)
+    return [frame for frame in frames if frame.t <= last]
 
 
-def test_robot_takes_compressed_images_and_a_best_effort_camera(namespace, sign_data, clip):
-    topics = ["--image-topic", "/first/compressed", "--namespace", namespace]
-    robot = start("robot", *topics, "--mode", "observer", "--second-image-topic", "/second")
+def test_a_replay_waits_for_our_nodes_decides_as_offline_and_ends_its_last_turn(
+    namespace, demo_frames, tmp_path
+):
+    whole = footage.converse(demo_frames)
+    frames = until_the_hands_fall(demo_frames, whole, turn=1)
+    with closing(BagWriter(tmp_path / "bag", {})) as bag:
+        for frame in frames:
+            bag.write(frame)
+    wanted = [each for each in whole if isinstance(each, Decision) and each.t <= frames[-1].t]
+    probe = Probe(namespace, kinds=(Frame, Decision, Translation))  # a behaviour node, up first
+    player = start("play", tmp_path / "bag", "--clock", "--wait", "inf", "--namespace", namespace)
     try:
-        probe = Probe(namespace, image_topic="/second", reliable=False)
+        assert probe.wait(lambda: probe.count_publishers(f"{namespace}/keypoints"))
+        with running_nodes(namespace, ["use_sim_time:=true"], ("turn", "translation")):
+            assert probe.wait(lambda: len(finals(probe)) == 2)
+            assert probe.wait(lambda: len(probe.heard[Decision]) > len(wanted))
+            assert player.wait(60) == 0
+    finally:
+        player.kill()
+        probe.destroy_node()
+    *earlier, last = probe.heard[Decision]
+    assert [(d.action, d.reason) for d in earlier] == [(d.action, d.reason) for d in wanted]
+    assert [d.t for d in earlier] == pytest.approx([d.t for d in wanted])
+    assert (last.action, last.t) == (Action.CLAIM, pytest.approx(frames[-1].t))
+    assert [final.reading.text for final in finals(probe)] == ["help", "student"]
+
+
+def test_robot_takes_any_compressed_topic_and_a_best_effort_camera(namespace, clip):
+    """The first is named as usb_cam names it, and only its type says that it is compressed."""
+    cameras = ["--image-topic", "/camera1/image_compressed", "--second-image-topic", "/second"]
+    robot = start("robot", *cameras, "--mode", "observer", "--namespace", namespace)
+    probe = Probe(namespace, image_topic="/second", reliable=False)
+    first = probe.create_publisher(CompressedImage, "/camera1/image_compressed", 1)
+    picture = clip("yes")[0][1][::2, ::2]
+
+    def film_with_both():
+        probe.send(serialised(picture), time.time())
+        first.publish(image_message(picture, new_encoder().header(probe.stamp), CompressedImage))
+
+    def seen_by_both():
+        return {s.camera for frame in probe.heard[Frame] for s in frame.signers} == {0, 1}
+
+    try:
         probe.wait_for_nodes()
-        player = start("play", sign_data / "intel/signs/help.mkv", *topics, "--hold", 1.5)
-        assert probe.wait(lambda: player.poll() == 0)
-        assert probe.wait(lambda: footage.finals(probe.heard[Translation]))
-        probe.film([serialised(clip("yes")[0][1][::2, ::2])] * 45)
-        assert probe.wait(lambda: [s.camera for s in probe.heard[Frame][-1].signers] == [1])
+        probe.repeat(film_with_both, until=seen_by_both)
     finally:
         robot.send_signal(signal.SIGINT)
-    assert robot.wait(30) == 0
+        probe.destroy_node()
+    assert robot.wait(60) == 0

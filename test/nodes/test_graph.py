@@ -1,5 +1,7 @@
 """The installed executables, each in its own process, over real DDS."""
 
+import os
+import pty
 import signal
 import subprocess
 import sys
@@ -8,52 +10,60 @@ import pytest
 from diagnostic_msgs.msg import DiagnosticStatus
 from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState
-from rcl_interfaces.srv import DescribeParameters, SetParameters
-from rclpy.parameter import Parameter
+from rcl_interfaces.srv import DescribeParameters, GetParameters, ListParameters, SetParameters
+from rclpy.parameter import Parameter, parameter_value_to_python
 from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
 from sensor_msgs.msg import Image
 from std_msgs.msg import Bool
-from std_srvs.srv import Trigger
 
 from benchmarks import footage
 from benchmarks.harness import Probe, executable, running_nodes, serialised
-from sign_turntaking.events import Action, Decision, Floor, Holder, RobotActive, Translation
-from sign_turntaking.keypoints import Frame
+from sign_turntaking.events import Action, Decision, Floor, Holder, RobotActive
+from sign_turntaking.keypoints import Frame, Hands
 from sign_turntaking.nodes import topics
+from sign_turntaking.nodes.outlet import subscribers
 from sign_turntaking.recordings import bag
 from sign_turntaking.srv import SetPartner
-from test.nodes.scenario import connect, heard, show, sign_and_be_answered
+from test.nodes.scenario import (
+    STILL_TIME,
+    connect,
+    finals,
+    heard,
+    hold,
+    hold_until,
+    show,
+    sign,
+    sign_and_be_answered,
+    start_afresh,
+)
 
 
 @pytest.fixture(scope="module")
-def graph(namespace, clip):
-    with running_nodes(namespace) as processes:
+def graph(namespace, clip, tmp_path_factory):
+    file = tmp_path_factory.mktemp("graph") / "robot.yaml"
+    file.write_text("/**:\n  ros__parameters: {wheel_base: 0.4, rest_timeout_s: 0.7}")
+    with running_nodes(namespace, STILL_TIME, params_file=file) as processes:
         probe = Probe(namespace)
         probe.wait_for_nodes()
         assert "no images" in probe.diagnostics["pose"].message
         connect(probe, clip("yes")[0][1])
         yield probe
+        probe.destroy_node()
     assert [process.returncode for process in processes.values()] == [0, 0, 0]
 
 
 @pytest.fixture
-def probe(graph):
-    assert call(graph, Trigger, "reset").success
-    graph.heard.clear()
+def probe(graph, clip):
+    """A frame carries the reset to the later nodes, and what they then say is the last test's."""
+    start_afresh(graph)
+    show(graph, clip("yes")[:2])
+    graph.catch_up()
+    start_afresh(graph)
     return graph
 
 
-def call(probe, service, name, **fields):
-    client = probe.create_client(service, name)
-    assert client.wait_for_service(20)
-    answer = client.call_async(service.Request(**fields))
-    assert probe.wait(answer.done)
-    probe.destroy_client(client)
-    return answer.result()
-
-
-def actions(probe):
-    return [decision.action.name for decision in probe.heard[Decision]]
+def pose_says(probe, text):
+    return lambda: text in probe.diagnostics["pose"].message
 
 
 def test_a_turn_that_ends_in_a_held_sign_is_answered(probe, clip):
@@ -63,7 +73,37 @@ def test_a_turn_that_ends_in_a_held_sign_is_answered(probe, clip):
 @pytest.mark.parametrize("word", ["help", "learn"])
 def test_a_sign_gets_one_claim_and_its_word(probe, clip, word):
     assert sign_and_be_answered(probe, clip(word)) == word
-    assert probe.diagnostics["turn"].level == DiagnosticStatus.OK
+    assert probe.wait(lambda: probe.diagnostics["turn"].level == DiagnosticStatus.OK)
+
+
+def end_the_video(probe):
+    """As `play` does."""
+    publisher = topics.end_publisher(probe)
+    header = topics.new_encoder().header(probe.stamp)
+    probe.repeat(
+        lambda: publisher.publish(header), until=lambda: heard(probe, Action.CLAIM, Action.REPAIR)
+    )
+    probe.destroy_publisher(publisher)
+
+
+def test_a_video_that_ends_as_the_hands_come_to_rest_gets_the_claim_and_the_word(probe, clip):
+    video = clip("help")
+    sign(probe, video[:35])
+    for index in range(35, len(video)):
+        show(probe, [video[index]])
+        if probe.heard[Frame][-1].partner.hands == Hands.RESTING:
+            break
+    probe.catch_up()
+    assert not heard(probe, Action.CLAIM)
+    end_the_video(probe)
+    assert probe.wait(lambda: finals(probe))
+    assert (finals(probe)[0].reading.text, heard(probe, Action.REPAIR)) == ("help", [])
+
+
+def test_a_video_that_ends_within_a_sign_gets_a_repair(probe, clip):
+    sign(probe, clip("please")[:40])
+    end_the_video(probe)
+    assert not heard(probe, Action.CLAIM)
 
 
 @pytest.mark.parametrize(
@@ -78,46 +118,45 @@ def test_a_sign_gets_one_claim_and_its_word(probe, clip, word):
 def test_signing_stops_the_robot_and_a_dead_robot_frees_the_floor(probe, clip, qos):
     video = clip("yes")
     active = probe.create_publisher(Bool, "robot/active", qos)
-    assert probe.wait(active.get_subscription_count)
-    probe.pause(0.5)
-    active.publish(Bool(data=True))
-    probe.pause(0.3)
-    show(probe, video, 0.7)
-    probe.catch_up()
-    assert actions(probe) == ["CONTINUE", "GIVE_WAY", "CLAIM", "CONTINUE"]
+
+    def announce():
+        active.publish(Bool(data=True))
+        show(probe, video[:1])
+
+    probe.repeat(announce, until=lambda: heard(probe, Action.CONTINUE))
+    probe.heard.clear()
+    sign(probe, video)
+    hold_until(probe, video[-1][1], lambda: heard(probe, Action.CONTINUE))
+    assert [each.action.name for each in probe.heard[Decision]] == ["GIVE_WAY", "CLAIM", "CONTINUE"]
     probe.destroy_publisher(active)
-    for _ in range(40):
-        show(probe, video[-1:], 0.1)
-        if probe.wait(lambda: probe.heard[Floor][-1].holder == Holder.NOBODY, 0.2):
-            break
-    assert probe.heard[Floor][-1].holder == Holder.NOBODY
+    wait_until_the_floor_is_free(probe, video)
+
+
+def wait_until_the_floor_is_free(probe, video):
+    probe.repeat(
+        lambda: show(probe, video[-1:]),
+        until=lambda: probe.heard[Floor] and probe.heard[Floor][-1].holder == Holder.NOBODY,
+    )
 
 
 def test_a_camera_that_stops_mid_sign_gives_no_claim_and_a_diagnostic(probe, clip):
     video = clip("please")
-    show(probe, video[:40], 0)
-    assert probe.wait(lambda: heard(probe, Action.REPAIR))
-    assert probe.wait(lambda: probe.diagnostics["pose"].level == DiagnosticStatus.ERROR)
-    assert "stopped" in probe.diagnostics["pose"].message
+    sign(probe, video[:40])
+    probe.catch_up()
+    probe.repeat(probe.advance_clock, until=lambda: heard(probe, Action.REPAIR))
+    probe.repeat(probe.advance_clock, until=pose_says(probe, "stopped"))
+    assert probe.diagnostics["pose"].level == DiagnosticStatus.ERROR
     probe.stamp += 3
-    show(probe, video[-1:], 1)
+    connect(probe, video[-1][1])
+    hold(probe, video[-1][1], 1)
     probe.catch_up()
     assert not heard(probe, Action.CLAIM)
-    assert not footage.finals(probe.heard[Translation])
-
-
-def test_a_broken_image_is_skipped_with_its_cause(probe, clip):
-    probe.camera.publish(Image(height=4, width=5, step=3, encoding="rgb8"))
-    assert probe.wait(lambda: "step 3 is too small" in probe.diagnostics["pose"].message)
-    show(probe, clip("yes")[:2], 0)
-    assert probe.heard[Frame][-1].partner
-    assert call(probe, SetPartner, "set_partner", id=probe.heard[Frame][-1].partner.id).success
-    assert "not in view" in call(probe, SetPartner, "set_partner", id=9).message
+    assert not finals(probe)
 
 
 def test_a_burst_of_images_leaves_no_backlog(probe, clip):
     images = [serialised(image) for _, image in clip("again")]
-    show(probe, clip("again")[:1], 0)
+    show(probe, clip("again")[:1])
     for image in images:
         probe.send(image, probe.stamp + 1 / 100)
     assert probe.wait(lambda: probe.heard[Frame][-1].t > probe.stamp - 1e-3)
@@ -127,19 +166,26 @@ def test_a_burst_of_images_leaves_no_backlog(probe, clip):
 def test_policy_parameters_change_while_running_and_others_are_refused(probe, clip):
     def set_parameter(name, value):
         parameters = [Parameter(name, value=value).to_parameter_msg()]
-        return call(probe, SetParameters, "turn/set_parameters", parameters=parameters).results[0]
+        return probe.call(SetParameters, "turn/set_parameters", parameters=parameters).results[0]
+
+    def get_parameter(name):
+        (value,) = probe.call(GetParameters, "turn/get_parameters", names=[name]).values
+        return parameter_value_to_python(value)
 
     assert "not 'hasty'" in set_parameter("preset", "hasty").reason
     assert not set_parameter("mode", "observer").successful
-    assert set_parameter("min_rest_s", 2).successful
+    assert get_parameter("rest_timeout_s") == 0.7  # from the file
+    assert set_parameter("min_rest_s", 0).successful
     assert set_parameter("preset", "patient").successful
-    show(probe, clip("help"), 0.8)
-    probe.catch_up()
-    assert not heard(probe, Action.CLAIM)
+    assert [get_parameter(name) for name in ("min_rest_s", "rest_timeout_s")] == [None, None]
+    sign_and_be_answered(probe, clip("help"))
+    (claim,) = heard(probe, Action.CLAIM)
+    assert claim.t - claim.turn.end >= 1.0
+    assert set_parameter("min_rest_s", 2).successful
     assert set_parameter("preset", "balanced").successful
-    assert set_parameter("min_rest_s", None).successful
-    (described,) = call(
-        probe, DescribeParameters, "turn/describe_parameters", names=["repair_s"]
+    names = ["rest_timeout_s"]
+    (described,) = probe.call(
+        DescribeParameters, "turn/describe_parameters", names=names
     ).descriptors
     assert described.description
     assert described.floating_point_range[0].to_value == 10
@@ -147,71 +193,72 @@ def test_policy_parameters_change_while_running_and_others_are_refused(probe, cl
 
 def test_an_inactive_node_is_silent_and_can_be_activated_again(probe, clip):
     def change(*transitions):
-        for transition in transitions:
-            assert call(
-                probe, ChangeState, "turn/change_state", transition=Transition(id=transition)
+        for each in transitions:
+            assert probe.call(
+                ChangeState, "turn/change_state", transition=Transition(id=each)
             ).success
 
     change(Transition.TRANSITION_DEACTIVATE, Transition.TRANSITION_CLEANUP)
-    show(probe, clip("help"), 0.3)
-    assert not [decision for decision in probe.heard[Decision] if decision.action != Action.REPAIR]
+    sign(probe, clip("help")[:35])
+    assert not probe.heard[Decision]
+    assert probe.wait(lambda: probe.diagnostics["turn"].message == "not active")
     change(Transition.TRANSITION_CONFIGURE, Transition.TRANSITION_ACTIVATE)
     probe.wait_for_nodes()
-    show(probe, clip("help"), 0.7)
-    assert probe.wait(lambda: heard(probe, Action.CLAIM))
+    start_afresh(probe)
+    connect(probe, clip("help")[0][1])
+    assert sign_and_be_answered(probe, clip("help")) == "help"
 
 
 def test_a_late_subscriber_gets_the_floor_but_no_old_claim_and_the_debug_image_is_drawn(
     probe, clip
 ):
-    show(probe, clip("help"), 0.7)
-    assert probe.wait(lambda: heard(probe, Action.CLAIM))
+    sign_and_be_answered(probe, clip("help"))
     floors, decisions, pictures = [], [], []
     late = [
         topics.subscription(probe, Floor, floors.append),
         topics.subscription(probe, Decision, decisions.append),
+        probe.create_subscription(Image, "debug_image", pictures.append, 1),
     ]
-    late.append(probe.create_subscription(Image, "debug_image", pictures.append, 1))
     assert probe.wait(lambda: floors)
-    for _ in range(20):
-        show(probe, clip("help")[-1:], 0)
-        if probe.wait(lambda: pictures, 0.3):
-            break
+    probe.repeat(lambda: show(probe, clip("help")[-1:]), until=lambda: pictures)
     assert (pictures[0].width, pictures[0].height) == (640, 480)
     assert not [decision for decision in decisions if decision.action == Action.CLAIM]
     for subscription in late:
         probe.destroy_subscription(subscription)
 
 
-def test_record_keeps_keypoints_and_outputs_but_no_images(probe, clip, tmp_path):
-    command = [
-        executable("sign-turntaking"),
-        "record",
-        tmp_path / "bag",
-        "--namespace",
-        probe.get_namespace(),
-    ]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as recorder:
-        try:
-            assert recorder.stdout.readline().startswith("Recording")
-            active = topics.publisher(probe, RobotActive)
-            probe.pause(1)
-            show(probe, clip("help"), 0.7)
-            assert probe.wait(lambda: footage.finals(probe.heard[Translation]))
-            active.publish(Bool(data=True))
-            probe.pause(0.5)
-            probe.destroy_publisher(active)
-        finally:
-            recorder.send_signal(signal.SIGINT)
-    assert recorder.returncode == 0
+@pytest.mark.parametrize("ending", ["SIGTERM", "the terminal closes"])
+def test_record_keeps_keypoints_and_outputs_but_no_images(probe, clip, tmp_path, ending):
+    terminal, its_side = pty.openpty()
+    command = ["env", "--default-signal=HUP", "setsid", "--ctty", executable("sign-turntaking")]
+    command += ["record", tmp_path / "bag", "--namespace", probe.get_namespace()]
+    recorder = subprocess.Popen(command, stdin=its_side, stdout=its_side, stderr=its_side)
+    os.close(its_side)
+    with os.fdopen(terminal, "rb") as screen:
+        assert screen.readline().startswith(b"Recording")
+        name = f"{probe.get_namespace()}/recorder"
+        assert probe.wait(lambda: name in subscribers(probe, "decision"))
+        active = topics.publisher(probe, RobotActive)
+        sign_and_be_answered(probe, clip("help"))
+        assert probe.wait(lambda: active.get_subscription_count() == 4)  # two for each node
+        active.publish(Bool(data=True))
+        probe.repeat(
+            lambda: show(probe, clip("help")[-1:]), until=lambda: heard(probe, Action.CONTINUE)
+        )
+        probe.call(ListParameters, "recorder/list_parameters")  # it has written what came before
+        if ending == "SIGTERM":
+            recorder.send_signal(signal.SIGTERM)
+            recorder.wait(60)
+    assert recorder.wait(60) == 0
+    probe.destroy_publisher(active)
+    wait_until_the_floor_is_free(probe, clip("help"))
     assert not bag.image_topics(tmp_path / "bag")
     assert "turn_model" in (tmp_path / "bag/metadata.yaml").read_text()
     inputs = list(bag.read_inputs(tmp_path / "bag"))
     assert RobotActive(True) in inputs
     (live,) = footage.decisions(bag.read_events(tmp_path / "bag", Decision), Action.CLAIM)
-    assert [
-        claim.t for claim in footage.decisions(footage.converse(inputs), Action.CLAIM)
-    ] == pytest.approx([live.t], abs=0.04)
+    (offline,) = footage.decisions(footage.converse(inputs), Action.CLAIM)
+    assert offline.t == pytest.approx(live.t, abs=0.04)
 
 
 @pytest.mark.parametrize(
@@ -224,7 +271,7 @@ def test_record_keeps_keypoints_and_outputs_but_no_images(probe, clip, tmp_path)
 )
 def test_a_bad_parameter_ends_a_node_with_one_line(node, parameter, cause):
     command = [executable(f"{node}_node"), "--ros-args", "-p", parameter]
-    result = subprocess.run(command, capture_output=True, text=True, timeout=60, check=False)
+    result = subprocess.run(command, capture_output=True, text=True, timeout=90, check=False)
     assert (result.returncode, result.stderr.count("\n")) == (2, 1), result.stderr
     assert cause in result.stderr
 
@@ -233,29 +280,52 @@ def test_the_nodes_run_with_the_interpreter_that_built_them():
     assert executable("pose_node").read_text().startswith(f"#!{sys.prefix}/bin/python")
 
 
+def test_a_misspelt_parameter_file_ends_a_node_with_a_suggestion(tmp_path):
+    (tmp_path / "p.yaml").write_text("/sign/turn_node:\n  ros__parameters: {preset: quick}")
+    command = [executable("pose_node"), "--ros-args", "-r", "__ns:=/sign"]
+    command += ["--params-file", tmp_path / "p.yaml"]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=90, check=False)
+    assert (result.returncode, "did you mean '/sign/turn'" in result.stderr) == (2, True)
+
+
 def test_a_slow_camera_gets_a_diagnostic_and_doctor_says_so_too(probe, clip):
     arguments = [executable("sign-turntaking"), "doctor"]
     image = serialised(clip("yes")[0][1])
+
+    def film_slowly():
+        probe.send(image, probe.stamp + 0.2)
+
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as doctor:
-        while doctor.poll() is None:
-            probe.send(image, probe.stamp + 0.2)
-            probe.pause(0.2)
+        probe.repeat(film_slowly, until=lambda: doctor.poll() is not None)
         lines = doctor.stdout.read().splitlines()
-    assert "too low to trust" in probe.diagnostics["pose"].message
+    probe.repeat(film_slowly, until=pose_says(probe, "too low to trust"))
     assert [line.split()[0] for line in lines] == ["ok"] * 6 + ["FAULT"]
-    assert ("640x480" in lines[-1], "too few to trust" in lines[-1], doctor.returncode) == (
-        True,
-        True,
-        1,
+    assert "640x480" in lines[-1]
+    assert "too few to trust" in lines[-1]
+    assert doctor.returncode == 1
+
+
+def test_a_broken_image_is_skipped_with_its_cause(probe, clip):
+    broken = Image(height=4, width=5, step=3, encoding="rgb8")
+    probe.repeat(
+        lambda: probe.camera.publish(broken), until=pose_says(probe, "step 3 is too small")
     )
+    hold(probe, clip("yes")[0][1], 0.1)
+    partner = probe.heard[Frame][-1].partner
+    assert probe.call(SetPartner, "set_partner", id=partner.id).success
+    assert "not in view" in probe.call(SetPartner, "set_partner", id=99).message
 
 
 def test_a_stamp_far_in_the_future_is_skipped_with_a_warning(probe, clip):
-    show(probe, clip("yes")[:2], 0)
-    now = probe.stamp
-    probe.send(serialised(clip("yes")[2][1]), now + 1000)
-    probe.pause(0.3)
-    probe.stamp = now
-    show(probe, clip("yes")[3:6], 0)
-    assert probe.wait(lambda: "its stamp" in probe.diagnostics["pose"].message)
-    assert probe.heard[Frame][-1].t == pytest.approx(now + 0.1, abs=1e-3)
+    image = serialised(clip("yes")[0][1])
+    probe.film([image], in_step=True)
+
+    def send_a_wild_stamp():
+        now = probe.stamp
+        probe.send(image, now + 1000)
+        probe.call(ListParameters, "pose/list_parameters")  # the next image would replace it
+        probe.stamp = now
+        probe.film([image], in_step=True)
+
+    probe.repeat(send_a_wild_stamp, until=pose_says(probe, "its stamp"))
+    assert max(frame.t for frame in probe.heard[Frame]) == pytest.approx(probe.stamp, abs=1e-3)

@@ -10,7 +10,7 @@ import pytest
 from benchmarks.harness import Probe, executable, running_nodes
 from sign_turntaking import keypoints as kp
 from sign_turntaking.recordings.layouts import to_coco
-from test.nodes.scenario import connect, show
+from test.nodes.scenario import STILL_TIME, connect, hold, sign_and_be_answered
 
 
 def test_the_skeleton_is_in_ros4hris_order(demo_frames):
@@ -29,7 +29,7 @@ def test_without_hri_msgs_the_bridge_says_what_is_missing():
 def test_a_signer_becomes_a_body_a_face_and_a_voice(namespace, clip):
     hri = pytest.importorskip("hri_msgs.msg")
     names, heard = ("pose", "turn", "translation", "hri"), defaultdict(list)
-    with running_nodes(namespace, ["face:=true"], names):
+    with running_nodes(namespace, ["face:=true", *STILL_TIME], names):
         probe = Probe(namespace)
 
         def listen(kind, topic, name):
@@ -42,14 +42,19 @@ def test_a_signer_becomes_a_body_a_face_and_a_voice(namespace, clip):
         listen(hri.IdsMatch, "candidate_matches", "matches")
         probe.wait_for_nodes(names)
         connect(probe, clip("help")[0][1])
-        show(probe, clip("help")[:1], 0.5)
+        probe.repeat(
+            lambda: hold(probe, clip("help")[0][1], 0.1),
+            until=lambda: all(heard[k] and heard[k][-1].ids for k in ("bodies", "faces", "voices")),
+        )
         (body,), (face,), (voice,) = (heard[k][-1].ids for k in ("bodies", "faces", "voices"))
         listen(hri.Skeleton2D, f"bodies/{body}/skeleton2d", "skeleton")
         listen(hri.FacialLandmarks, f"faces/{face}/landmarks", "landmarks")
         listen(hri.LiveSpeech, f"voices/{voice}/speech", "speech")
-        show(probe, clip("help"), 0.7)
+        probe.repeat(lambda: hold(probe, clip("help")[0][1], 0.1), until=lambda: heard["landmarks"])
+        sign_and_be_answered(probe, clip("help"))
         assert probe.wait(lambda: [speech.final for speech in heard["speech"]] == ["", "help"])
-        assert probe.wait(lambda: not heard["bodies"][-1].ids)  # the camera has stopped
+        probe.repeat(probe.advance_clock, until=lambda: not heard["bodies"][-1].ids)  # a stall
+        probe.destroy_node()
     nose = heard["skeleton"][-1].skeleton[hri.Skeleton2D.NOSE]
     tip = heard["landmarks"][-1].landmarks[hri.FacialLandmarks.NOSE]
     assert (nose.x, nose.y) == pytest.approx((tip.x, tip.y), abs=0.03)

@@ -13,10 +13,12 @@ from launch.actions import IncludeLaunchDescription, RegisterEventHandler  # noq
 from launch.event_handlers import OnProcessExit  # noqa: E402
 
 from benchmarks.harness import Probe  # noqa: E402
-from sign_turntaking.nodes.running import keep_on_loopback, ros  # noqa: E402
-from test.nodes.scenario import sign_and_be_answered  # noqa: E402
+from sign_turntaking.nodes.loopback import keep_on_loopback  # noqa: E402
+from sign_turntaking.nodes.running import ros  # noqa: E402
+from test.nodes.scenario import connect, sign_and_be_answered  # noqa: E402
 
 NAMESPACE = f"launch_{os.getpid()}"
+ARGUMENTS = {"namespace": NAMESPACE, "image_topic": "/eye", "use_sim_time": "true"}
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +33,7 @@ def robot(exits):
         [
             IncludeLaunchDescription(
                 str(Path(__file__).parents[2] / "launch/robot.launch.py"),
-                launch_arguments={"namespace": NAMESPACE, "image_topic": "/eye"}.items(),
+                launch_arguments=ARGUMENTS.items(),
             ),
             RegisterEventHandler(
                 OnProcessExit(on_exit=lambda event, _: exits.append(event.returncode))
@@ -46,7 +48,9 @@ def test_the_launched_nodes_answer_a_sign(clip):
     with ros():
         probe = Probe(NAMESPACE, image_topic="/eye")
         probe.wait_for_nodes()
+        connect(probe, clip("help")[0][1])
         assert sign_and_be_answered(probe, clip("help")) == "help"
+        probe.destroy_node()
 
 
 @pytest.mark.launch(fixture=robot, shutdown=True)

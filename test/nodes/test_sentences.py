@@ -9,7 +9,7 @@ from benchmarks.harness import Probe, running_nodes, serialised
 from sign_turntaking.events import Crops, Prediction, Translation
 from sign_turntaking.keypoints import Frame
 from sign_turntaking.resampling import nearest_frames
-from test.nodes.scenario import connect
+from test.nodes.scenario import STILL_TIME, connect, finals, start_afresh
 from training.config import read_values
 from training.experiments import Experiment
 
@@ -32,15 +32,16 @@ def test_camera_images_become_a_german_sentence(namespace, phoenix, tmp_path, fe
     video, sentence = list(sentences.items())[-1]
     times, pictures = zip(*footage.read_clip(video), strict=True)
     ticks = [index / 30 for index in range(round(30 * times[-1]) + 70)]
-    with running_nodes(namespace, [f"translation_model:={tmp_path}/model"]):
+    with running_nodes(namespace, [f"translation_model:={tmp_path}/model", *STILL_TIME]):
         probe = Probe(namespace, kinds=(Frame, Crops, Prediction, Translation))
         probe.wait_for_nodes()
         connect(probe, pictures[0] * 0)
+        start_afresh(probe)
         probe.film((serialised(pictures[i]) for i in nearest_frames(times, ticks)), in_step=True)
-        assert probe.wait(lambda: footage.finals(probe.heard[Translation]), 20)
+        assert probe.wait(lambda: finals(probe))
         publishers = probe.count_publishers(f"{namespace}/crops")
         probe.destroy_node()
-    (final,) = footage.finals(probe.heard[Translation])
+    (final,) = finals(probe)
     assert (final.reading.text, final.language) == (sentence, "de")
     assert not final.reading.understood  # nothing that it was validated on was right
     assert bool(probe.heard[Crops]) == bool(publishers) == (features["kind"] == "pictures")
