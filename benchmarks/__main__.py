@@ -44,7 +44,9 @@ GROUPS = {
         "decisions.give_way",
         "decisions.not_signing",
         "decisions.robustness",
+        "talk.repairs",
     ],
+    "conditions": ["conditions.measure"],
 }
 MEASURES = [measure for group in GROUPS.values() for measure in group]
 

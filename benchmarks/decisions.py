@@ -22,7 +22,7 @@ from sign_turntaking.keypoints import Frame
 from sign_turntaking.parameters import PipelineSettings, PolicySettings
 from sign_turntaking.perception.hand_state import REST_DEPTH
 from sign_turntaking.pipeline import Pipeline
-from sign_turntaking.policy import Cue, Moment, Policy
+from sign_turntaking.policy import Moment, Policy
 from sign_turntaking.recordings.video import read_video
 
 _TURNS = 40
@@ -41,7 +41,7 @@ class Setup:
         if self.constant is not None:
             moments = (
                 moment._replace(
-                    cues={i: Cue(cue.hands, self.constant) for i, cue in moment.cues.items()}
+                    cues={i: cue._replace(p_more=self.constant) for i, cue in moment.cues.items()}
                 )
                 for moment in moments
             )

@@ -10,7 +10,7 @@ import numpy as np
 
 from sign_translation.errors import InputError
 from sign_turntaking import keypoints as kp
-from sign_turntaking.events import Action, Decision, Event, Pictures, Translation
+from sign_turntaking.events import Action, Darkness, Decision, Event, Input, Pictures, Translation
 from sign_turntaking.keypoints import Frame
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.perception.partner import nearest
@@ -92,6 +92,15 @@ def track(pictures: Iterable[Pictures]) -> list[Frame]:
     return [tracker().process(each.t, *each.images) for each in pictures]
 
 
+def watch(pictures: Iterable[Pictures]) -> Iterator[Frame | Darkness]:
+    """`track`, with what the pose stage says of the light."""
+    tracker().reset()
+    for each in pictures:
+        frame = tracker().process(each.t, *each.images)
+        yield Darkness(tracker().too_dark)
+        yield frame
+
+
 def depths(frames: Iterable[Frame]) -> np.typing.NDArray[np.float64]:
     """Of the nearest person's higher wrist below the shoulders; infinite where nobody is."""
     people = map(nearest, frames)
@@ -100,7 +109,7 @@ def depths(frames: Iterable[Frame]) -> np.typing.NDArray[np.float64]:
     )
 
 
-def converse(frames: Iterable[Frame], **settings: object) -> list[Event]:
+def converse(frames: Iterable[Input], **settings: object) -> list[Event]:
     return list(
         Pipeline(PipelineSettings.parse({"taught_signs": ""} | settings, "settings")).run(frames)
     )

@@ -28,6 +28,13 @@ class Crops:
 
 
 @dataclass(frozen=True)
+class Darkness:
+    """Whether the camera has too little light. It is given when it changes."""
+
+    too_dark: bool
+
+
+@dataclass(frozen=True)
 class RobotActive:
     active: bool
 
@@ -103,6 +110,9 @@ class Framing(IntEnum):
     TOO_CLOSE = 2
     TOO_FAR = 3
     HANDS_CUT_OFF = 4
+    TOO_DARK = 5
+    NOT_UPRIGHT = 6
+    HANDS_UNREADABLE = 7
 
 
 @dataclass(frozen=True)
@@ -125,5 +135,6 @@ class Translation:
     reading: Reading
 
 
-Input = Pictures | Frame | RobotActive | RobotKeypoints
-Event = Frame | Crops | RobotActive | RobotKeypoints | Prediction | Decision | Floor | Translation
+Report = Darkness | RobotActive | RobotKeypoints  # these have no stamp of their own
+Input = Pictures | Frame | Report
+Event = Frame | Crops | Report | Prediction | Decision | Floor | Translation

@@ -1,22 +1,36 @@
 """Whether the camera sees enough of a signer."""
 
+import math
+
 from sign_turntaking import keypoints as kp
 from sign_turntaking.events import Framing
-from sign_turntaking.keypoints import Frame
+from sign_turntaking.keypoints import Frame, Signer
 from sign_turntaking.perception.partner import faces_camera, near_enough, shoulder_width
 
 # The room that signing needs, in shoulder widths from midway between the shoulders.
 _ABOVE, _BELOW, _BESIDE = 0.85, 0.75, 0.8
+_MAX_ROLL = math.radians(30)
 _SETTLE_S = 0.5
 
 
-def framing_of(frame: Frame) -> Framing:
+def framing_of(frame: Frame, *, too_dark: bool, hands_unreadable: bool) -> Framing:
     """Of the partner, or else of the nearest person who faces the camera."""
+    if too_dark:
+        return Framing.TOO_DARK
     signer = frame.partner or max(
         filter(faces_camera, frame.signers), key=shoulder_width, default=None
     )
     if signer is None:
-        return Framing.NOBODY
+        return Framing.NOT_UPRIGHT if any(map(_is_tilted, frame.signers)) else Framing.NOBODY
+    framing = Framing.NOT_UPRIGHT if _is_tilted(signer) else _placement(signer)
+    return Framing.HANDS_UNREADABLE if hands_unreadable and framing == Framing.READY else framing
+
+
+def _is_tilted(signer: Signer) -> bool:
+    return abs(float(kp.roll(signer.points, signer.aspect))) > _MAX_ROLL
+
+
+def _placement(signer: Signer) -> Framing:
     width = shoulder_width(signer)
     if not near_enough(signer):
         return Framing.TOO_FAR
@@ -38,9 +52,8 @@ class SteadyFraming:
         self._framing: Framing | None = None
         self._agreed_at = 0.0
 
-    def update(self, frame: Frame) -> Framing:
-        now = framing_of(frame)
-        if self._framing in (None, now) or frame.t - self._agreed_at >= _SETTLE_S:
-            self._framing, self._agreed_at = now, frame.t
+    def update(self, t: float, now: Framing) -> Framing:
+        if self._framing in (None, now) or t - self._agreed_at >= _SETTLE_S:
+            self._framing, self._agreed_at = now, t
         assert self._framing is not None
         return self._framing

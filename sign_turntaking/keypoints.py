@@ -112,6 +112,23 @@ def in_body_units(points: Points, aspect: float) -> Points:
     return np.concatenate([scaled, points[..., 3:]], axis=-1) * found
 
 
+def roll(points: Points, aspect: float) -> NDArray[np.float32]:
+    """How far the camera is turned about its axis, in radians, from points (..., 137, 4).
+
+    A shrug or a turn tilts only the shoulders, and a nod only the neck. So this is the smaller of
+    their two angles, and 0 where they disagree or a point is missing.
+    """
+    places = points[..., [*SHOULDERS, NOSE], :2] * np.array([aspect, 1], np.float32)
+    left, right, nose = np.moveaxis(places[..., 0] + 1j * places[..., 1], -1, 0)
+    shoulders = np.angle(left - right)
+    neck = np.angle(1j * (nose - (left + right) / 2))
+    upside_down = np.minimum(abs(shoulders), abs(neck)) > np.pi / 2
+    agree = (shoulders * neck > 0) | upside_down
+    found = (points[..., [*SHOULDERS, NOSE], 3] > 0).all(-1)
+    smaller = np.where(abs(shoulders) < abs(neck), shoulders, neck)
+    return np.asarray(smaller * agree * found, np.float32)
+
+
 def wrist_depth(body: Points) -> NDArray[np.float32]:
     """How far the higher wrist is below the shoulders, from points `in_body_units`."""
     return body[..., WRISTS, 1].min(-1)

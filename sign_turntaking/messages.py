@@ -12,6 +12,7 @@ from sign_turntaking import keypoints as kp
 from sign_turntaking.events import (
     Action,
     Crops,
+    Darkness,
     Decision,
     Event,
     Floor,
@@ -36,6 +37,7 @@ TOPICS: dict[type, tuple[str, str]] = {
     Decision: ("decision", "sign_turntaking/msg/TurnDecision"),
     Floor: ("floor", "sign_turntaking/msg/Floor"),
     Translation: ("translation", "sign_turntaking/msg/Translation"),
+    Darkness: ("too_dark", "std_msgs/msg/Bool"),
     RobotActive: ("robot/active", "std_msgs/msg/Bool"),
     RobotKeypoints: ("robot/keypoints", "sign_turntaking/msg/SignerKeypoints"),
 }
@@ -70,6 +72,8 @@ class Encoder:
         make = self._types(TOPICS[type(event)][1])
         if isinstance(event, RobotActive):
             return make(data=event.active)
+        if isinstance(event, Darkness):
+            return make(data=event.too_dark)
         return make(header=self.header(event.t), **self._fields(event))
 
     def _fields(
@@ -157,8 +161,8 @@ class Encoder:
 
 def decode(kind: type, message: Any) -> Any:
     """The event of that kind. Keypoints that would poison a model raise `InputError`."""
-    if kind is RobotActive:
-        return RobotActive(bool(message.data))
+    if kind in (RobotActive, Darkness):
+        return kind(bool(message.data))
     if kind is RobotKeypoints:
         return RobotKeypoints(_signer(message, (1, 1)))
     return _DECODERS[kind](seconds(message.header.stamp), message)

@@ -9,10 +9,11 @@ import torch
 from sign_translation.errors import InputError
 from sign_turntaking.events import (
     Crops,
+    Darkness,
     Decision,
     Event,
     Input,
-    Pictures,
+    Report,
     RobotActive,
     RobotKeypoints,
 )
@@ -20,12 +21,12 @@ from sign_turntaking.keypoints import Frame
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.projection.streaming import MAX_STEP_FRAMES
 from sign_turntaking.stages.translation import TranslationStage
-from sign_turntaking.stages.turn import Submission, TurnStage
+from sign_turntaking.stages.turn import Output, Submission, TurnStage
 
 if TYPE_CHECKING:
     from sign_turntaking.stages.pose import PoseStage
 
-_Pending = Submission | Crops | RobotActive | RobotKeypoints
+_Pending = Submission | Crops | Report
 
 
 class Pipeline:
@@ -58,8 +59,8 @@ class Pipeline:
         return list(self._settle(self._submit(item)))
 
     def finish(self) -> list[Event]:
-        """The input has ended. An open turn is not complete, but its words are still given."""
-        return list(self._translation.flush())
+        """The input has ended. A turn that it cuts short gets REPAIR, and its words with doubt."""
+        return [*self._translated(self.turn.finish()), *self._translation.flush()]
 
     def check(self, item: Input) -> None:
         if isinstance(item, Frame) and self._translation.crops is not None:
@@ -75,10 +76,18 @@ class Pipeline:
         if isinstance(item, RobotKeypoints):
             self.turn.set_robot_keypoints(item.signer)
             return [item]
-        self.check(item)
+        if isinstance(item, Darkness):
+            self.turn.too_dark = item.too_dark
+            return [item]
+        if isinstance(item, Frame):
+            self.check(item)
+            return list(self.turn.submit(item))
         pending: list[_Pending] = []
-        for found in self._pose.push(item) if isinstance(item, Pictures) else [item]:
-            pending += [found] if isinstance(found, Crops) else self.turn.submit(found)
+        for found in self._pose.push(item):
+            if isinstance(found, Frame):
+                pending += self.turn.submit(found)
+            else:
+                pending += [found] if isinstance(found, Crops) else self._submit(found)
         return pending
 
     def _settle(self, pending: list[_Pending]) -> Iterator[Event]:
@@ -90,9 +99,16 @@ class Pipeline:
             if not isinstance(item, Submission):
                 yield item
                 continue
+            if item.starts_over:
+                yield from self._translated(self.turn.start_over())
+                yield from self._translation.start_over(item.frame)
             yield item.frame
-            yield from self._translation.push(item.frame)
-            for output in self.turn.decide(item):
-                yield output
-                if isinstance(output, Decision):
-                    yield from self._translation.decide(output)
+            yield from self._translation.follow(item.frame)
+            yield from self._translated(self.turn.decide(item))
+
+    def _translated(self, outputs: Iterable[Output]) -> Iterator[Event]:
+        """Each decision is followed by the translations that it completes."""
+        for output in outputs:
+            yield output
+            if isinstance(output, Decision):
+                yield from self._translation.decide(output)

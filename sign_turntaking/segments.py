@@ -8,6 +8,7 @@ import numpy as np
 from sign_translation.signing import Signing
 from sign_turntaking import keypoints as kp
 from sign_turntaking.activity import Activity
+from sign_turntaking.coverage import Coverage
 from sign_turntaking.keypoints import Hands, Points, Signer
 from sign_turntaking.parameters import TranslationSettings
 from sign_turntaking.resampling import Resampler
@@ -15,7 +16,6 @@ from sign_turntaking.resampling import Resampler
 _LEAD_S = 0.3  # the hands have been rising for a moment when they first count as moving
 _BREAK_S = 1.0  # a hold or a loss this long ends an utterance
 _KEPT_HOLD_S = 0.1  # more of a hold adds nothing to the sign
-_READABLE_LOSS_S = 0.6  # a whole sign fits into a longer loss
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,6 @@ class Utterance:
     end: float
     signing: Signing
     times: tuple[float, ...]  # of its frames
-    whole: bool  # false if part of it went unseen
 
 
 def signing_of(points: Points, aspect: float) -> Signing:
@@ -37,12 +36,14 @@ def _signing(body: Points) -> Signing:
 
 
 class Segmenter:
-    def __init__(self, settings: TranslationSettings, t: float) -> None:
+    """It shows each frame to `coverage`, and tells it of movement too brief to be read."""
+
+    def __init__(self, settings: TranslationSettings, t: float, coverage: Coverage) -> None:
+        self.coverage = coverage
         self._settings, self._t = settings, t
         self._activity = Activity(t)
         self._resampler = Resampler()
         self._ticks: deque[tuple[float, Points]] = deque()
-        self._whole = True
 
     @property
     def open_since(self) -> float | None:
@@ -57,10 +58,17 @@ class Segmenter:
     def unseen_s(self) -> float:
         return self._activity.unseen_s
 
+    @property
+    def hands_are_up(self) -> bool:
+        return self._activity.hands not in (Hands.RESTING, Hands.LOWERING)
+
     def update(self, t: float, signer: Signer | None) -> Utterance | None:
         """The utterance that this frame ends, if any."""
         activity, self._t = self._activity, t
-        activity.update(t, signer.hands if signer else Hands.UNSEEN)
+        sight = self.coverage.observe(t, signer)
+        activity.update(t, sight.hands, arm_moves=sight.arm_moves)
+        if activity.false_start:
+            self.coverage.miss(t, t)
         body = kp.in_body_units(signer.points, signer.aspect) if signer else kp.no_points()
         ticks = self._resampler.push(t, body)
         if not (activity.signing and activity.still_s > _KEPT_HOLD_S):
@@ -70,7 +78,6 @@ class Segmenter:
             while self._ticks and self._ticks[0][0] < oldest:
                 self._ticks.popleft()
             return None
-        self._whole = self._whole and activity.unseen_s <= _READABLE_LOSS_S
         if (
             activity.rested_s >= self._settings.utterance_pause_s
             or max(activity.still_s, activity.unseen_s) >= _BREAK_S
@@ -86,8 +93,7 @@ class Segmenter:
             return None
         times, points = zip(*self._ticks, strict=True)
         signing = _signing(np.stack(points))
-        utterance = Utterance(activity.start, activity.end, signing, times, self._whole)
+        utterance = Utterance(activity.start, activity.end, signing, times)
         activity.finish()
         self._ticks.clear()
-        self._whole = True
         return utterance

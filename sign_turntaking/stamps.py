@@ -1,8 +1,10 @@
 """Keeping faulty time stamps away from the stages."""
 
+from collections import deque
 from typing import Generic, TypeVar
 
 JUMP_S = 2.0
+RESTART_S = 0.25  # stamps that run on for so long in the past are no stragglers
 
 T = TypeVar("T")
 
@@ -10,26 +12,49 @@ T = TypeVar("T")
 class StampFilter(Generic[T]):
     """Lets items through in rising order of time.
 
-    An item that jumps back, or far ahead, waits for the next one. If that goes on from it, time
-    has really jumped and both pass. If not, its stamp was wrong and it is dropped.
+    An item that jumps back, or far ahead, waits for the next ones. If they go on from it, time has
+    really jumped and they all pass. If not, it was late or wrongly stamped, and is dropped.
     """
 
     def __init__(self) -> None:
         self.dropped = 0
         self._last: float | None = None
-        self._waiting: tuple[float, T] | None = None
+        self._waiting: list[tuple[float, T]] = []
+        self._gaps: deque[tuple[float, float]] = deque(maxlen=8)  # whose items may yet turn up
 
     def push(self, t: float, item: T) -> list[tuple[T, bool]]:
         """The items that pass, each with whether time has started again before it."""
-        last, waiting, self._waiting = self._last, self._waiting, None
+        last = self._last
         if last is None or 0 < t - last <= JUMP_S:
-            self._last = t
-            self.dropped += waiting is not None
+            self._drop_waiting()
+            self._advance(t)
             return [(item, False)]
-        if waiting and t > waiting[0] and t != last:
-            self._last = t
-            return [(waiting[1], waiting[0] < last), (item, False)]
-        self.dropped += (waiting is not None) + (t == last)
-        if t != last:
-            self._waiting = (t, item)
-        return []
+        is_late = last - t < JUMP_S and any(start < t < end for start, end in self._gaps)
+        if t == last or is_late:
+            self.dropped += 1
+            return []
+        if self._waiting and not self._goes_on(t, last):
+            self._drop_waiting()
+        self._waiting.append((t, item))
+        restarts = t < last
+        run_s = t - self._waiting[0][0]
+        if run_s == 0 or (restarts and run_s < RESTART_S):
+            return []
+        passing, self._waiting = self._waiting, []
+        self._last = t
+        self._gaps.clear()
+        return [(each, restarts and index == 0) for index, (_, each) in enumerate(passing)]
+
+    def _goes_on(self, t: float, last: float) -> bool:
+        """Whether `t` follows the waiting items, on the same side of the last that passed."""
+        before = self._waiting[-1][0]
+        return before < t and (before < last) == (t < last)
+
+    def _advance(self, t: float) -> None:
+        if self._last is not None and t - self._last > RESTART_S:
+            self._gaps.append((self._last, t))
+        self._last = t
+
+    def _drop_waiting(self) -> None:
+        self.dropped += len(self._waiting)
+        self._waiting = []

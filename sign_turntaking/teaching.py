@@ -7,6 +7,7 @@ from math import ceil
 from sign_translation.errors import InputError
 from sign_translation.features import KeypointSpec
 from sign_translation.signing import MIN_FRAMES, Signing, raised
+from sign_turntaking.coverage import Coverage
 from sign_turntaking.events import Input, Pictures
 from sign_turntaking.keypoints import Frame
 from sign_turntaking.parameters import PipelineSettings
@@ -15,6 +16,7 @@ from sign_turntaking.segments import Segmenter, Utterance
 from sign_turntaking.stages.pose import PoseStage
 
 MAX_SIGN_S = 10.0
+_MAX_HOLE_S = 0.6
 _COUNTDOWN_S = 3
 _PATIENCE_S = 15.0
 
@@ -72,13 +74,17 @@ class ExampleCutter:
         """Each frame's time, with the sign that it ends."""
         segmenter, t = None, 0.0
         for frame in self._frames(inputs):
-            t, segmenter = frame.t, segmenter or Segmenter(self._settings, frame.t)
-            yield t, _sign(segmenter.update(t, frame.partner or nearest(frame)), name)
-        yield t, _sign(segmenter.cut() if segmenter else None, name)
+            t = frame.t
+            segmenter = segmenter or Segmenter(self._settings, t, Coverage(t, from_the_start=True))
+            utterance = segmenter.update(t, frame.partner or nearest(frame))
+            yield t, _sign(utterance, segmenter.coverage, name)
+        if segmenter:
+            yield t, _sign(segmenter.cut(), segmenter.coverage, name)
 
 
-def _sign(utterance: Utterance | None, name: str) -> Signing | None:
-    if utterance is None or not utterance.whole:
+def _sign(utterance: Utterance | None, coverage: Coverage, name: str) -> Signing | None:
+    """An example is one sign by itself, so only a hole within it matters."""
+    if utterance is None or coverage.longest_hole_s(utterance.start, utterance.end) > _MAX_HOLE_S:
         return None
     if utterance.end - utterance.start > MAX_SIGN_S:
         raise InputError(f"{name}: the signing goes on for over {MAX_SIGN_S:g} s; show one sign")

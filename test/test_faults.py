@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from benchmarks import footage
 from sign_turntaking import keypoints as kp
+from sign_turntaking.coverage import Coverage
 from sign_turntaking.events import Action, Translation
 from sign_turntaking.keypoints import Frame, Hands, Signer
 from sign_turntaking.parameters import PipelineSettings, TranslationSettings
@@ -94,10 +95,10 @@ def test_nobody_for_an_hour_gives_nothing_and_then_a_sign_is_answered(first_turn
     assert [f.reading for f in footage.finals(footage.converse(empty + frames))] == [wanted.reading]
 
 
-def test_a_shaking_camera_does_not_stop_the_robot():
-    shaken = [
-        puppet.pose(x=0.5 + 0.08 * np.sin(i / 2), y=0.4 + 0.05 * np.cos(i)) for i in range(90)
-    ]
+@pytest.mark.parametrize("hidden", [(), (1,)], ids=["hand", "wrist alone"])
+def test_a_shaking_camera_does_not_stop_the_robot(hidden):
+    places = [{"x": 0.5 + 0.08 * np.sin(i / 2), "y": 0.4 + 0.05 * np.cos(i)} for i in range(90)]
+    shaken = [puppet.pose((-0.3, 0.3), hidden=hidden, **place) for place in places]
     pipeline = Pipeline(PipelineSettings())
     pipeline.turn.robot_active = True
     assert not footage.decisions(pipeline.run(puppet.frames(shaken)), Action.GIVE_WAY)
@@ -121,7 +122,9 @@ def test_each_claim_has_exactly_one_final_translation(script):
 @settings(derandomize=True, deadline=None, max_examples=80)
 @given(SCRIPTS)
 def test_utterances_are_in_order_within_the_limit_and_cover_all_sustained_movement(script):
-    segmenter, frames = Segmenter(TranslationSettings(max_utterance_s=4), 0.0), scripted(script)
+    coverage = Coverage(0.0, from_the_start=True)
+    segmenter = Segmenter(TranslationSettings(max_utterance_s=4), 0.0, coverage)
+    frames = scripted(script)
     found = [segmenter.update(frame.t, frame.signer(0)) for frame in frames] + [segmenter.cut()]
     utterances = list(filter(None, found))
     times = [t for utterance in utterances for t in utterance.times]

@@ -14,6 +14,7 @@ from sign_turntaking.events import (
     Translation,
 )
 from sign_turntaking.parameters import PipelineSettings
+from sign_turntaking.perception.scene import Scene
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.sources import with_holds
 from sign_turntaking.stages.translation import TranslationStage
@@ -47,7 +48,7 @@ def test_each_intel_video_gives_one_claim_after_its_sign_and_one_final_translati
             0
         }
         right += final.reading.text == video.stem
-    assert right >= 7
+    assert right >= 10
 
 
 def test_side_by_side_each_word_goes_to_its_signer(clip, tracker):
@@ -89,7 +90,10 @@ def test_reading_ahead_changes_nothing(demo_frames):
 
 def test_the_second_pass_of_a_loop_equals_the_first(demo_frames):
     decided = of_kind(footage.converse(demo_frames * 2), Decision | Translation)
-    assert decided[: len(decided) // 2] == decided[len(decided) // 2 :]
+    first, second = decided[: len(decided) // 2], decided[len(decided) // 2 :]
+    assert [event.t for event in first] == [event.t for event in second]
+    assert [f.reading for f in footage.finals(first)] == [f.reading for f in footage.finals(second)]
+    assert [final.turn_id for final in footage.finals(decided)] == list(range(1, 9))
 
 
 @pytest.mark.parametrize("step", [2, 3])
@@ -99,6 +103,7 @@ def test_a_slower_camera_gives_the_same_words_and_30_predictions_a_second(demo_f
     assert [f.t for f in footage.finals(slow)] == pytest.approx(
         [f.t for f in footage.finals(full)], abs=0.2
     )
+    assert [f.reading.text for f in footage.finals(slow)][:3] == ["help", "student", "again"]
 
 
 def test_the_projection_expects_more_while_signing_than_at_rest(demo_frames):
@@ -173,9 +178,44 @@ def test_signing_over_the_robot_gives_way():
     ]
 
 
-def test_a_reset_forgets_the_open_turn():
+def test_a_reset_gives_up_the_open_turn():
     frames = [replace(f, epoch=int(f.t > 1.95)) for f in puppet.frames(TURN)]
-    assert not footage.decisions(footage.converse(frames), Action.CLAIM)
+    closed = footage.decisions(footage.converse(frames), Action.CLAIM, Action.REPAIR)
+    assert [decision.action for decision in closed] == [Action.REPAIR]
+
+
+def turn_of(x, start_s, length_s=1.0, total_s=8.0):
+    turn = resting(start_s, x=x) + signing(length_s, x=x) + lowering(x=x)
+    return turn + resting(total_s - len(turn) / 30, x=x)
+
+
+@pytest.mark.parametrize("preset", ["balanced", "patient"])
+@pytest.mark.parametrize("after_s", [0.4, 1.0])
+def test_a_second_person_who_signs_soon_after_the_first_is_answered_too(preset, after_s):
+    frames = puppet.frames(turn_of(0.3, 1), turn_of(0.7, 2.3 + after_s))
+    closed = footage.decisions(footage.converse(frames, preset=preset), Action.CLAIM, Action.REPAIR)
+    assert [(d.action.name, d.turn.signer) for d in closed] == [("CLAIM", 0), ("CLAIM", 1)]
+    assert closed[1].turn.start == pytest.approx(2.3 + after_s, abs=0.15)
+
+
+def test_a_partner_set_within_a_turn_ends_it_at_once_and_is_not_interrupted():
+    scene, frames = Scene(), []
+    for frame in puppet.frames(turn_of(0.3, 1, 3), turn_of(0.7, 2.5, 3)):
+        if frame.t == 2:
+            scene.set_partner(1)
+        frames.append(scene.update(frame.t, frame.size, frame.signers))
+    repair, claim = footage.decisions(footage.converse(frames), Action.CLAIM, Action.REPAIR)
+    assert (repair.action, repair.turn.signer, repair.t) == (Action.REPAIR, 0, 2)
+    assert (claim.action, claim.turn.signer) == (Action.CLAIM, 1)
+    assert claim.t > 5.5
+
+
+def test_a_signer_who_is_found_anew_within_a_turn_is_not_interrupted():
+    turn = turn_of(0.5, 1, 4)
+    frames = puppet.frames(turn[:60] + [None] * 180, [None] * 70 + turn[70:])
+    closed = footage.decisions(footage.converse(frames), Action.CLAIM, Action.REPAIR)
+    assert closed
+    assert closed[0].t > 5
 
 
 @pytest.mark.parametrize(

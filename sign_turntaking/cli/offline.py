@@ -12,9 +12,9 @@ from tqdm import tqdm
 from sign_translation.errors import InputError
 from sign_turntaking.bundled import provenance
 from sign_turntaking.cli.shell import stop_request
-from sign_turntaking.evaluation.narration import narrate
+from sign_turntaking.evaluation.narration import FramingNotes, narrate
 from sign_turntaking.evaluation.overlay import Overlay
-from sign_turntaking.events import Event, Pictures
+from sign_turntaking.events import Event, Pictures, Translation
 from sign_turntaking.keypoints import Frame
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.perception.regions import Image
@@ -52,13 +52,14 @@ def run_offline(
         media = [out / OVERLAY] if filmed else videos
         results = stack.enter_context(Results(out, provenance(settings), media))
         writer = stack.enter_context(closing(VideoWriter(out / OVERLAY))) if filmed else None
-        painter = Overlay()
+        painter, framing = Overlay(), FramingNotes()
 
         def keep(events: list[Event], *, ending: bool = False) -> list[Frame]:
             for event in events:
                 results.add(event)
                 painter.add(event)
-                if line := narrate(event, results.transcript.origin, ending=ending):
+                origin = results.transcript.origin
+                if line := narrate(event, origin, ending=ending) or framing.note(event, origin):
                     tqdm.write(line)
             return [event for event in events if isinstance(event, Frame)]
 
@@ -75,7 +76,8 @@ def run_offline(
                     break
             if stop.is_set():
                 break
-        keep(pipeline.finish(), ending=True)
+        last = pipeline.finish()
+        keep(last, ending=not any(isinstance(e, Translation) and e.final for e in last))
     print(f"The timeline is {out / 'timeline.png'}; the other results lie beside it.")
 
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from sign_turntaking import keypoints as kp
 from sign_turntaking.keypoints import Hands, Points
+from sign_turntaking.perception.arms import BLINK_S, Arms
 
 REST_DEPTH = 1.1  # of the wrist
 _PALM_REST_DEPTH = 0.95  # a low wrist with the fingers raised is still signing
@@ -22,10 +23,8 @@ _MOVEMENT = 0.07  # within the window
 _JUMP_S = 0.07  # in a hold, large steps that last no longer than this are the tracker's
 _LOWERING_SPEED = 1.2  # a second
 _LOWERING_DEPTH = 0.6
-_BLINK_S = 0.1  # a hand missing for less keeps its state
 _TRUST_BODY_S = 0.6  # how long the body must put a vanished hand at rest before it is believed
 _DIP_S = 1.1  # how long a hand may stay just below the picture before it rests there
-_COVERED = 0.55  # between wrists, when one hand hides the other
 _SURE = 0.45  # the confidence that a hand needs to leave its rest
 
 _PALM = [0, 5, 9, 13, 17]
@@ -44,6 +43,7 @@ class HandState:
 
     def __init__(self) -> None:
         self._hands = [_Hand(), _Hand()]
+        self._arms = Arms()
 
     def update(self, t: float, points: Points, aspect: float) -> Hands:
         body = kp.in_body_units(points, aspect)
@@ -53,19 +53,22 @@ class HandState:
         left, right = in_image[kp.SHOULDERS]
         width = math.dist(left, right)
         edge = float(1 - (left[1] + right[1]) / 2) / width
-        for hand, part, wrist in zip(self._hands, kp.HANDS, kp.WRISTS, strict=True):
+        self._arms.update(t, points, aspect)
+        sides = zip(self._hands, self._arms.sides, kp.HANDS, kp.WRISTS, strict=True)
+        for hand, arm, part, wrist in sides:
             # A low and doubtful hand is followed, but does not start anything.
             doubtful = body[part, 3].mean() < _SURE and body[part.start, 1] > _LOWERING_DEPTH
             if body[part, 3].min() > 0 and not (doubtful and hand.state == Hands.RESTING):
                 hand.see(_Sighting(t, body[part, :2], in_image[part]), width, edge)
+            elif arm.parked and hand.state == Hands.UNSEEN:
+                hand.state = Hands.RESTING
             else:
                 hand.miss(t, body[wrist], edge)
         states = [hand.state for hand in self._hands]
-        wrists = body[kp.WRISTS]
-        if math.dist(wrists[0, :2], wrists[1, :2]) < _COVERED and wrists[:, 3].all():
+        if self._arms.overlap:
             visible = [hand.state for hand in self._hands if hand.seen_at == t]
             states = visible or states
-        return min(states, key=_URGENCY.index)
+        return self._arms.sight(min(states, key=_URGENCY.index)).hands
 
 
 class _Hand:
@@ -128,7 +131,7 @@ class _Hand:
             self.state, self._hidden_rest = Hands.RESTING, depth
         elif down and self._leaving:
             self.state = Hands.LOWERING
-        elif t - self.seen_at > _BLINK_S:
+        elif t - self.seen_at > BLINK_S:
             self.state = Hands.UNSEEN
 
     def _movement(self, width: float) -> float:

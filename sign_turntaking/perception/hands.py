@@ -16,6 +16,8 @@ _PALM = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
 _KNUCKLES = [5, 9, 9, 13]
 _PRESENT = 0.3  # the body vouches for the hand, so less is asked than of a hand on its own
 _SURE = 0.6
+_SURE_IF_GLOVED = 0.8  # in the colour of skin, more things look like a hand
+_SKIN = np.array([1.0, 0.75, 0.62], np.float32)
 _NEAR_WRIST = 0.3  # shoulder widths
 # A hand is calm while less than this share of its picture changes. It is then measured less often,
 # and its points move by no more than so much of its region.
@@ -108,12 +110,19 @@ class HandTrack:
 
     def _find(self, image: Image, rough: Region) -> Pixels | None:
         finder = self._networks.hand_finder
-        centre, bottom = rough.to_image(finder(image, rough)[0].reshape(2, 2), finder.side)
+        crop = rough.crop(image, finder.side)
+        (raw,) = finder.infer(crop if _shows_skin(crop) else _skin_coloured(crop))
+        centre, bottom = rough.to_image(raw.reshape(2, 2), finder.side)
         return self._measure(image, Region.circling(centre, 2 * centre - bottom).grown(1, 0.1))
 
     def _measure(self, image: Image, region: Region) -> Pixels | None:
         network = self._networks.hand
-        raw, presence = network(image, region)
+        crop = region.crop(image, network.side)
+        raw, presence = network.infer(crop)
+        if presence[0] < _SURE_IF_GLOVED and not _shows_skin(crop):
+            gloved_raw, gloved_presence = network.infer(_skin_coloured(crop))
+            if gloved_presence[0] >= _SURE_IF_GLOVED:
+                raw, presence = gloved_raw, gloved_presence
         if presence[0] < _PRESENT:
             return None
         position = region.to_image(raw.reshape(21, 3), network.side)
@@ -129,3 +138,15 @@ class HandTrack:
 def _region_of(points: Pixels) -> Region:
     angle = upright(points[0], points[_KNUCKLES].mean(0))
     return Region.around(points[_PALM], angle).grown(2.0, lift=0.1)
+
+
+def _shows_skin(crop: Image) -> bool:
+    """Skin of every tone is more red than blue, and the hand fills the middle of its crop."""
+    third = len(crop) // 3
+    red, _, blue = crop[third:-third:4, third:-third:4].mean((0, 1))
+    return bool(red > 1.05 * blue)
+
+
+def _skin_coloured(crop: Image) -> Image:
+    """The network knows only bare hands, so a glove is shown to it in their colour."""
+    return (crop.max(-1, keepdims=True) * _SKIN).astype(np.uint8)

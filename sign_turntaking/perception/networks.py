@@ -52,7 +52,9 @@ class Network:
         self, image: Image, region: Region, border: int = cv2.BORDER_REPLICATE
     ) -> list[NDArray[np.float32]]:
         """The outputs for that region of the picture, each flat."""
-        crop = region.crop(image, self.side, border)
+        return self.infer(region.crop(image, self.side, border))
+
+    def infer(self, crop: Image) -> list[NDArray[np.float32]]:
         request = self._idle.get()
         try:
             outputs = request.infer([crop[None]], share_inputs=True)

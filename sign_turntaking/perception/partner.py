@@ -16,6 +16,7 @@ SMALLEST, _NEAR, _READABLE_PIXELS = 0.07, 0.13, 100
 _WALKING_SPEED = 1.0  # shoulder widths a second
 _SIGNS_FOR_S = 0.2
 _KEEPS_PLACE_S = 3.0  # after signing, or after vanishing
+_YIELDS_S = 0.8  # with the hands down or out of view for so long, they yield to one who signs
 
 
 def shoulder_width(signer: Signer) -> float:
@@ -47,6 +48,7 @@ class _History:
     seen_at: float
     path: deque[tuple[float, float]] = field(default_factory=deque)
     rested_at: float = -math.inf
+    raised_at: float = -math.inf
     signed_at: float = -math.inf
 
 
@@ -66,9 +68,11 @@ class PartnerChoice:
             return self._partner
         self.overruled = None
         current = self._history.get(self._partner) if self._partner is not None else None
-        if current and t - current.signed_at < _KEEPS_PLACE_S:
-            return self._partner
         signing = [signer for signer in candidates if self._history[signer.id].signed_at == t]
+        if current and t - current.signed_at < _KEEPS_PLACE_S:
+            yields = signing and t - current.raised_at >= _YIELDS_S
+            if not yields:
+                return self._partner
         stays = [signer for signer in candidates if signer.id == self._partner]
         best = max(signing or stays or candidates, key=shoulder_width, default=None)
         self._partner = best.id if best else None
@@ -86,6 +90,8 @@ class PartnerChoice:
         plausible = could_converse(signer) and speed < _WALKING_SPEED * shoulder_width(signer)
         if signer.hands == Hands.RESTING:
             history.rested_at = t
+        else:
+            history.raised_at = t
         signs = signer.hands == Hands.MOVING and t - history.rested_at >= _SIGNS_FOR_S
         if signs and (plausible or t - history.signed_at < _KEEPS_PLACE_S):
             history.signed_at = t

@@ -12,6 +12,7 @@ from sign_turntaking.keypoints import Points
 from sign_turntaking.parameters import Box
 from sign_turntaking.perception.body import Body, measure_body
 from sign_turntaking.perception.detector import Detection, detect, views
+from sign_turntaking.perception.exposure import Exposure
 from sign_turntaking.perception.networks import Networks
 from sign_turntaking.perception.person import Job, Person
 from sign_turntaking.perception.regions import Image, Region, Snapshot
@@ -20,6 +21,7 @@ _SEARCH_EMPTY_S = 0.25
 _SEARCH_OCCUPIED_S = 0.5
 _SEARCH_UNCHANGED_S = 2.0  # for a view in which only the known people have moved
 _SEARCH_AFTER_LOSS_S = 0.5  # so long after losing someone, every frame is searched
+_NEW_VIEW_SHARE = 0.5
 _REMEMBER_S = 5.0
 _SAME_PLACE = 0.35  # shoulder widths
 _STRAYED = 0.7
@@ -38,6 +40,7 @@ class People:
     ) -> None:
         self._networks, self._ids, self._run = networks, ids, run
         self._limit, self._ignored = limit, ignored
+        self.exposure = Exposure()
         self._people: list[Person] = []
         self._gone: dict[Person, float] = {}  # with the time they were lost
         self._shape: tuple[int, ...] = ()
@@ -45,6 +48,7 @@ class People:
         self._searched: dict[Region, tuple[float, Snapshot]] = {}
         self._searched_at = -math.inf
         self._eager_searches = 0
+        self._empty_room: Snapshot | None = None
 
     def update(self, t: float, image: Image) -> dict[int, Points]:
         """Each person's points by id."""
@@ -55,6 +59,9 @@ class People:
             self._retire(t)
             self._searched = {}
             self._shape, self._eager_searches = image.shape, len(views(width, height))
+        image = self.exposure.correct(image, [person.body.reach for person in self._people])
+        if not self._people and self._view_has_changed(image):
+            self._eager_searches = len(views(width, height))
         detections = self._follow(t, image)
         self._drop_doubles()
         self._retire(t)
@@ -62,6 +69,12 @@ class People:
             self._admit(t, image, detection)
         self._run([job for person in self._people for job in person.seek(t, image)])
         return {person.id: person.points(t, width, height) for person in self._people}
+
+    def _view_has_changed(self, image: Image) -> bool:
+        """As when a camera's first black frames end or the light comes on, since the last call."""
+        before = self._empty_room
+        self._empty_room = Snapshot(image, views(image.shape[1], image.shape[0])[0])
+        return before is not None and before.changed_share(image) > _NEW_VIEW_SHARE
 
     def _follow(self, t: float, image: Image) -> list[Detection]:
         """Bodies and searches are the dear jobs, so a frame gets one of them and the rest wait."""

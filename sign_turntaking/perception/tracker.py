@@ -31,6 +31,10 @@ class Tracker:
         self._ids = count()
         self._cameras: dict[int, People] = {}
 
+    @property
+    def too_dark(self) -> bool:
+        return any(camera.exposure.too_dark for camera in self._cameras.values())
+
     def process(self, t: float, *images: Image | None) -> Frame:
         """One picture per camera, or None for a camera that has none. Stamps must increase."""
         people: list[Signer] = []

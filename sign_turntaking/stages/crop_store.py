@@ -33,14 +33,13 @@ class CropStore:
         while self._kept and self._kept[0].t < t - MAX_BRIDGE_S:
             self._kept.popleft()
 
-    def illustrated(self, signer: int, utterance: Utterance) -> Utterance:
-        """With the nearest crops for each frame. Where none are near, part of it went unseen."""
+    def illustrated(self, signer: int, utterance: Utterance) -> tuple[Utterance, bool]:
+        """With the nearest crops for each frame, and whether every frame had some near it."""
         own = [crops for crops in self._kept if crops.signer == signer]
         if not own:
-            return replace(utterance, whole=False)
+            return utterance, False
         times = np.array([crops.t for crops in own])
         chosen = nearest_frames(times, utterance.times)
         pictures = tuple(tuple(own[i].pictures[part] for part in self._shapes) for i in chosen)
         near = bool(np.abs(times[chosen] - utterance.times).max() <= MAX_BRIDGE_S)
-        signing = replace(utterance.signing, crops=pictures)
-        return replace(utterance, signing=signing, whole=utterance.whole and near)
+        return replace(utterance, signing=replace(utterance.signing, crops=pictures)), near

@@ -5,7 +5,7 @@ from dataclasses import replace
 from sign_translation.cards import read_card_values
 from sign_turntaking import crops
 from sign_turntaking.bundled import find_model
-from sign_turntaking.events import Crops, Pictures
+from sign_turntaking.events import Crops, Darkness, Pictures
 from sign_turntaking.keypoints import Frame
 from sign_turntaking.parameters import PoseSettings
 from sign_turntaking.perception.tracker import Tracker
@@ -22,14 +22,18 @@ class PoseStage:
         self.tracker = Tracker(settings.model_copy(update={"face": face}))
         self.stamps: StampFilter[Pictures] = StampFilter()
         self._epoch = 0
+        self._too_dark = False
 
-    def push(self, pictures: Pictures) -> list[Frame | Crops]:
-        """A frame comes after its crops."""
-        results: list[Frame | Crops] = []
+    def push(self, pictures: Pictures) -> list[Frame | Crops | Darkness]:
+        """A frame comes last, after what else its pictures gave."""
+        results: list[Frame | Crops | Darkness] = []
         for passed, restarts in self.stamps.push(pictures.t, pictures):
             if restarts:
                 self.tracker.reset()
             frame = self.tracker.process(passed.t, *passed.images)
+            if self.tracker.too_dark != self._too_dark:
+                self._too_dark = self.tracker.too_dark
+                results.append(Darkness(self._too_dark))
             if self.crop_spec:
                 results += crops.of_frame(self.crop_spec, frame, passed)
             results.append(replace(frame, epoch=self._epoch))

@@ -10,6 +10,7 @@ from sign_translation.reading import joined
 from sign_translation.signs import SignReader
 from sign_translation.translator import Translator
 from sign_turntaking.bundled import find_model
+from sign_turntaking.coverage import Coverage
 from sign_turntaking.events import Action, Decision, Translation, Turn
 from sign_turntaking.keypoints import Frame
 from sign_turntaking.parameters import TranslationSettings
@@ -20,8 +21,8 @@ from sign_turntaking.stages.taught import TaughtWatch
 from sign_turntaking.stamps import StampFilter
 
 _FORGET_S = 5.0
+_BRIEF_REST_S = 2.0  # within a turn
 _REMEMBERED_UTTERANCES = 2000
-_SLACK_S = 0.5  # how far the start of a turn and of its first utterance may differ
 
 
 class TranslationStage:
@@ -39,7 +40,11 @@ class TranslationStage:
             self._taught = TaughtWatch(Path(settings.taught_signs).expanduser(), reader.lexicon)
         self._t, self._epoch = -math.inf, 0
         self._waiting: list[Decision] = []
-        self._restart()
+        self._segmenters: dict[int, Segmenter] = {}
+        self._turns: dict[int, Turn] = {}  # the open ones, by signer
+        self._unclaimed: deque[Translation] = deque(maxlen=_REMEMBERED_UTTERANCES)
+        self._at_start = True  # the next frame is the first of its stream
+        self._interrupted_until = -math.inf  # newcomers until then may be signers who were lost
 
     @property
     def faults(self) -> list[str]:
@@ -55,15 +60,19 @@ class TranslationStage:
         translations = []
         for passed, restarts in self.stamps.push(frame.t, frame):
             if restarts or passed.epoch != self._epoch:
-                translations += self.flush()
-                self._restart()
-            self._t, self._epoch = passed.t, passed.epoch
-            translations += self._segment(passed) + self._settle(passed.t)
-            if self._taught:
-                self._taught.update(passed.t)
-            if self.crops:
-                needed = (segmenter.kept_since for segmenter in self._segmenters.values())
-                self.crops.forget_before(min(needed, default=passed.t))
+                translations += self.start_over(passed)
+            translations += self.follow(passed)
+        return translations
+
+    def follow(self, frame: Frame) -> list[Translation]:
+        """`push` for a frame whose stamp and epoch are known to follow the last."""
+        self._t = frame.t
+        translations = self._segment(frame) + self._settle(frame.t)
+        if self._taught:
+            self._taught.update(frame.t)
+        if self.crops:
+            needed = (segmenter.kept_since for segmenter in self._segmenters.values())
+            self.crops.forget_before(min(needed, default=frame.t))
         return translations
 
     def decide(self, decision: Decision) -> list[Translation]:
@@ -74,35 +83,54 @@ class TranslationStage:
         """No more frames are coming: answer the waiting decisions, and read what is open."""
         translations = self._settle(math.inf)
         for signer, segmenter in self._segmenters.items():
+            if segmenter.hands_are_up:
+                segmenter.coverage.miss(self._t - 1e-3, self._t)
             translations += self._read(signer, segmenter.cut())
         return translations
 
-    def _restart(self) -> None:
-        self._segmenters: dict[int, Segmenter] = {}
-        self._turns: dict[int, Turn] = {}  # the open ones, by signer
-        # Each with whether all of it was seen.
-        self._said: deque[tuple[Translation, bool]] = deque(maxlen=_REMEMBERED_UTTERANCES)
+    def start_over(self, first: Frame) -> list[Translation]:
+        """Time starts again at that frame, or the pose stage was reset. Forget everyone."""
+        signing = any(each.open_since is not None for each in self._segmenters.values())
+        interrupted = signing or any(self._t - said.end < _BRIEF_REST_S for said in self._unclaimed)
+        translations = self.flush()
+        self._segmenters, self._turns = {}, {}
+        self._unclaimed.clear()
+        self._at_start, self._epoch = True, first.epoch
+        self._interrupted_until = first.t + _FORGET_S if interrupted else -math.inf
+        return translations
 
     def _segment(self, frame: Frame) -> list[Translation]:
         for signer in frame.signers:
             if signer.id not in self._segmenters and shoulder_width(signer) >= SMALLEST:
-                self._segmenters[signer.id] = Segmenter(self._settings, frame.t)
+                interrupted = frame.t < self._interrupted_until
+                coverage = Coverage(frame.t, from_the_start=self._at_start, interrupted=interrupted)
+                self._segmenters[signer.id] = Segmenter(self._settings, frame.t, coverage)
+        self._at_start = False
         translations = []
         for signer_id, segmenter in list(self._segmenters.items()):
-            translations += self._read(
-                signer_id, segmenter.update(frame.t, frame.signer(signer_id))
-            )
-            if segmenter.unseen_s > _FORGET_S:
+            signer = frame.signer(signer_id)
+            translations += self._read(signer_id, segmenter.update(frame.t, signer))
+            if signer is None and signer_id in self._turns:
+                self._interrupted_until = frame.t + _FORGET_S
+            if signer is None and segmenter.unseen_s > _FORGET_S:
                 del self._segmenters[signer_id]
         return translations
 
     def _read(self, signer: int, utterance: Utterance | None) -> list[Translation]:
         if utterance is None:
             return []
+        coverage, illustrated = self._segmenters[signer].coverage, True
         if self.crops is not None:
-            utterance = self.crops.illustrated(signer, utterance)
+            utterance, illustrated = self.crops.illustrated(signer, utterance)
         reading = self._translator.translate(utterance.signing)
+        if not (illustrated and reading.text):
+            coverage.miss(utterance.start, utterance.end)
+        if not reading.text:
+            return []
         turn = self._turns.get(signer)
+        start = min(turn.start, utterance.start) if turn else utterance.start
+        if not coverage.is_whole(start, self._t):
+            reading = replace(reading, understood=False)
         translation = Translation(
             t=self._t,
             signer=signer,
@@ -111,15 +139,17 @@ class TranslationStage:
             start=utterance.start,
             end=utterance.end,
             language=self._translator.card.language,
-            reading=reading if utterance.whole else replace(reading, understood=False),
+            reading=reading,
         )
-        self._said.append((translation, utterance.whole))
-        return [translation] if reading.text else []
+        self._unclaimed.append(translation)
+        return [translation]
 
     def _settle(self, t: float) -> list[Translation]:
-        """Act on the decisions whose frames have been seen."""
+        """Act on the decisions whose frames have been seen. A repair needs none."""
         translations = []
-        for decision in [each for each in self._waiting if each.t <= t + 1e-6]:
+        for decision in list(self._waiting):
+            if decision.t > t + 1e-6 and decision.action != Action.REPAIR:
+                continue
             self._waiting.remove(decision)
             if decision.turn is None:
                 continue
@@ -135,17 +165,24 @@ class TranslationStage:
         segmenter = self._segmenters.get(turn.signer)
         if segmenter and segmenter.open_since is not None and segmenter.open_since <= turn.end:
             last = self._read(turn.signer, segmenter.cut())
-        parts = [
-            (said, whole)
-            for said, whole in self._said
-            if said.signer == turn.signer and said.end >= turn.start and said.start <= turn.end
-        ]
+        said = self._take_said(turn)
+        parts = [each.reading for each in said if each.end >= turn.start]
         card = self._translator.card
-        reading = joined([part.reading for part, _ in parts], card.decoding.threshold)
-        came_late = parts and parts[0][0].start > turn.start + _SLACK_S
-        if came_late or not all(whole for _, whole in parts):  # a lost part may have no words
-            reading = replace(reading, understood=False)
+        reading = joined(parts, card.decoding.threshold)
+        whole = False
+        if segmenter:
+            for unanswered in (each for each in said if each.end < turn.start):
+                segmenter.coverage.miss(unanswered.start, unanswered.end)
+            whole = segmenter.coverage.close_turn(turn.start, t)
+        reading = replace(reading, understood=reading.understood and whole)
         final = Translation(
             t, turn.signer, turn.id, True, turn.start, turn.end, card.language, reading
         )
         return [*last, final]
+
+    def _take_said(self, turn: Turn) -> list[Translation]:
+        """That signer's utterances since their last complete turn, up to the end of this one."""
+        said = [u for u in self._unclaimed if u.signer == turn.signer and u.start <= turn.end]
+        for utterance in said:
+            self._unclaimed.remove(utterance)
+        return said

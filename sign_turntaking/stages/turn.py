@@ -5,8 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from sign_turntaking.bundled import find_model
+from sign_turntaking.coverage import Coverage
 from sign_turntaking.events import ROBOT, Decision, Floor, Framing, Prediction
-from sign_turntaking.framing import SteadyFraming
+from sign_turntaking.framing import SteadyFraming, framing_of
 from sign_turntaking.keypoints import Frame, Hands, Signer
 from sign_turntaking.parameters import TurnSettings
 from sign_turntaking.policy import Cue, Moment, Policy
@@ -18,6 +19,7 @@ from sign_turntaking.stamps import StampFilter
 
 Output = Prediction | Decision | Floor
 
+_FORGET_S = 5.0
 _EMPTY_S = 2.0  # a room that is empty for longer costs no inference
 
 
@@ -26,11 +28,11 @@ class Submission:
     """A frame that awaits its decision."""
 
     frame: Frame
-    people: list[Signer]
+    people: list[Signer]  # who may take a turn
     robot_active: bool
+    too_dark: bool
     predictions: list[Prediction]
-    new_time: bool
-    new_epoch: bool
+    starts_over: bool  # time has started again, or the pose stage was reset
 
 
 class TurnStage:
@@ -45,15 +47,22 @@ class TurnStage:
         self.stamps: StampFilter[Frame] = StampFilter()
         self.policy = Policy(settings, settings.mode)
         self.robot_active = False
+        self.too_dark = False
         self.on_moment: Callable[[Moment], None] = lambda moment: None
         self._mode = settings.mode
         self._projector = Projector(model)
         self._latest = Frame(0.0, (0, 0))
+        self._decided_at = 0.0
         self._forget_people()
-        self._forget_turns(last_turn_id=0)
+        self._forget_turns()
 
     def push(self, frame: Frame) -> list[Output]:
-        return [output for submission in self.submit(frame) for output in self.decide(submission)]
+        outputs: list[Output] = []
+        for submission in self.submit(frame):
+            if submission.starts_over:
+                outputs += self.start_over()
+            outputs += self.decide(submission)
+        return outputs
 
     def set_robot_keypoints(self, signer: Signer) -> None:
         """They take the stamp of the latest frame, as `robot_active` does."""
@@ -61,35 +70,74 @@ class TurnStage:
 
     def stall(self) -> list[Output]:
         """The frames have stopped coming."""
-        t = self._latest.t
+        t = self._decided_at
         return [*self.policy.abandon(t, "the camera stopped"), *self._floor(t, Framing.NOBODY)]
+
+    def finish(self) -> list[Decision]:
+        """The input has ended, which closes the open turns."""
+        return self.policy.finish(self._decided_at)
+
+    def start_over(self) -> list[Decision]:
+        """Give up the open turns. This comes before `decide` for a submission that starts over."""
+        repairs = self.policy.abandon(self._decided_at, "the camera started again")
+        self._forget_turns()
+        return repairs
 
     def submit(self, frame: Frame) -> list[Submission]:
         submissions = []
-        for passed, new_time in self.stamps.push(frame.t, frame):
-            new_epoch, self._latest = passed.epoch != self._latest.epoch, passed
-            if new_time or new_epoch:
+        for passed, restarts in self.stamps.push(frame.t, frame):
+            starts_over = restarts or passed.epoch != self._latest.epoch
+            self._latest = passed
+            if starts_over:
                 self._forget_people()
             channels = self._channels(passed)
             people = [c.signer for c in channels if c.signer and not c.reported]
             predictions = self._predict(passed, channels)
             submissions.append(
-                Submission(passed, people, self.robot_active, predictions, new_time, new_epoch)
+                Submission(
+                    passed, people, self.robot_active, self.too_dark, predictions, starts_over
+                )
             )
         return submissions
 
     def decide(self, submission: Submission) -> list[Output]:
         self._projector.flush()
         frame, predictions = submission.frame, submission.predictions
-        if submission.new_time or submission.new_epoch:
-            self._forget_turns(0 if submission.new_time else self.policy.last_turn_id)
+        self._decided_at = frame.t
         if predictions:
             self._p_more = {each.id: each.p_more for each in predictions[-1].signers}
-        cues = {p.id: Cue(p.hands, self._p_more.get(p.id, 1.0)) for p in submission.people}
-        moment = Moment(frame.t, cues, submission.robot_active)
+        moment = Moment(frame.t, self._cues(frame, submission.people), submission.robot_active)
         self.on_moment(moment)
         decisions = self.policy.update(moment)
-        return [*predictions, *decisions, *self._floor(frame.t, self._framing.update(frame))]
+        framing = self._framing_of(frame, too_dark=submission.too_dark)
+        return [*predictions, *decisions, *self._floor(frame.t, framing)]
+
+    def _cues(self, frame: Frame, people: list[Signer]) -> dict[int, Cue]:
+        """With a robot, bystanders have cues too: one of them may soon be the partner."""
+        t, may_begin = frame.t, {person.id for person in people}
+        for signer in frame.signers:
+            self._seen_at[signer.id] = t
+            if signer.id not in self._coverages:
+                self._coverages[signer.id] = Coverage(t, from_the_start=True)
+        cues = {}
+        for signer_id, coverage in list(self._coverages.items()):
+            signer = frame.signer(signer_id)
+            sight = coverage.observe(t, signer)
+            if signer and (self._mode == "robot" or signer_id in may_begin):
+                # The model takes what it did not see for silence, so after a hole it is not asked.
+                p_more = 1.0 if coverage.lost_a_sign else self._p_more.get(signer_id, 1.0)
+                cues[signer_id] = Cue(sight.hands, p_more, sight.arm_moves, signer_id in may_begin)
+            elif t - self._seen_at[signer_id] > _FORGET_S:
+                del self._coverages[signer_id], self._seen_at[signer_id]
+        return cues
+
+    def _framing_of(self, frame: Frame, *, too_dark: bool) -> Framing:
+        """Someone whose turn is open is judged even while another person hides them."""
+        _, signing = self.policy.floor
+        watched = {signing, frame.partner.id if frame.partner else None}
+        unreadable = any(c.hands_unreadable for i, c in self._coverages.items() if i in watched)
+        framing = framing_of(frame, too_dark=too_dark, hands_unreadable=unreadable)
+        return self._framing.update(frame.t, framing)
 
     def _forget_people(self) -> None:
         self._projector.reset()
@@ -97,8 +145,10 @@ class TurnStage:
         self._robot = (-math.inf, None)
         self._occupied_at = -math.inf
 
-    def _forget_turns(self, last_turn_id: int) -> None:
-        self.policy = Policy(self.policy.settings, self._mode, last_turn_id)
+    def _forget_turns(self) -> None:
+        self.policy = Policy(self.policy.settings, self._mode, self.policy.last_turn_id)
+        self._coverages: dict[int, Coverage] = {}
+        self._seen_at: dict[int, float] = {}
         self._framing = SteadyFraming()
         self._last_floor: Floor | None = None
         self._p_more = {}

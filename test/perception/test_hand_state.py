@@ -38,8 +38,21 @@ def test_a_dip_just_below_a_close_cameras_picture_is_no_rest_unless_it_lasts():
     assert states(start + dip)[-1] == "RESTING"
 
 
-def test_a_wrist_that_the_body_invents_is_no_moving_hand():
-    assert states(resting(0.5) + signing(2, hidden=[1])) == ["RESTING"]
+def test_a_wrist_that_the_body_only_guesses_is_no_hand():
+    guessed = signing(2, hidden=[1])
+    for points in guessed:
+        points[kp.WRISTS[1], 3] = 0.3
+    assert states(resting(0.5) + guessed) == ["RESTING"]
+
+
+def test_a_visibly_raised_wrist_without_a_hand_is_unseen():
+    assert states(resting(0.5) + signing(2, hidden=[1])) == ["RESTING", "UNSEEN"]
+
+
+def test_an_arm_that_holds_a_bag_does_not_keep_the_other_hand_from_resting():
+    bag = {"left": (0.5, 0.3), "hidden": [0]}
+    found = states(resting(4, **bag) + signing(1, **bag) + lowering(**bag) + resting(1, **bag))
+    assert found[-3:] == ["MOVING", "LOWERING", "RESTING"]
 
 
 def test_finger_movement_alone_is_movement():

@@ -11,11 +11,12 @@ def partners(*people):
     return [frame.partner.id if frame.partner else None for frame in puppet.frames(*people)]
 
 
-def test_whoever_signs_becomes_the_partner_and_stays_it():
-    near = resting(2, x=0.3, width=0.35) + signing(1, x=0.3, width=0.35)
-    chosen = partners(near, resting(0.5, x=0.7) + signing(1.5, x=0.7) + resting(1, x=0.7))
+def test_whoever_signs_becomes_the_partner_and_stays_it_through_a_brief_rest():
+    near = resting(2, x=0.3, width=0.35) + signing(1.5, x=0.3, width=0.35)
+    chosen = partners(near, resting(0.5, x=0.7) + signing(1.5, x=0.7) + resting(1.5, x=0.7))
     assert chosen[0] == 0
-    assert set(chosen[30:]) == {1}
+    assert set(chosen[30:80]) == {1}
+    assert chosen[-1] == 0
 
 
 def test_a_passer_by_a_far_figure_and_a_turned_back_are_no_partners():

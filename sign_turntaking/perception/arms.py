@@ -1,0 +1,118 @@
+"""What the body's wrists tell of hands that were not found.
+
+Gloves, blur and dim light hide a hand long before they hide its arm. Lengths are in shoulder
+widths, and depth is the distance below the shoulders.
+"""
+
+import math
+from typing import NamedTuple
+
+from sign_turntaking import keypoints as kp
+from sign_turntaking.keypoints import Hands, Points
+
+BLINK_S = 0.1  # a hand that is missing for less is not lost yet
+_COVERED = 0.55  # between the wrists, when one hand may hide the other
+_VISIBLE = 0.65  # less sure wrists jump about beside a hand that is below the picture
+_RAISED_DEPTH = 0.95
+_HIGH_DEPTH = 0.7  # below it, an arm that keeps still lies folded or on a table
+_STEP = 0.2  # the body's wrists tremble by less
+_MOVING_S = 0.4  # after each step
+_PARKED_S = 3.0  # an arm that stays still and handless for so long holds a bag, or a chin
+
+
+class Sight(NamedTuple):
+    """What one frame shows of a signer's hands and arms together."""
+
+    hands: Hands
+    arm_moves: bool = False  # an arm is up and moving, but its hand is lost
+    hand_missing: bool = False  # an arm is at work, and this frame has no points for its hand
+
+
+OUT_OF_VIEW = Sight(Hands.UNSEEN)
+
+
+class _Wrist(NamedTuple):
+    on_body: tuple[float, float]
+    in_image: tuple[float, float]  # in heights of the image
+
+
+class Arm:
+    """One wrist, and when its hand was last found."""
+
+    def __init__(self) -> None:
+        self.found = False
+        self._depth = math.inf  # unless the wrist is visible
+        self._anchor: _Wrist | None = None  # where its last step ended
+        self._t = self._moved_at = self._found_at = -math.inf
+
+    @property
+    def high(self) -> bool:
+        return self._depth < _HIGH_DEPTH
+
+    @property
+    def moving(self) -> bool:
+        return self._depth < _RAISED_DEPTH and self._t - self._moved_at < _MOVING_S
+
+    @property
+    def parked(self) -> bool:
+        idle_s = self._t - max(self._moved_at, self._found_at)
+        return math.isfinite(self._depth) and idle_s >= _PARKED_S
+
+    @property
+    def at_work(self) -> bool:
+        return self.moving or (self.high and not self.parked)
+
+    @property
+    def lost(self) -> bool:
+        return self.at_work and self._t - self._found_at > BLINK_S
+
+    def update(self, t: float, wrist: _Wrist | None, shoulder_width: float, *, found: bool) -> None:
+        """`wrist` is None where the body network only guesses it."""
+        slipped = self.found and not found
+        self._t, self.found = t, found
+        if found:
+            self._found_at = t
+        self._depth = wrist.on_body[1] if wrist else math.inf
+        if wrist is None:
+            return
+        if self._anchor is None:
+            self._anchor, self._moved_at = wrist, t - _MOVING_S
+        if slipped:  # the body puts the wrist a little away from where the hand had it
+            self._anchor = wrist
+        # A step on the body alone is noise in the shoulders, and one in the image a moving camera.
+        on_body = math.dist(wrist.on_body, self._anchor.on_body)
+        in_image = math.dist(wrist.in_image, self._anchor.in_image) / shoulder_width
+        if min(on_body, in_image) > _STEP:
+            self._anchor, self._moved_at = wrist, t
+
+
+class Arms:
+    """One signer's, the left first."""
+
+    def __init__(self) -> None:
+        self.sides = (Arm(), Arm())
+        self.overlap = False  # one hand may hide the other
+
+    def update(self, t: float, points: Points, aspect: float) -> None:
+        body = kp.in_body_units(points[kp.BODY], aspect)
+        in_image = points[kp.BODY, :2] * (aspect, 1)
+        width = math.dist(*in_image[kp.SHOULDERS])
+        for arm, index, hand in zip(self.sides, kp.WRISTS, kp.HANDS, strict=True):
+            wrist = None
+            if body[index, 3] >= _VISIBLE and in_image[index, 1] < 1:
+                wrist = _Wrist(tuple(body[index, :2].tolist()), tuple(in_image[index].tolist()))
+            arm.update(t, wrist, width, found=bool(points[hand, 3].min() > 0))
+        left, right = body[kp.WRISTS]
+        self.overlap = bool(left[3] and right[3]) and math.dist(left[:2], right[:2]) < _COVERED
+
+    def sight(self, hands: Hands) -> Sight:
+        """`hands` is what the found hands do. While an arm's hand is lost, that is not all."""
+        any_found = any(arm.found for arm in self.sides)
+        arm_moves = any(arm.lost and arm.moving for arm in self.sides)
+        hidden_by_other = self.overlap and any_found and not arm_moves
+        lost = any(arm.lost for arm in self.sides) and not hidden_by_other
+        if lost and not (hands == Hands.MOVING and any_found):
+            hands = Hands.UNSEEN
+        missing = any(arm.at_work and not arm.found for arm in self.sides)
+        missing = missing or (hands in (Hands.MOVING, Hands.HELD) and not any_found)
+        return Sight(hands, arm_moves, missing)
