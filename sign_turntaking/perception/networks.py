@@ -1,5 +1,6 @@
 """MediaPipe's networks, taken from its wheel and run by OpenVINO."""
 
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from queue import SimpleQueue
@@ -21,7 +22,7 @@ class Network:
     def __init__(
         self, name: str, outputs: int, threads: int, precision: str, *, centred: bool = False
     ) -> None:
-        core = ov.Core()
+        core = _core()
         whole = core.read_model(_model_file(name))
         # Leaving out the later outputs also drops the layers that only they need.
         model = ov.Model(whole.get_results()[:outputs], whole.get_parameters())
@@ -87,6 +88,12 @@ class Networks:
 def _cpu_has(*flags: str) -> bool:
     info = Path("/proc/cpuinfo")
     return info.exists() and not set(info.read_text().split()).isdisjoint(flags)
+
+
+@cache
+def _core() -> ov.Core:
+    """Each core swaps the signal stack, and two that end out of order make Ctrl-C crash."""
+    return ov.Core()
 
 
 def _model_file(name: str) -> Path:

@@ -1,13 +1,18 @@
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from pympi.Elan import Eaf
 
 from sign_translation.errors import InputError
 from sign_turntaking.evaluation.pairing import pair_with_references
 from sign_turntaking.evaluation.references import Reference
+from sign_turntaking.recordings.bag_writer import BagWriter
 from sign_turntaking.recordings.elan import ElanFile, Span
 from training.corpora.dialogues import DialogueCorpus, find_dialogues
+from training.corpora.prepared import prepare
 
 TWO = {"file:///films/a.mp4": None, "file:///C:\\films\\Geba%CC%88rde%20B.MP4": 3000}
 
@@ -59,3 +64,16 @@ def test_each_signer_of_a_dialogue_has_their_own_offset(tmp_path):
     corpus = DialogueCorpus(folder=tmp_path, keypoints=("{name}_a.pose", "{name}_b.pose"))
     (dialogue,), _ = find_dialogues(corpus)
     assert dialogue.origins_ms() == [0, 3000]
+
+
+def test_prepared_signers_both_begin_with_the_annotations(tmp_path, demo_frames):
+    annotate(tmp_path / "talk.eaf", {"talk_A.mp4": None, "talk_B.mp4": 3000})
+    sign = demo_frames[:90]
+    for name, frames in {"talk_A": sign, "talk_B": sign[:1] * 90 + sign}.items():
+        with closing(BagWriter(tmp_path / name, {})) as writer:
+            for index, frame in enumerate(frames):
+                writer.write(replace(frame, t=index / 30))
+    corpus = DialogueCorpus(folder=tmp_path, keypoints=("{name}_A", "{name}_B"))
+    (dialogue,), _ = prepare(corpus, tmp_path / "cache", 1)
+    assert dialogue.frames == 90
+    np.testing.assert_allclose(*dialogue.points(0, 90), atol=1e-3)

@@ -11,6 +11,7 @@ from sign_turntaking import keypoints as kp
 from sign_turntaking.events import Pictures, RobotActive, RobotKeypoints
 from sign_turntaking.keypoints import Frame, Points, Signer
 from sign_turntaking.perception.partner import nearest, shoulder_width
+from sign_turntaking.recordings.people import identified
 from sign_turntaking.recordings.pose_file import PoseFile
 from sign_turntaking.recordings.sources import open_recording
 from sign_turntaking.resampling import MAX_BRIDGE_S, RATE_HZ, Resampler
@@ -27,17 +28,23 @@ class Motion:
     robot_active: np.typing.NDArray[np.bool_] | None = None  # (T,), where a bag reports it
 
 
-def read_motion(files: Sequence[Path], *, robot: bool) -> Motion:
-    """A file per signer, or one with both. With `robot`, the second signer is the robot."""
+def read_motion(
+    files: Sequence[Path], *, robot: bool, origins_ms: Sequence[int] = (0, 0)
+) -> Motion:
+    """A file per signer, or one with both. With `robot`, the second signer is the robot.
+
+    `origins_ms` has each file's moment at which the motion is to begin.
+    """
     for file in files:
         if not file.exists():
             raise InputError(f"{file}: no such file")
     if len(files) == 1 and files[0].name.endswith((".json", ".json.gz")):
         cameras = openpose.read_cameras(files[0])
-        return _aligned([(on_grid(c.frames()), c.size[0] / c.size[1]) for c in cameras])
+        signers = [(on_grid(c.frames()), c.size[0] / c.size[1]) for c in cameras]
+        return _aligned(signers, [origins_ms[0]] * 2)
     if len(files) == 2:
-        return _aligned([_one_signer(file) for file in files])
-    return _both_signers(files[0], robot=robot)
+        return _aligned([_one_signer(file) for file in files], origins_ms)
+    return _both_signers(files[0], origins_ms[0], robot=robot)
 
 
 def on_grid(frames: Iterable[tuple[float, Points]]) -> np.typing.NDArray[np.float16]:
@@ -58,9 +65,22 @@ def on_grid(frames: Iterable[tuple[float, Points]]) -> np.typing.NDArray[np.floa
     return np.array(grid)
 
 
-def _aligned(signers: list[tuple[np.typing.NDArray[np.float16], float]]) -> Motion:
-    """Both start together, and the dialogue ends with the shorter one."""
+def _since(origin_ms: int, grid: np.typing.NDArray[np.float16]) -> np.typing.NDArray[np.float16]:
+    """The frames from that moment on. Before the recording begins, nobody is seen."""
+    start = round(origin_ms * RATE_HZ / 1000)
+    if start >= len(grid):
+        raise InputError(f"the keypoints end before their ELAN offset of {origin_ms} ms")
+    if start < 0:
+        return np.concatenate([np.zeros((-start, *grid.shape[1:]), grid.dtype), grid])
+    return grid[start:]
+
+
+def _aligned(
+    signers: list[tuple[np.typing.NDArray[np.float16], float]], origins_ms: Sequence[int]
+) -> Motion:
+    """Each starts at its origin, and the dialogue ends with the shorter one."""
     (first, first_aspect), (second, second_aspect) = signers
+    first, second = _since(origins_ms[0], first), _since(origins_ms[1], second)
     frames = min(len(first), len(second))
     return Motion(np.stack([first[:frames], second[:frames]]), (first_aspect, second_aspect))
 
@@ -68,8 +88,12 @@ def _aligned(signers: list[tuple[np.typing.NDArray[np.float16], float]]) -> Moti
 def _one_signer(file: Path) -> tuple[np.typing.NDArray[np.float16], float]:
     if file.suffix.lower() == ".pose":
         pose = PoseFile.read(file)
-        frames = ((t, max(people, key=lambda p: p[:, 3].sum())) for t, people in pose.frames())
-        return on_grid(frames), pose.size[0] / pose.size[1]
+        aspect = pose.size[0] / pose.size[1]
+        frames = (
+            (t, max(people.values(), key=lambda p: p[:, 3].sum(), default=kp.no_points()))
+            for t, people in identified(pose.frames(), aspect, pose.least_hand_confidence)
+        )
+        return on_grid(frames), aspect
     sizes: list[int] = []
 
     def points() -> Iterator[tuple[float, Points]]:
@@ -81,7 +105,7 @@ def _one_signer(file: Path) -> tuple[np.typing.NDArray[np.float16], float]:
     return on_grid(points()), sizes[0] / sizes[1]
 
 
-def _both_signers(file: Path, *, robot: bool) -> Motion:
+def _both_signers(file: Path, origin_ms: int, *, robot: bool) -> Motion:
     aspects = [1.0, 1.0]
     reports = False
 
@@ -97,7 +121,7 @@ def _both_signers(file: Path, *, robot: bool) -> Motion:
                     both[side, :-1], aspects[side] = signer.points, signer.aspect
             yield frame.t, both
 
-    grid = on_grid(points()).swapaxes(0, 1)
+    grid = _since(origin_ms, on_grid(points())).swapaxes(0, 1)
     robot_active = grid[1, :, -1, 3] > 0 if robot and reports else None
     return Motion(grid[:, :, :-1], (aspects[0], aspects[1]), robot_active)
 

@@ -138,7 +138,7 @@ def _read(corpus: DialogueCorpus, cache: Path, dialogue: Dialogue) -> tuple[Side
     if not dialogue.keypoints:
         return sides, None
     with_robot = sides[1].label == "robot"
-    motion = read_motion(dialogue.keypoints, robot=with_robot)
+    motion = read_motion(dialogue.keypoints, robot=with_robot, origins_ms=dialogue.origins_ms())
     if not all(side.any() for side in motion.points[: 1 if with_robot else 2]):
         raise InputError("a signer is never seen in its keypoints")
     if motion.robot_active is not None and not sides[1].glosses:
