@@ -8,7 +8,7 @@ from std_srvs.srv import Trigger
 
 from sign_translation.errors import InputError
 from sign_turntaking.camera_pair import CameraPair
-from sign_turntaking.events import Crops, Pictures
+from sign_turntaking.events import Crops, Darkness, Pictures
 from sign_turntaking.keypoints import Frame
 from sign_turntaking.messages import TOPICS, seconds
 from sign_turntaking.nodes import topics
@@ -28,7 +28,7 @@ class PoseNode(StageNode):
     """It works in the subscription's callback, whose queue holds one image: there is no backlog."""
 
     settings_type = PoseNodeSettings
-    outputs = (Frame,)
+    outputs = (Frame, Darkness)
     stage: PoseStage
 
     def __init__(self, **options: Any) -> None:
@@ -38,6 +38,7 @@ class PoseNode(StageNode):
         return PoseStage(self.settings)
 
     def listen(self) -> None:
+        self.emit([Darkness(self.stage.too_dark)])  # an earlier pose node may have said otherwise
         self._offer_pictures()
         self._pair: CameraPair[Any] = CameraPair()
         self._cameras = []

@@ -9,7 +9,7 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from std_msgs.msg import Header
 
-from sign_turntaking.events import Floor, RobotActive, RobotKeypoints
+from sign_turntaking.events import Darkness, Floor, RobotActive, RobotKeypoints
 from sign_turntaking.messages import TOPICS, Encoder
 
 DEPTH = 100
@@ -31,7 +31,7 @@ def new_encoder() -> Encoder:
 
 def publisher(node: Node, kind: type) -> Any:
     topic, name = TOPICS[kind]
-    latched = kind in (Floor, RobotActive)
+    latched = kind in (Floor, Darkness, RobotActive)
     return node.create_publisher(message_class(name), topic, _LATCHED if latched else _EVENTS)
 
 
@@ -39,7 +39,7 @@ def subscription(
     node: Node, kind: type, callback: Callable[[Any], None], *, raw: bool = False
 ) -> Any:
     topic, name = TOPICS[kind]
-    qos = {Floor: _LATCHED, RobotKeypoints: ANY_PUBLISHER}
+    qos = {Floor: _LATCHED, Darkness: _LATCHED, RobotKeypoints: ANY_PUBLISHER}
     return node.create_subscription(
         message_class(name), topic, callback, qos.get(kind, _EVENTS), raw=raw
     )

@@ -1,7 +1,6 @@
 """The turn node: keypoints to the prediction, the decision and the floor."""
 
 import math
-from collections import deque
 from dataclasses import fields
 from typing import Any
 
@@ -9,7 +8,14 @@ import torch
 from rcl_interfaces.msg import SetParametersResult
 
 from sign_translation.errors import InputError
-from sign_turntaking.events import Decision, Floor, Prediction, RobotActive, RobotKeypoints
+from sign_turntaking.events import (
+    Darkness,
+    Decision,
+    Floor,
+    Prediction,
+    RobotActive,
+    RobotKeypoints,
+)
 from sign_turntaking.keypoints import Frame
 from sign_turntaking.messages import TOPICS, seconds
 from sign_turntaking.nodes import topics
@@ -18,7 +24,6 @@ from sign_turntaking.nodes.declaring import unset
 from sign_turntaking.nodes.matching import FlagSubscription
 from sign_turntaking.nodes.running import run_node
 from sign_turntaking.parameters import Timing, TurnNodeSettings
-from sign_turntaking.policy import Moment
 from sign_turntaking.stages.turn import Output, TurnStage
 
 _SAME_STAMP_S = 1e-4
@@ -42,8 +47,7 @@ class TurnNode(StageNode):
         flag = FlagSubscription(self, TOPICS[RobotActive][0], self._on_robot_active)
         self.while_active.callback(flag.destroy)
         self.subscribe(RobotKeypoints, lambda robot: self.stage.set_robot_keypoints(robot.signer))
-        self._moments: deque[Moment] = deque(maxlen=1)
-        self.stage.on_moment = self._moments.append
+        self.subscribe(Darkness, self._on_darkness)
         self._latest_t = -math.inf
         self._last_t: float | None = None  # of a recording's last frame, once that is known
         ending = topics.end_subscription(self, self._on_end)
@@ -67,16 +71,10 @@ class TurnNode(StageNode):
         if self._last_t is None or abs(self._latest_t - self._last_t) > _SAME_STAMP_S:
             return []
         self._last_t = None
-        return self._finish()
+        return [*self.stage.finish(), *self.stage.stall()]
 
-    def _finish(self) -> list[Output]:
-        """Hands that are at rest will stay so, and end their turn. Other open turns are lost."""
-        policy = self.stage.policy
-        no_wait = {"rest_timeout_s": 0.0, "long_turn_extra_s": 0.0}
-        policy.settings = self.settings.model_copy(update=no_wait)
-        claims = [decision for moment in self._moments for decision in policy.update(moment)]
-        policy.settings = self.settings
-        return [*claims, *self.stage.stall()]
+    def _on_darkness(self, darkness: Darkness) -> None:
+        self.stage.too_dark = darkness.too_dark
 
     def _on_robot_active(self, active: bool) -> None:
         self.stage.robot_active = active

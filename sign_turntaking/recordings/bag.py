@@ -13,7 +13,7 @@ from rosbags.interfaces import Connection
 
 from sign_translation.errors import InputError
 from sign_turntaking.camera_pair import CameraPair
-from sign_turntaking.events import Input, Pictures, RobotActive, RobotKeypoints
+from sign_turntaking.events import Darkness, Input, Pictures, RobotActive, RobotKeypoints
 from sign_turntaking.keypoints import Frame
 from sign_turntaking.messages import TOPICS, decode, seconds
 from sign_turntaking.perception.images import decode_image
@@ -26,14 +26,14 @@ __all__ = ["image_topics", "is_bag", "read_events", "read_inputs", "reports_robo
 
 _IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
 _FRAME_TYPES = (*_IMAGE_TYPES, TOPICS[Frame][1])
-_ROBOT_KINDS = {TOPICS[kind][1]: kind for kind in (RobotActive, RobotKeypoints)}
+_REPORTS = (Darkness, RobotActive, RobotKeypoints)
 _STAMPS_CHECKED = 20
 
 _log = logging.getLogger(__name__)
 
 
 def read_inputs(path: Path, topics: Sequence[str] = ()) -> Iterator[Input]:
-    """The keypoints or else the images, in rising time, with what the robot said of itself.
+    """The keypoints or else the images, in rising time, with the reports on the robot and the light.
 
     `topics` names the keypoint topic, or one or two image topics, where the bag has a choice.
     """
@@ -69,7 +69,7 @@ def image_topics(path: Path) -> list[str]:
 
 def reports_robot(path: Path) -> bool:
     with open_storage(path) as storage:
-        return any(_robot_kind(c) is RobotActive and c.msgcount for c in storage.connections)
+        return any(_report_kind(c) is RobotActive and c.msgcount for c in storage.connections)
 
 
 def _logged_inputs(
@@ -78,15 +78,15 @@ def _logged_inputs(
     """Each input, with the time at which the bag logged it."""
     if stamp_fault := _stamp_fault(storage, chosen):
         _log.warning("%s: %s; using the times at which they were recorded", path, stamp_fault)
-    robot_topics = [c.topic for c in storage.connections if _robot_kind(c)]
+    reports = {c.topic: c.msgtype for c in storage.connections if _report_kind(c)}
     pair: CameraPair[Image] = CameraPair()
     usable = skipped = 0
     fault = "has no messages"
-    for record in storage.records(chosen + robot_topics, [*_FRAME_TYPES, *_ROBOT_KINDS]):
+    for record in storage.records([*chosen, *reports], [*_FRAME_TYPES, *reports.values()]):
         connection, logged_s = record.connection, record.logged_s
         try:
             message = record.message()
-            if kind := _ROBOT_KINDS.get(connection.msgtype):
+            if kind := _report_kind(connection):
                 yield decode(kind, message), logged_s
                 continue
             t = logged_s if stamp_fault else seconds(message.header.stamp)
@@ -130,9 +130,12 @@ def _cameras(connections: list[Connection]) -> list[str]:
     return [topic for topic in topics if "debug_image" not in topic]
 
 
-def _robot_kind(connection: Connection) -> type | None:
-    kind = _ROBOT_KINDS.get(connection.msgtype)
-    return kind if kind and connection.topic.endswith(TOPICS[kind][0]) else None
+def _report_kind(connection: Connection) -> type | None:
+    for kind in _REPORTS:
+        topic, message_type = TOPICS[kind]
+        if connection.msgtype == message_type and connection.topic.endswith(topic):
+            return kind
+    return None
 
 
 def _choose(path: Path, connections: list[Connection], topics: Sequence[str]) -> list[str]:

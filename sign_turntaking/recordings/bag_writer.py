@@ -55,6 +55,7 @@ class BagWriter:
         self._connections: dict[str, Connection] = {}
         self._time_ns = self._offset_ns = 0
         self._failure: OSError | None = None
+        self._before_first_frame: list[Event] | None = []
 
     def write(self, event: Event) -> None:
         """An event is logged right after the latest frame, and time that jumps back runs on."""
@@ -62,6 +63,12 @@ class BagWriter:
             stamp_ns = round(event.t * 1e9)
             self._offset_ns = max(self._offset_ns, self._time_ns - stamp_ns)
             self._time_ns = stamp_ns + self._offset_ns
+            early, self._before_first_frame = self._before_first_frame, None
+            for each in early or ():
+                self.write(each)
+        elif self._before_first_frame is not None:  # it has no time yet
+            self._before_first_frame.append(event)
+            return
         topic, message_type = TOPICS[type(event)]
         data = typestore().serialize_cdr(self._encoder.encode(event), message_type)
         self.write_raw(f"{self._namespace}/{topic}", message_type, self._time_ns, data)

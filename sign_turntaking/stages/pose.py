@@ -22,7 +22,7 @@ class PoseStage:
         self.tracker = Tracker(settings.model_copy(update={"face": face}))
         self.stamps: StampFilter[Pictures] = StampFilter()
         self._epoch = 0
-        self._too_dark = False
+        self.too_dark = False
 
     def push(self, pictures: Pictures) -> list[Frame | Crops | Darkness]:
         """A frame comes last, after what else its pictures gave."""
@@ -31,9 +31,9 @@ class PoseStage:
             if restarts:
                 self.tracker.reset()
             frame = self.tracker.process(passed.t, *passed.images)
-            if self.tracker.too_dark != self._too_dark:
-                self._too_dark = self.tracker.too_dark
-                results.append(Darkness(self._too_dark))
+            if self.tracker.too_dark != self.too_dark:
+                self.too_dark = self.tracker.too_dark
+                results.append(Darkness(self.too_dark))
             if self.crop_spec:
                 results += crops.of_frame(self.crop_spec, frame, passed)
             results.append(replace(frame, epoch=self._epoch))
