@@ -17,9 +17,9 @@ from sign_translation.translation_card import TranslationCard
 # is above _LEVEL plus _RIVALRY times the cosine to the nearest of those.
 _SLOPE, _LEVEL, _RIVALRY = 16.0, 0.15, 0.87
 _DISPLACED = 3  # distractors per taught sign, one of which may well be that sign
-# Among many taught signs, some are near any sign by chance. Past the first few, they count for less
-# against a sign that is read as one of the vocabulary, the more so the further they fall short.
-_FEW, _CROWDING = 20, 0.5
+# Among many taught signs, some are near any sign by chance. So all together get the prior of a few,
+# and one that falls short of the level takes still less from a sign of the vocabulary.
+_FEW, _SHORTFALL = 20, 0.5
 
 
 class Lexicon:
@@ -113,9 +113,9 @@ class Lexicon:
         nearest_rival = (directions @ self._rivals.T).amax(-1)
         level = _LEVEL + _RIVALRY * nearest_rival
         log_odds = _SLOPE * (directions @ self._means.T - level[:, None])  # (N, taught)
-        crowding = _CROWDING * math.log(max(1, len(self._places) / _FEW))
+        crowding = math.log(max(1, len(self._places) / _FEW))
         shortfall = (-log_odds).clamp(min=0)
-        log_odds -= crowding * sureness[:, None] * (1 + shortfall)
+        log_odds -= crowding * (1 + _SHORTFALL * shortfall * sureness[:, None])
         shares = F.pad(log_odds, (1, 0)).softmax(-1)
         return shares[:, 0], shares[:, 1:]
 

@@ -48,7 +48,8 @@ def _imported_files(tree: ast.Module, root: Path) -> Iterator[Path | None]:
 
 def _without_docstrings(tree: ast.Module) -> str:
     for node in ast.walk(tree):
-        documented = isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef)
-        if documented and ast.get_docstring(node) is not None:
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(
+            node
+        ):
             del node.body[0]
     return ast.dump(tree)
