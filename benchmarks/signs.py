@@ -87,8 +87,8 @@ def sequences(model: str = "asl", split: str = "test") -> dict[str, Any]:
 
 
 def foreign() -> dict[str, Any]:
-    """The share `understood` of movement that a model never learned to name."""
-    asl, dgs = (Translator.load(find_model(name)) for name in ("asl", "dgs"))
+    """The share `understood` of movement that `asl` never learned to name."""
+    asl = Translator.load(find_model("asl"))
     german = dgs30.read_clips(footage.data() / "dgs30")[::4]
     said = []
     for video in sorted((footage.data() / "intel/not_signing").glob("*.m*")):
@@ -97,7 +97,6 @@ def foreign() -> dict[str, Any]:
         said += [e.reading for e in events if isinstance(e, Translation)]
     return {
         "german_signs_by_asl": fmean(asl.translate(_signing(c)).understood for c in german),
-        "asl_signs_by_dgs": fmean(dgs.translate(_signing(c)).understood for c in _clips("test")),
         "not_signing": {"read": len(said), "understood": sum(r.understood for r in said)},
     }
 

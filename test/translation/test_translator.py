@@ -11,7 +11,8 @@ from sign_turntaking.bundled import MODELS
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.segments import signing_of
 from sign_turntaking.teaching import ExampleCutter
-from training.clips import dgs30
+from test.training.wlasl import write_subset
+from training.clips import dgs30, wlasl
 from training.translation import augment
 
 EVERYDAY = "hello,goodbye,thank you,sorry,stop,wait,where,understand,slow,hungry,night,sister"
@@ -87,6 +88,13 @@ def test_signs_without_a_dip_between_them_come_in_order(asl, clip):
 def test_signs_of_another_language_are_seldom_understood(asl, sign_data):
     clips = dgs30.read_clips(sign_data / "dgs30")[::30]
     assert np.mean([asl.translate(each.source).understood for each in clips]) < 0.25
+
+
+def test_asl_signs_are_seldom_understood_as_german_words(sign_data, tmp_path):
+    dgs = Translator.load(MODELS / "dgs")
+    glosses = Translator.load(MODELS / "asl").card.vocabulary[::2]
+    clips = wlasl.read_clips(write_subset(sign_data, tmp_path / "asl", glosses, "test", 1))
+    assert np.mean([dgs.translate(each.source).understood for each in clips]) < 0.08
 
 
 def test_the_best_division_and_its_share():
