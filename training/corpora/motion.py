@@ -149,7 +149,7 @@ def _frames(file: Path) -> Iterator[tuple[Frame, bool | None, Signer | None]]:
             active = item.active
         elif isinstance(item, RobotKeypoints):
             robot, robot_t = item.signer, t
-        elif item.t > t:
+        elif isinstance(item, Pictures | Frame) and item.t > t:
             t = item.t
             if isinstance(item, Pictures):
                 tracker = tracker or fresh_tracker()
