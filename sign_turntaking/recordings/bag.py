@@ -33,7 +33,7 @@ _log = logging.getLogger(__name__)
 
 
 def read_inputs(path: Path, topics: Sequence[str] = ()) -> Iterator[Input]:
-    """The keypoints or else the images, in rising time, with the reports on the robot and the light.
+    """The keypoints or else the images, in rising time, with the reports between them.
 
     `topics` names the keypoint topic, or one or two image topics, where the bag has a choice.
     """
