@@ -5,6 +5,7 @@ from typing import Generic, TypeVar
 
 JUMP_S = 2.0
 RESTART_S = 0.25  # stamps that run on for so long in the past are no stragglers
+_LATEST_S = 10.0  # an item that is later than this does not belong into a gap
 
 T = TypeVar("T")
 
@@ -29,7 +30,7 @@ class StampFilter(Generic[T]):
             self._drop_waiting()
             self._advance(t)
             return [(item, False)]
-        is_late = last - t < JUMP_S and any(start < t < end for start, end in self._gaps)
+        is_late = last - t < _LATEST_S and any(start < t < end for start, end in self._gaps)
         if t == last or is_late:
             self.dropped += 1
             return []
@@ -41,8 +42,11 @@ class StampFilter(Generic[T]):
         if run_s == 0 or (restarts and run_s < RESTART_S):
             return []
         passing, self._waiting = self._waiting, []
+        if restarts:
+            self._gaps.clear()
+        else:
+            self._advance(passing[0][0])
         self._last = t
-        self._gaps.clear()
         return [(each, restarts and index == 0) for index, (_, each) in enumerate(passing)]
 
     def _goes_on(self, t: float, last: float) -> bool:
