@@ -99,7 +99,7 @@ def _filmed(
 ) -> Image:
     height, width = image.shape[:2]
     matrix = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, scale)
-    matrix[:, 2] += np.asarray(shift)
+    matrix[:, 2] = matrix[:, 2] + np.asarray(shift)
     filmed = cv2.warpAffine(image, matrix, (width, height), borderMode=cv2.BORDER_REPLICATE)
     return np.asarray(filmed, np.uint8)
 

@@ -99,13 +99,15 @@ class Activity:
             self._still_s += elapsed
 
     def _has_begun(self) -> bool:
-        if self.hands == Hands.MOVING:
-            return self._moved_s >= self._onset_s
-        if self.hands == Hands.HELD:
-            return self._moved_s >= _HOLD_TO_HOLD_S
-        if self.hands == Hands.UNSEEN and self._moved_s >= _TWITCH_S:
-            return self._t - self.start >= self._onset_s + _UNSEEN_ONSET_S
-        return False
+        if self.hands == Hands.MOVING and self._moved_s >= self._onset_s:
+            return True
+        if self.hands == Hands.HELD and self._moved_s >= _HOLD_TO_HOLD_S:
+            return True
+        partly_unseen = min(self._moved_s, self.unseen_total_s) >= _TWITCH_S
+        still_up = self.hands not in (Hands.RESTING, Hands.LOWERING)
+        return (
+            partly_unseen and still_up and self._t - self.start >= self._onset_s + _UNSEEN_ONSET_S
+        )
 
     def _has_given_up(self) -> bool:
         paused_s = max(self.still_s, self.unseen_s)

@@ -33,6 +33,7 @@ FACE_EYES = [FACE.start + i for i in (*range(17, 27), *range(36, 48), 68, 69)]  
 FACE_MOUTH = [FACE.start + i for i in range(48, 68)]
 
 SEEN = 0.5  # below this confidence a body point is the network's guess
+_OWN_TILT, _CAMERA_TILT = np.radians([8, 14])
 
 _BODY_MIRROR = [0, 4, 5, 6, 1, 2, 3, *(i + (1 if i % 2 else -1) for i in range(7, 25))]
 _FACE_MIRROR = [
@@ -100,7 +101,7 @@ def mirrored(points: Points) -> Points:
 def in_body_units(points: Points, aspect: float) -> Points:
     """Points (..., 137, 4) measured in shoulder widths from midway between the shoulders.
 
-    y still points down. Where a shoulder is missing, every point is.
+    y still points down, and a camera's roll is undone. Where a shoulder is missing, every point is.
     """
     scaled = points[..., :3] * np.array([aspect, 1, aspect], np.float32)
     shoulders = scaled[..., SHOULDERS, :2]
@@ -108,6 +109,7 @@ def in_body_units(points: Points, aspect: float) -> Points:
     usable = (points[..., SHOULDERS, 3] > 0).all(axis=-1) & (width > 1e-3)
     scaled[..., :2] -= shoulders.mean(axis=-2, keepdims=True)
     scaled /= np.maximum(width, 1e-3)[..., None, None]
+    _undo_roll(scaled, roll(points, aspect))
     found = usable[..., None, None] & (points[..., 3:] > 0)
     return np.concatenate([scaled, points[..., 3:]], axis=-1) * found
 
@@ -127,6 +129,14 @@ def roll(points: Points, aspect: float) -> NDArray[np.float32]:
     found = (points[..., [*SHOULDERS, NOSE], 3] > 0).all(-1)
     smaller = np.where(abs(shoulders) < abs(neck), shoulders, neck)
     return np.asarray(smaller * agree * found, np.float32)
+
+
+def _undo_roll(centred: Points, angle: NDArray[np.float32]) -> None:
+    """In place. A slight tilt is the signer's own, so the correction fades in."""
+    share = np.clip((abs(angle) - _OWN_TILT) / (_CAMERA_TILT - _OWN_TILT), 0, 1)
+    if share.any():
+        places = (centred[..., 0] + 1j * centred[..., 1]) * np.exp(-1j * share * angle)[..., None]
+        centred[..., 0], centred[..., 1] = places.real, places.imag
 
 
 def wrist_depth(body: Points) -> NDArray[np.float32]:

@@ -202,3 +202,29 @@ def test_input_that_ends_as_the_hands_fall_is_answered_and_within_a_sign_is_repa
     fallen, cut = footage.converse(frames[:-88]), footage.converse(frames[:-110])
     assert (responses(fallen), understood(footage.finals(fallen))) == (["CLAIM"], ["student help"])
     assert (responses(cut), understood(cut)) == (["REPAIR"], [])
+
+
+def moved(frame, change):
+    """With x and y, as a complex number in heights of the picture, changed by that function."""
+    signer = frame.signers[0]
+    points = signer.points.copy()
+    places = change(points[:, 0] * signer.aspect + 1j * points[:, 1])
+    points[:, 0], points[:, 1] = places.real / signer.aspect, places.imag
+    return replace(frame, signers=(replace(signer, points=points * (points[:, 3:] > 0)),))
+
+
+def test_the_resting_hands_of_someone_who_passes_in_front_do_not_end_the_turn():
+    shifts = np.linspace(-0.4, 0.4, 18)
+    passing = [moved(rest(1)[0], lambda place, shift=shift: place + shift) for shift in shifts]
+    frames = spliced(sign("student")[:-8], passing, sign("help")[8:])
+    events = footage.converse(frames)
+    assert footage.decisions(events, Action.CLAIM, Action.REPAIR)[0].t > frames[-1].t - 3
+    assert not understood(events)
+
+
+@pytest.mark.parametrize("degrees", [-22, 22])
+def test_a_rolled_camera_gives_the_same_words(degrees):
+    frames, wanted = clean(("student", "help"))
+    centre, turn = 0.66 + 0.5j, np.exp(1j * np.radians(degrees))
+    rolled = retracked(moved(f, lambda place: centre + (place - centre) * turn) for f in frames)
+    assert understood(footage.converse(rolled)) == understood(wanted)

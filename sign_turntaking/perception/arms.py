@@ -5,6 +5,7 @@ widths, and depth is the distance below the shoulders.
 """
 
 import math
+from collections import deque
 from typing import NamedTuple
 
 from sign_turntaking import keypoints as kp
@@ -18,6 +19,8 @@ _HIGH_DEPTH = 0.7  # below it, an arm that keeps still lies folded or on a table
 _STEP = 0.2  # the body's wrists tremble by less
 _MOVING_S = 0.4  # after each step
 _PARKED_S = 3.0  # an arm that stays still and handless for so long holds a bag, or a chin
+_PASSING_S, _PASSING_STEP = 0.2, 0.35  # a body that moves so far in that time is walking by
+_JUST_SIGNED_S = 1.0
 
 
 class Sight(NamedTuple):
@@ -92,6 +95,9 @@ class Arms:
     def __init__(self) -> None:
         self.sides = (Arm(), Arm())
         self.overlap = False  # one hand may hide the other
+        self._path: deque[tuple[float, float]] = deque()  # of the shoulders across the picture
+        self._worked_at = -math.inf
+        self._swept_away = False
 
     def update(self, t: float, points: Points, aspect: float) -> None:
         body = kp.in_body_units(points[kp.BODY], aspect)
@@ -104,6 +110,7 @@ class Arms:
             arm.update(t, wrist, width, found=bool(points[hand, 3].min() > 0))
         left, right = body[kp.WRISTS]
         self.overlap = bool(left[3] and right[3]) and math.dist(left[:2], right[:2]) < _COVERED
+        self._watch_for_passers_by(t, float(in_image[kp.SHOULDERS, 0].mean()), width)
 
     def sight(self, hands: Hands) -> Sight:
         """`hands` is what the found hands do. While an arm's hand is lost, that is not all."""
@@ -113,6 +120,20 @@ class Arms:
         lost = any(arm.lost for arm in self.sides) and not hidden_by_other
         if lost and not (hands == Hands.MOVING and any_found):
             hands = Hands.UNSEEN
+        if self._swept_away and hands == Hands.RESTING:
+            hands = Hands.UNSEEN
         missing = any(arm.at_work and not arm.found for arm in self.sides)
         missing = missing or (hands in (Hands.MOVING, Hands.HELD) and not any_found)
         return Sight(hands, arm_moves, missing)
+
+    def _watch_for_passers_by(self, t: float, x: float, width: float) -> None:
+        """The track lands on whoever passes in front, so a signer seems to drop their hands and
+        rush off sideways. Those resting hands are somebody else's."""
+        self._path.append((t, x))
+        while t - self._path[0][0] > _PASSING_S:
+            self._path.popleft()
+        places = [place for _, place in self._path]
+        rushing = max(places) - min(places) > _PASSING_STEP * width
+        self._swept_away = rushing and t - self._worked_at < _JUST_SIGNED_S
+        if self._swept_away or any(arm.at_work for arm in self.sides):
+            self._worked_at = t

@@ -62,6 +62,8 @@ class HandState:
                 hand.see(_Sighting(t, body[part, :2], in_image[part]), width, edge)
             elif arm.parked and hand.state == Hands.UNSEEN:
                 hand.state = Hands.RESTING
+            elif arm.lost and arm.high and hand.state == Hands.RESTING:
+                hand.state = Hands.UNSEEN
             else:
                 hand.miss(t, body[wrist], edge)
         states = [hand.state for hand in self._hands]

@@ -99,13 +99,16 @@ class TranslationStage:
         self._interrupted_until = first.t + _FORGET_S if interrupted else -math.inf
         return translations
 
-    def _segment(self, frame: Frame) -> list[Translation]:
+    def _admit_newcomers(self, frame: Frame) -> None:
+        interrupted = frame.t < self._interrupted_until
         for signer in frame.signers:
             if signer.id not in self._segmenters and shoulder_width(signer) >= SMALLEST:
-                interrupted = frame.t < self._interrupted_until
                 coverage = Coverage(frame.t, from_the_start=self._at_start, interrupted=interrupted)
                 self._segmenters[signer.id] = Segmenter(self._settings, frame.t, coverage)
         self._at_start = False
+
+    def _segment(self, frame: Frame) -> list[Translation]:
+        self._admit_newcomers(frame)
         translations = []
         for signer_id, segmenter in list(self._segmenters.items()):
             signer = frame.signer(signer_id)

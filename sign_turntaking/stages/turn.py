@@ -40,6 +40,8 @@ class TurnStage:
 
     _robot: tuple[float, Signer | None]
     _p_more: dict[int, float]
+    _coverages: dict[int, Coverage]
+    _seen_at: dict[int, float]
 
     def __init__(self, settings: TurnSettings) -> None:
         folder = find_model(settings.turn_model)
@@ -115,10 +117,10 @@ class TurnStage:
     def _cues(self, frame: Frame, people: list[Signer]) -> dict[int, Cue]:
         """With a robot, bystanders have cues too: one of them may soon be the partner."""
         t, may_begin = frame.t, {person.id for person in people}
-        for signer in frame.signers:
-            self._seen_at[signer.id] = t
-            if signer.id not in self._coverages:
-                self._coverages[signer.id] = Coverage(t, from_the_start=True)
+        for signer_id in (each.id for each in frame.signers):
+            self._seen_at[signer_id] = t
+            if signer_id not in self._coverages:
+                self._coverages[signer_id] = Coverage(t, from_the_start=True)
         cues = {}
         for signer_id, coverage in list(self._coverages.items()):
             signer = frame.signer(signer_id)
@@ -147,8 +149,8 @@ class TurnStage:
 
     def _forget_turns(self) -> None:
         self.policy = Policy(self.policy.settings, self._mode, self.policy.last_turn_id)
-        self._coverages: dict[int, Coverage] = {}
-        self._seen_at: dict[int, float] = {}
+        self._coverages = {}
+        self._seen_at = {}
         self._framing = SteadyFraming()
         self._last_floor: Floor | None = None
         self._p_more = {}
