@@ -1,5 +1,6 @@
 """Every picture that we publish goes through here, and by default stays on the machine."""
 
+import time
 from typing import Any
 
 import rclpy
@@ -14,6 +15,8 @@ from sign_turntaking.nodes.loopback import (
 )
 from sign_turntaking.nodes.outlet import Outlet
 from sign_turntaking.nodes.relay import Relay
+
+_DISCOVERY_S = 5.0
 
 
 class PicturePublishers:
@@ -49,6 +52,12 @@ class PicturePublishers:
 
     def has_subscribers(self, topic: str) -> bool:
         return self._outlet.has_subscribers(self._resolve(topic))
+
+    def await_subscriber(self, topic: str) -> None:
+        """For as long as DDS may take to find one that is there already."""
+        deadline = time.monotonic() + _DISCOVERY_S
+        while not self.has_subscribers(topic) and time.monotonic() < deadline:
+            time.sleep(0.05)
 
     def await_receipts(self) -> None:
         self._outlet.await_receipts()

@@ -92,6 +92,7 @@ class PoseNode(StageNode):
         if self.stage.crop_spec:
             topic, name = TOPICS[Crops]
             self._pictures.advertise(topic, topics.message_class(name), topics.DEPTH)
+            self._pictures.await_subscriber(topic)  # or a video's first sign would have no crops
 
     def _on_image(self, camera: int, message: Any) -> None:
         t = seconds(message.header.stamp)
