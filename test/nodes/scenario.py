@@ -20,11 +20,12 @@ STILL_TIME = ["use_sim_time:=true", "input_timeout_s:=0.2"]
 def connect(probe, picture):
     """Show the picture until every node has got a frame: DDS may still be matching them."""
     image = serialised(picture)
+    since = probe.stamp = probe.stamp or 1000.0
 
     def connected():
-        return probe.heard[Frame] and all(map(probe.received, probe.diagnostics))
+        answered = any(frame.t > since + 0.01 for frame in probe.heard[Frame])
+        return answered and all(map(probe.received, probe.diagnostics))
 
-    probe.stamp = probe.stamp or 1000.0
     probe.repeat(lambda: probe.send(image, probe.stamp + 1 / 30), until=connected)
     probe.film([image], in_step=True)
 

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 from contextlib import ExitStack, closing
 from itertools import islice
 from pathlib import Path
@@ -35,7 +36,7 @@ class Machine:
         self.inside += ["--preserve-credentials"]
 
     def ip(self, arguments):
-        subprocess.run([*self.inside, "ip", *arguments.split()], check=True)
+        return subprocess.check_output([*self.inside, "ip", *arguments.split()], text=True)
 
     def start(self, *command, **variables):
         """With ROS's default settings. Returns the lines that it prints."""
@@ -58,6 +59,9 @@ def machines():
         for machine, address in ((robot, ROBOT_ADDRESS), (other, "192.0.2.2")):
             machine.ip(f"address add {address}/24 dev cable")
             machine.ip("link set cable up")
+        for machine in (robot, other):  # DDS uses only the interfaces that are up when it starts
+            while "state UP" not in machine.ip("link show cable"):
+                time.sleep(0.05)
         yield robot, other
 
 
