@@ -29,6 +29,7 @@ setup(
         ],
         "test": [
             "hypothesis",
+            "import-linter>=2.5",
             "mypy",
             "psutil",
             "pytest",

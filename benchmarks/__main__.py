@@ -8,9 +8,10 @@ from typing import Annotated, Any
 
 import typer
 
-from sign_translation.errors import InputError
-from sign_translation.settings import unknown
+from sign_translation.common.errors import InputError
+from sign_translation.common.settings import unknown
 from sign_turntaking.cli.shell import new_app, run_app
+from sign_turntaking.cli.threads import use_one_thread
 
 # Each group's measures, as module.function. A measure can also be named alone.
 GROUPS = {
@@ -54,6 +55,7 @@ app = new_app("Measure the product on the real recordings in SIGN_DATA.")
 
 
 def _measure(name: str) -> Any:
+    use_one_thread()
     module, function = name.split(".")
     return getattr(import_module(f"benchmarks.{module}"), function)()
 

@@ -15,15 +15,15 @@ from benchmarks import footage
 from benchmarks.footage import HOLD_S, Clip
 from benchmarks.holistic import cached_holistic
 from benchmarks.turns import composed_turns
-from sign_turntaking import keypoints as kp
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.events import Action, Decision, Pictures, RobotActive
+from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.evaluation.scoring import percentile
-from sign_turntaking.events import Action, Decision, Pictures, RobotActive
-from sign_turntaking.keypoints import Frame
 from sign_turntaking.parameters import PipelineSettings, PolicySettings
 from sign_turntaking.perception.hand_state import REST_DEPTH
 from sign_turntaking.pipeline import Pipeline
-from sign_turntaking.policy import Moment, Policy
 from sign_turntaking.recordings.video import read_video
+from sign_turntaking.turns.policy import Moment, Policy
 
 _TURNS = 40
 _TOLERANCE_S = 0.2

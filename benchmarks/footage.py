@@ -8,19 +8,27 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from sign_translation.errors import InputError
-from sign_turntaking import keypoints as kp
-from sign_turntaking.events import Action, Darkness, Decision, Event, Input, Pictures, Translation
-from sign_turntaking.keypoints import Frame
+from sign_translation.common.errors import InputError
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.events import (
+    Action,
+    Darkness,
+    Decision,
+    Event,
+    Input,
+    Pictures,
+    Translation,
+)
+from sign_turntaking.core.image import Image
+from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.core.resampling import RATE_HZ
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.perception.partner import nearest
-from sign_turntaking.perception.regions import Image
-from sign_turntaking.perception.tracker import Tracker
+from sign_turntaking.perception.tracking.tracker import Tracker
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.sources import with_holds
 from sign_turntaking.recordings.video import read_video
-from sign_turntaking.resampling import RATE_HZ
-from training.corpora.tables import read_table
+from training.common.index_tables import read_table
 
 Clip = list[tuple[float, Image]]
 

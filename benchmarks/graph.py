@@ -14,13 +14,13 @@ import psutil
 from benchmarks import footage
 from benchmarks.harness import Probe, running_nodes, serialised
 from benchmarks.tracking import signing_part
-from sign_turntaking.events import Decision, Prediction, Translation
-from sign_turntaking.keypoints import Frame, Hands
+from sign_turntaking.core.events import Decision, Prediction, Translation
+from sign_turntaking.core.image import Image
+from sign_turntaking.core.keypoints import Frame, Hands
+from sign_turntaking.core.resampling import RATE_HZ
 from sign_turntaking.nodes.loopback import keep_on_loopback, loopback_profile
 from sign_turntaking.nodes.running import ros
-from sign_turntaking.perception.regions import Image
 from sign_turntaking.recordings.video import read_video
-from sign_turntaking.resampling import RATE_HZ
 
 _WARM_UP_S = 3
 _MEASURE_S = 30

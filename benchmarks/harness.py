@@ -23,14 +23,14 @@ from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 
-from sign_turntaking.events import Decision, Floor, Prediction, Translation
-from sign_turntaking.keypoints import Frame
-from sign_turntaking.messages import decode
+from sign_turntaking.core.events import Decision, Floor, Prediction, Translation
+from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.core.resampling import RATE_HZ
+from sign_turntaking.formats.messages import decode
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.cameras import image_message
 from sign_turntaking.nodes.running import Executor
-from sign_turntaking.perception import regions
-from sign_turntaking.resampling import RATE_HZ
+from sign_turntaking.perception.tracking import regions
 
 NODES = ("pose", "turn", "translation")
 _PATIENCE_S = 90.0  # only a failing test waits so long

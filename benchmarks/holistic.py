@@ -8,8 +8,8 @@ import numpy as np
 from mediapipe.python.solutions.holistic import Holistic
 
 from benchmarks.footage import CACHE, Clip, read_clip
-from sign_turntaking import keypoints as kp
-from sign_turntaking.keypoints import Points
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.keypoints import Points
 
 
 def run_holistic(clip: Clip) -> tuple[Points, float]:

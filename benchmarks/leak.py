@@ -11,9 +11,9 @@ import numpy as np
 
 from benchmarks import footage
 from sign_turntaking.recordings.video import VideoWriter, read_video
-from training.corpora.tables import read_table
+from training.common.index_tables import read_table
+from training.common.result_tables import Row, write_csv
 from training.experiments import Experiment
-from training.tables import Row, write_csv
 from training.translation.pictures import LOOKS
 
 _CONFIG = Path("training/configs/senses_miniature.yaml")

@@ -11,11 +11,11 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
-from sign_turntaking.bundled import DEMO_BAG
-from sign_turntaking.keypoints import Frame
+from sign_turntaking.core.bundled import DEMO_BAG
+from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.core.resampling import RATE_HZ
 from sign_turntaking.recordings.bag_writer import BagWriter
 from sign_turntaking.recordings.sources import open_recording
-from sign_turntaking.resampling import RATE_HZ
 
 
 def measure() -> dict[str, Any]:

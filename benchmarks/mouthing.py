@@ -10,10 +10,10 @@ from typing import Any
 import cv2
 import numpy as np
 
-from sign_turntaking.perception.regions import Image
+from sign_turntaking.core.image import Image
 from sign_turntaking.recordings.video import VideoWriter
+from training.common.result_tables import write_csv
 from training.experiments import Experiment
-from training.tables import write_csv
 
 _MOVEMENTS = {"UP": (0, -1), "DOWN": (0, 1), "OUT": (-1, 0), "IN": (1, 0)}
 _MOUTHS = {"A": (9, 8), "I": (15, 3)}  # half the width and height

@@ -12,20 +12,20 @@ from typing import Any
 import numpy as np
 
 from benchmarks import footage
-from sign_translation.features import KeypointSpec
-from sign_translation.metrics import word_error_rate
-from sign_translation.signing import MIN_FRAMES, Signing, raised
-from sign_translation.signs import SignReader
+from sign_translation.inputs.features import KeypointSpec
+from sign_translation.inputs.signing import MIN_FRAMES, Signing, raised
+from sign_translation.sentences.metrics import word_error_rate
+from sign_translation.signs.reader import SignReader
 from sign_translation.translator import Translator
-from sign_turntaking.bundled import find_model
-from sign_turntaking.events import Pictures, Translation
+from sign_turntaking.core.bundled import find_model
+from sign_turntaking.core.events import Pictures, Translation
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.recordings.video import read_video
-from sign_turntaking.teaching import ExampleCutter
-from training.clips import dgs30, wlasl
-from training.clips.clip import Clip
+from sign_turntaking.words.teaching import ExampleCutter
 from training.experiments import Experiment
 from training.translation.augment import extent, joined
+from training.translation.data import dgs30, wlasl
+from training.translation.data.clip import Clip
 from training.translation.scoring import gloss_line
 
 _TEACHING = Path("training/configs/asl_teaching.yaml")

@@ -7,9 +7,9 @@ from typing import Any
 
 import torch
 
-from sign_turntaking.projection.features import FeatureSpec
-from sign_turntaking.projection.network import Architecture, ProjectionNetwork
-from sign_turntaking.projection.streaming import MAX_STEP_FRAMES, Stream
+from sign_turntaking.turns.projection.features import FeatureSpec
+from sign_turntaking.turns.projection.network import Architecture, ProjectionNetwork
+from sign_turntaking.turns.projection.streaming import MAX_STEP_FRAMES, Stream
 
 
 @torch.inference_mode()

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from benchmarks import footage
-from sign_turntaking import keypoints as kp
-from sign_turntaking.events import Action, Input
-from sign_turntaking.keypoints import Frame, Signer
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.events import Action, Input
+from sign_turntaking.core.keypoints import Frame, Signer
 from sign_turntaking.perception.scene import Scene
 from sign_turntaking.recordings.sources import open_recording
 

@@ -9,13 +9,13 @@ import numpy as np
 from benchmarks import footage
 from benchmarks.footage import Clip
 from benchmarks.holistic import run_holistic
-from sign_turntaking import keypoints as kp
-from sign_turntaking.keypoints import Points
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.keypoints import Points
 from sign_turntaking.parameters import TrackerSettings
 from sign_turntaking.perception.hand_state import REST_DEPTH
 from sign_turntaking.perception.partner import nearest
-from sign_turntaking.perception.tracker import Tracker
-from sign_turntaking.segments import signing_of
+from sign_turntaking.perception.tracking.tracker import Tracker
+from sign_turntaking.words.segments import signing_of
 
 _PHOENIX_CLIPS = 8
 

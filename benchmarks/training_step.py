@@ -5,9 +5,9 @@ from typing import Any
 
 import torch
 
-from sign_turntaking.projection.features import FeatureSpec
-from sign_turntaking.projection.network import Architecture, ProjectionNetwork
-from sign_turntaking.projection.states import STATE_COUNT
+from sign_turntaking.turns.projection.features import FeatureSpec
+from sign_turntaking.turns.projection.network import Architecture, ProjectionNetwork
+from sign_turntaking.turns.projection.states import STATE_COUNT
 from training.turntaking.config import Optimiser
 from training.turntaking.module import ProjectionModule
 from training.turntaking.windows import Window

@@ -7,9 +7,9 @@ import numpy as np
 
 from benchmarks import footage
 from benchmarks.footage import Clip
+from sign_turntaking.core.image import Image
+from sign_turntaking.core.resampling import RATE_HZ
 from sign_turntaking.perception.hand_state import REST_DEPTH
-from sign_turntaking.perception.regions import Image
-from sign_turntaking.resampling import RATE_HZ
 
 _SIGNS_PER_TURN = 3
 

@@ -3,9 +3,9 @@
 from typing import Any
 
 from benchmarks import footage
-from sign_turntaking import keypoints as kp
-from sign_turntaking.events import Action
-from sign_turntaking.keypoints import Frame
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.events import Action
+from sign_turntaking.core.keypoints import Frame
 
 
 def measure() -> dict[str, Any]:

@@ -1,5 +1,5 @@
-"""Signs to words: features, crops, the joint CTC and decoder transformer, and taught signs.
+"""Signs to words. This package takes arrays, and knows nothing of ROS or cameras.
 
-This package takes arrays and knows nothing of ROS or cameras. As the lowest layer it also holds
-what the others share: `errors`, `settings`, `drafts`, `cards` and `model_folder`.
+`translator` loads a model of any kind and gives a `reading` of an utterance. The kinds are
+`signs` and `sentences`. They build on `network`, `inputs` and `common`.
 """

@@ -5,19 +5,19 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, model_validator
 from torch import nn
 
-from sign_translation.cards import Card
-from sign_translation.crops import PictureSpec
-from sign_translation.embeddings import (
+from sign_translation.common.cards import Card
+from sign_translation.common.settings import Settings
+from sign_translation.inputs.crops import PictureSpec
+from sign_translation.inputs.features import KeypointSpec
+from sign_translation.network.embeddings import (
     GatedFusion,
     HandEmbedding,
     ProductFusion,
     Projection,
     Tokens,
 )
-from sign_translation.features import KeypointSpec
-from sign_translation.gloss_model import Count
-from sign_translation.network import Architecture, TranslationNetwork
-from sign_translation.settings import Settings
+from sign_translation.network.transformer import Architecture, TranslationNetwork
+from sign_translation.sentences.gloss_model import Count
 
 
 class GlossSpec(Settings):

@@ -4,17 +4,17 @@ from pathlib import Path
 
 import torch
 
-from sign_translation.backbone import Backbone
-from sign_translation.cards import read_card
-from sign_translation.crops import PictureSpec
-from sign_translation.errors import InputError
-from sign_translation.features import KeypointSpec, keypoint_input
-from sign_translation.model_folder import load_weights
-from sign_translation.network import TranslationNetwork
+from sign_translation.common.cards import read_card
+from sign_translation.common.errors import InputError
+from sign_translation.common.model_folder import load_weights
+from sign_translation.inputs.backbone import Backbone
+from sign_translation.inputs.crops import PictureSpec
+from sign_translation.inputs.features import KeypointSpec, keypoint_input
+from sign_translation.inputs.signing import MIN_FRAMES, Signing, raised
+from sign_translation.network.transformer import TranslationNetwork
 from sign_translation.reading import Reading
-from sign_translation.sentences import SentenceReader
-from sign_translation.signing import MIN_FRAMES, Signing, raised
-from sign_translation.signs import SignReader
+from sign_translation.sentences.reader import SentenceReader
+from sign_translation.signs.reader import SignReader
 from sign_translation.translation_card import TranslationCard
 
 

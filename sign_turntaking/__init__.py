@@ -1,9 +1,88 @@
 """Turn-taking and translation for a robot that converses with someone who signs.
 
-`pipeline` joins the stages without ROS; `nodes` wraps the same stages for ROS 2.
+    for event in Pipeline(Settings(preset="patient")).run(open_recording(["talk.mp4"])):
+        ...
+
+The names in `__all__` are the public API, and docs/python.md describes them. Each is imported when
+it is first used, so that importing the package loads no large library.
 """
 
+from importlib import import_module
 from pkgutil import extend_path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sign_translation.common.errors import InputError
+    from sign_translation.reading import Alternative, Reading
+    from sign_turntaking.core.events import (
+        Action,
+        Darkness,
+        Decision,
+        Event,
+        Floor,
+        Framing,
+        Holder,
+        Pictures,
+        Prediction,
+        RobotActive,
+        RobotKeypoints,
+        SignerPrediction,
+        Translation,
+        Turn,
+    )
+    from sign_turntaking.core.keypoints import Frame, Hands, Signer
+    from sign_turntaking.parameters import PipelineSettings as Settings
+    from sign_turntaking.pipeline import Pipeline
+    from sign_turntaking.recordings.sources import open_recording
 
 # The generated `msg` and `srv` packages lie in the build's copy of this package.
 __path__ = extend_path(__path__, __name__)
+
+__all__ = [
+    "Action",
+    "Alternative",
+    "Darkness",
+    "Decision",
+    "Event",
+    "Floor",
+    "Frame",
+    "Framing",
+    "Hands",
+    "Holder",
+    "InputError",
+    "Pictures",
+    "Pipeline",
+    "Prediction",
+    "Reading",
+    "RobotActive",
+    "RobotKeypoints",
+    "Settings",
+    "Signer",
+    "SignerPrediction",
+    "Translation",
+    "Turn",
+    "open_recording",
+]
+
+# In the order of their weight, so that an event class does not load torch.
+_HOMES = (
+    "sign_translation.common.errors",
+    "sign_translation.reading",
+    "sign_turntaking.core.keypoints",
+    "sign_turntaking.core.events",
+    "sign_turntaking.parameters",
+    "sign_turntaking.recordings.sources",
+    "sign_turntaking.pipeline",
+)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    own_name = "PipelineSettings" if name == "Settings" else name
+    homes = map(import_module, _HOMES)
+    return next(getattr(home, own_name) for home in homes if hasattr(home, own_name))
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
-from sign_translation.settings import Settings
+from sign_translation.common.settings import Settings
 
 NAMESPACE = "sign"
 

@@ -4,10 +4,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-import torch
-
-from sign_translation.errors import InputError
-from sign_turntaking.events import (
+from sign_translation.common.errors import InputError
+from sign_turntaking.core.events import (
     Crops,
     Darkness,
     Decision,
@@ -17,14 +15,14 @@ from sign_turntaking.events import (
     RobotActive,
     RobotKeypoints,
 )
-from sign_turntaking.keypoints import Frame
+from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.parameters import PipelineSettings
-from sign_turntaking.projection.streaming import MAX_STEP_FRAMES
-from sign_turntaking.stages.translation import TranslationStage
-from sign_turntaking.stages.turn import Output, Submission, TurnStage
+from sign_turntaking.turns.projection.streaming import MAX_STEP_FRAMES
+from sign_turntaking.turns.stage import Output, Submission, TurnStage
+from sign_turntaking.words.stage import TranslationStage
 
 if TYPE_CHECKING:
-    from sign_turntaking.stages.pose import PoseStage
+    from sign_turntaking.perception.stage import PoseStage
 
 _Pending = Submission | Crops | Report
 
@@ -32,15 +30,15 @@ _Pending = Submission | Crops | Report
 class Pipeline:
     """It gives each frame, followed by what came of it. The robot's own messages pass through."""
 
-    def __init__(self, settings: PipelineSettings) -> None:
-        torch.set_num_threads(1)  # as in the nodes: the steps are too small to share
+    def __init__(self, settings: PipelineSettings | None = None) -> None:
+        settings = settings or PipelineSettings()
         self.settings = settings
         self.turn = TurnStage(settings)
         self._translation = TranslationStage(settings)
 
     @cached_property
     def _pose(self) -> "PoseStage":
-        from sign_turntaking.stages.pose import PoseStage  # keypoints need no tracker
+        from sign_turntaking.perception.stage import PoseStage  # keypoints need no tracker
 
         return PoseStage(self.settings)
 
@@ -56,6 +54,7 @@ class Pipeline:
         yield from self.finish()
 
     def push(self, item: Input) -> list[Event]:
+        """One input, and at once all that follows from it. Call `finish` after the last."""
         return list(self._settle(self._submit(item)))
 
     def finish(self) -> list[Event]:

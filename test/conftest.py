@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+import cv2
 import pytest
 import torch
 
@@ -9,6 +10,7 @@ from sign_turntaking.parameters import TrackerSettings
 
 def pytest_configure():
     torch.set_num_threads(1)  # its threads spin for minutes when another process has a core
+    cv2.setNumThreads(1)
     os.environ["OMP_NUM_THREADS"] = "1"
 
 
@@ -42,7 +44,7 @@ def phoenix(sign_data, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def _tracker():
-    from sign_turntaking.perception.tracker import Tracker
+    from sign_turntaking.perception.tracking.tracker import Tracker
 
     return Tracker(TrackerSettings(face=True))
 
@@ -56,7 +58,7 @@ def tracker(_tracker):
 @pytest.fixture(scope="session")
 def demo_frames():
     """Real keypoints that need no SIGN_DATA."""
-    from sign_turntaking.bundled import DEMO_BAG
+    from sign_turntaking.core.bundled import DEMO_BAG
     from sign_turntaking.recordings.sources import open_recording
 
     return list(open_recording([str(DEMO_BAG)]))

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sign_turntaking import keypoints as kp
-from sign_turntaking.keypoints import Signer
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.keypoints import Signer
 from sign_turntaking.perception.scene import Scene
 
 SIZE = (640, 480)

@@ -10,15 +10,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks import footage
-from sign_turntaking import keypoints as kp
-from sign_turntaking.coverage import Coverage
-from sign_turntaking.events import Action, Translation
-from sign_turntaking.keypoints import Frame, Hands, Signer
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.events import Action, Translation
+from sign_turntaking.core.keypoints import Frame, Hands, Signer
+from sign_turntaking.core.resampling import between
 from sign_turntaking.parameters import PipelineSettings, TranslationSettings
+from sign_turntaking.perception.coverage import Coverage
 from sign_turntaking.perception.scene import Scene
 from sign_turntaking.pipeline import Pipeline
-from sign_turntaking.resampling import between
-from sign_turntaking.segments import Segmenter
+from sign_turntaking.words.segments import Segmenter
 from test import puppet
 
 SCRIPTS = st.lists(st.tuples(st.sampled_from([*Hands, None]), st.integers(1, 45)), max_size=8)

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from benchmarks import footage
-from sign_turntaking import keypoints as kp
-from sign_turntaking.events import Action, Decision, Floor, Framing, Translation
-from sign_turntaking.keypoints import Hands
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.events import Action, Decision, Floor, Framing, Translation
+from sign_turntaking.core.keypoints import Hands
 from sign_turntaking.parameters import PipelineSettings
-from sign_turntaking.stages.translation import TranslationStage
-from sign_turntaking.stages.turn import TurnStage
-from test.turns import LEAD_S, filmed, rest, retracked, sign, spliced, without_hands, wrist_depth
+from sign_turntaking.turns.stage import TurnStage
+from sign_turntaking.words.stage import TranslationStage
+from test.splicing import LEAD_S, filmed, rest, retracked, sign, spliced, without_hands, wrist_depth
 
 TURNS = [("student", "help"), ("help", "again"), ("again", "student")]
 

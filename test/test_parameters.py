@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from sign_translation.errors import InputError
-from sign_turntaking.bundled import MODELS, find_model
-from sign_turntaking.parameter_files import gather
+from sign_translation.common.errors import InputError
+from sign_turntaking.core.bundled import MODELS, find_model
+from sign_turntaking.formats.parameter_files import gather
 from sign_turntaking.parameters import PRESETS, Parameters
-from sign_turntaking.projection.model import ProjectionModel
+from sign_turntaking.turns.projection.model import ProjectionModel
 
 
 def test_options_beat_pairs_which_beat_the_file_which_beats_the_preset(tmp_path):

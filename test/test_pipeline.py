@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks import footage
 from benchmarks.words import words_by_side
-from sign_turntaking.events import (
+from sign_turntaking.core.events import (
     Action,
     Decision,
     Floor,
@@ -17,7 +17,7 @@ from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.perception.scene import Scene
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.sources import with_holds
-from sign_turntaking.stages.translation import TranslationStage
+from sign_turntaking.words.stage import TranslationStage
 from test import puppet
 from test.puppet import holding, lowering, resting, signing
 

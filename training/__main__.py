@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from sign_translation.errors import InputError
+from sign_translation.common.errors import InputError
 from sign_turntaking.cli.shell import new_app, run_app
 
 app = new_app("Prepare corpora, and train and score the models.")
@@ -90,8 +90,8 @@ def score(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Score translations: BLEU-1 to 4, chrF and ROUGE-L."""
-    from sign_translation.metrics import text_scores
-    from training.corpora.tables import read_text
+    from sign_translation.sentences.metrics import text_scores
+    from training.common.index_tables import read_text
 
     said, meant = (read_text(path).splitlines() for path in (hypotheses, references))
     if len(said) != len(meant) or not meant:
@@ -110,8 +110,8 @@ def homonyms(
     sense_tiers: Annotated[str | None, typer.Option(help="Likewise.")] = None,
 ) -> None:
     """List the signs that have one form and several meanings."""
-    from training.clips.homonym_lists import HomonymSource, read_homonyms
-    from training.tables import write_csv
+    from training.common.result_tables import write_csv
+    from training.translation.data.homonym_lists import HomonymSource, read_homonyms
 
     if out.exists():
         raise InputError(f"{out}: exists already; remove it or name another file")
@@ -130,7 +130,7 @@ def download(
     site: Annotated[str | None, typer.Option(help="A mirror of the corpus's site.")] = None,
 ) -> None:
     """Fetch the config's choice of the Public DGS Corpus, after showing its licence."""
-    from training.corpora import dgs_download
+    from training.turntaking.data import dgs_download
 
     def consent(licence: str) -> bool:
         print(licence)
@@ -154,7 +154,7 @@ def compose(
     seconds: Annotated[int, typer.Option(min=1, help="Of each dialogue, at most.")] = 120,
 ) -> None:
     """Write the config's composed dialogues as files in the DGS Corpus's layout."""
-    from training.corpora.dgs_writer import write_corpus
+    from training.turntaking.data.dgs_writer import write_corpus
 
     settings = _dialogue_config(config, changes)
     write_corpus(to, settings.corpus, settings.cache, seconds, settings.prepare_workers)

@@ -3,12 +3,12 @@
 from contextlib import closing
 from pathlib import Path
 
+from sign_turntaking.core.image import Image
+from sign_turntaking.core.resampling import RATE_HZ
 from sign_turntaking.parameters import TrackerSettings
-from sign_turntaking.perception.regions import Image
-from sign_turntaking.perception.tracker import Tracker
+from sign_turntaking.perception.tracking.tracker import Tracker
 from sign_turntaking.recordings.bag_writer import BagWriter
 from sign_turntaking.recordings.video import read_video
-from sign_turntaking.resampling import RATE_HZ
 
 # Each video of one signer, and the seconds for which its last frame is then held.
 _SCRIPT = (("help", 1.8), ("student", 3.5), ("again", 3.0), ("yes", 2.5))

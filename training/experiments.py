@@ -7,10 +7,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from sign_translation.drafts import write_json
-from sign_translation.errors import InputError
-from sign_translation.settings import unknown
-from training.config import ExperimentConfig, merged, read_values
+from sign_translation.common.atomic import write_json
+from sign_translation.common.errors import InputError
+from sign_translation.common.settings import unknown
+from training.common.config import ExperimentConfig, merged, read_values
 
 _CONFIG_CLASSES = {"turntaking": "TurnTakingConfig", "translation": "TranslationConfig"}
 

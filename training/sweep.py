@@ -13,10 +13,10 @@ import submitit
 import torch
 from tqdm import tqdm
 
-from sign_translation.errors import InputError
-from sign_translation.settings import unknown
-from training.config import SweepSettings, merged, nested
-from training.engine import check_folder
+from sign_translation.common.errors import InputError
+from sign_translation.common.settings import unknown
+from training.common.config import SweepSettings, merged, nested
+from training.common.engine import check_folder
 from training.experiments import Experiment
 
 _YEAR_MIN = 365 * 24 * 60

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from sign_translation.errors import InputError
+from sign_translation.common.errors import InputError
 from sign_turntaking.cli.shell import new_app, run_app
 
 app = new_app("Turn-taking and translation for a robot that converses with someone who signs.")
@@ -50,7 +50,7 @@ def run(
 ) -> None:
     """Run the whole pipeline on a recording or a camera, without ROS."""
     from sign_turntaking.cli.offline import run_offline
-    from sign_turntaking.parameter_files import gather
+    from sign_turntaking.formats.parameter_files import gather
 
     two = len(inputs) == 2 or len(topics or ()) == 2
     settings = gather(
@@ -74,7 +74,7 @@ def demo(
     """Play the bundled recording."""
     from itertools import count
 
-    from sign_turntaking.bundled import DEMO_BAG
+    from sign_turntaking.core.bundled import DEMO_BAG
     from sign_turntaking.parameters import Parameters
 
     folders = (Path("out/demo" + f"-{number}" * (number > 1)) for number in count(1))
@@ -109,8 +109,8 @@ def robot(
     """Run all nodes in one process, where there is no `ros2 launch`."""
     from functools import partial
 
+    from sign_turntaking.formats.parameter_files import gather
     from sign_turntaking.nodes.robot import run_robot
-    from sign_turntaking.parameter_files import gather
 
     settings = partial(
         gather,
@@ -146,8 +146,8 @@ def play(
     params: Params = None,
 ) -> None:
     """Publish a video, camera or recording onto the nodes' topics."""
+    from sign_turntaking.formats.parameter_files import gather
     from sign_turntaking.nodes.player import Playback, run_player
-    from sign_turntaking.parameter_files import gather
 
     cameras = gather(
         params_file,
@@ -196,7 +196,7 @@ def evaluate(
 ) -> None:
     """Score the decisions and words against ELAN references, and tune the policy."""
     from sign_turntaking.cli.evaluate import run_evaluation
-    from sign_turntaking.parameter_files import gather
+    from sign_turntaking.formats.parameter_files import gather
 
     settings = gather(
         params_file,
@@ -229,7 +229,7 @@ def teach(
 ) -> None:
     """Add a sign from a few examples. Running nodes pick it up."""
     from sign_turntaking.cli import teaching
-    from sign_turntaking.parameter_files import gather
+    from sign_turntaking.formats.parameter_files import gather
 
     settings = gather(
         params_file, params or (), namespace=namespace, translation_model=translation_model
@@ -259,7 +259,7 @@ def doctor(
 ) -> None:
     """Check the libraries, models, ROS and the camera. Status 1 means that something is wrong."""
     from sign_turntaking.cli.doctor import diagnose
-    from sign_turntaking.parameter_files import gather
+    from sign_turntaking.formats.parameter_files import gather
 
     settings = gather(
         params_file,

@@ -8,7 +8,7 @@ from functools import partial
 from importlib import import_module, metadata
 from pathlib import Path
 
-from sign_translation.errors import InputError
+from sign_translation.common.errors import InputError
 from sign_turntaking.parameters import Parameters
 
 _MEDIAPIPE = "pip install 'mediapipe>=0.10.18,<=0.10.21'"
@@ -59,7 +59,7 @@ def _opencv() -> Iterator[str]:
 def _tracker(settings: Parameters) -> Iterator[str]:
     import numpy as np
 
-    from sign_turntaking.perception.tracker import Tracker
+    from sign_turntaking.perception.tracking.tracker import Tracker
 
     Tracker(settings).process(0.0, np.zeros((64, 64, 3), np.uint8))
     yield f"{metadata.version('mediapipe')}, and its networks run"
@@ -73,7 +73,7 @@ def _models(settings: Parameters) -> Iterator[str]:
 
 
 def _taught(settings: Parameters) -> Iterator[str]:
-    from sign_translation.taught import TaughtSigns
+    from sign_translation.signs.taught import TaughtSigns
 
     if not settings.taught_signs:
         raise _AbsentError("taught_signs names no folder")

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from sign_translation.drafts import write_json, write_text
-from sign_translation.errors import InputError
-from sign_turntaking.bundled import provenance
+from sign_translation.common.atomic import write_json, write_text
+from sign_translation.common.errors import InputError
+from sign_turntaking.cli.threads import use_one_thread
 from sign_turntaking.evaluation import tuning
 from sign_turntaking.evaluation.evidence import Evidence
 from sign_turntaking.evaluation.pairing import pair_with_references
@@ -14,10 +14,11 @@ from sign_turntaking.evaluation.references import Reference
 from sign_turntaking.evaluation.report import render_report
 from sign_turntaking.evaluation.scoring import Trial
 from sign_turntaking.evaluation.trials import all_scores, run_trial
-from sign_turntaking.parameter_files import write_parameter_file
+from sign_turntaking.formats.parameter_files import write_parameter_file
+from sign_turntaking.outputs.provenance import provenance
+from sign_turntaking.outputs.results import check_unused
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.recordings import bag
-from sign_turntaking.recordings.results import check_unused
 from sign_turntaking.recordings.sources import open_recording
 
 FORMAT_VERSION = 1
@@ -33,6 +34,7 @@ def run_evaluation(
     cut_off_rate: float,
     out: Path,
 ) -> None:
+    use_one_thread()
     check_unused(out, (_SCORES, _REPORT, _BEST))
     pairs, skipped = pair_with_references(recording, reference)
     references = {path: Reference.read(file, path) for path, file in pairs.items()}

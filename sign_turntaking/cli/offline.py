@@ -9,17 +9,18 @@ from pathlib import Path
 import cv2
 from tqdm import tqdm
 
-from sign_translation.errors import InputError
-from sign_turntaking.bundled import provenance
-from sign_turntaking.cli.shell import stop_request
-from sign_turntaking.evaluation.narration import FramingNotes, narrate
-from sign_turntaking.evaluation.overlay import Overlay
-from sign_turntaking.events import Event, Pictures, Translation
-from sign_turntaking.keypoints import Frame
+from sign_translation.common.errors import InputError
+from sign_turntaking.cli.threads import use_one_thread
+from sign_turntaking.core.events import Event, Pictures, Translation
+from sign_turntaking.core.image import Image
+from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.core.stop_signals import stop_request
+from sign_turntaking.outputs.narration import FramingNotes, narrate
+from sign_turntaking.outputs.overlay import Overlay
+from sign_turntaking.outputs.provenance import provenance
+from sign_turntaking.outputs.results import OVERLAY, Results, check_unused
 from sign_turntaking.parameters import PipelineSettings
-from sign_turntaking.perception.regions import Image
 from sign_turntaking.pipeline import Pipeline
-from sign_turntaking.recordings.results import OVERLAY, Results, check_unused
 from sign_turntaking.recordings.sources import Backdrops, is_camera, open_recording, video_files
 from sign_turntaking.recordings.video import VideoWriter
 
@@ -38,6 +39,7 @@ def run_offline(
     if show and sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ):
         raise InputError("--show needs a screen; --overlay writes the same pictures to a file")
     check_unused(out)
+    use_one_thread()
     inputs = open_recording(names, topics)
     pipeline = Pipeline(settings)
     first = next(inputs)

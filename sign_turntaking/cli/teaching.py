@@ -7,9 +7,10 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from sign_translation.errors import InputError
-from sign_translation.signing import Signing
-from sign_translation.taught import TaughtSign, TaughtSigns, clean_word
+from sign_translation.common.errors import InputError
+from sign_translation.inputs.signing import Signing
+from sign_translation.signs.taught import TaughtSign, TaughtSigns, clean_word
+from sign_turntaking.cli.threads import use_one_thread
 from sign_turntaking.parameters import PipelineSettings
 
 MIN_EXAMPLES, MAX_EXAMPLES = 3, 20
@@ -36,7 +37,8 @@ def list_signs(store: TaughtSigns) -> None:
 def teach(
     word: str, names: list[str], settings: PipelineSettings, *, takes: int, replace: bool
 ) -> None:
-    from sign_turntaking.example_checks import check_examples
+    use_one_thread()
+    from sign_turntaking.words.example_checks import check_examples
 
     word, store = clean_word(word), store_of(settings)
     if store.file_of(word).exists() and not replace:
@@ -50,7 +52,7 @@ def teach(
 
 def _examples(names: Sequence[str], settings: PipelineSettings, takes: int) -> list[Signing]:
     from sign_turntaking.recordings.sources import is_camera, open_recording
-    from sign_turntaking.teaching import ExampleCutter
+    from sign_turntaking.words.teaching import ExampleCutter
 
     cutter = ExampleCutter(settings)
     if len(names) > MAX_EXAMPLES:

@@ -1,1 +1,1 @@
-"""What happened in a conversation: its transcript, pictures of it, and scores."""
+"""Recordings against their ELAN references: scores, tuned settings and a report."""

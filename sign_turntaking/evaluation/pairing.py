@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from sign_translation.errors import InputError
+from sign_translation.common.errors import InputError
 from sign_turntaking.recordings.sources import is_recording
 
 

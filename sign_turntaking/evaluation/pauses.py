@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from sign_turntaking.core.keypoints import Hands
 from sign_turntaking.evaluation.scoring import Trial
-from sign_turntaking.keypoints import Hands
 
 MIN_PAUSE_S = 0.23  # as in the projection protocol
 DELAY_S = 0.2  # how far into a pause the prediction is read

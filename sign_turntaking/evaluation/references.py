@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from sign_translation.errors import InputError
-from sign_turntaking.events import Input, Pictures, RobotActive
-from sign_turntaking.keypoints import Frame
+from sign_translation.common.errors import InputError
+from sign_turntaking.core.events import Input, Pictures, RobotActive
+from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.recordings.elan import ElanFile, Span
 from sign_turntaking.recordings.tiers import choose_patterns, sides_of
 

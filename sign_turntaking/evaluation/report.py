@@ -10,8 +10,8 @@ import jinja2
 from matplotlib.figure import Figure
 
 from sign_turntaking.evaluation.scoring import Trial
-from sign_turntaking.evaluation.timeline import timeline_figure
 from sign_turntaking.evaluation.tuning import Point, front
+from sign_turntaking.outputs.timeline import timeline_figure
 
 
 def render_report(

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from sign_turntaking.core.events import Action, Decision
 from sign_turntaking.evaluation.references import Reference
-from sign_turntaking.evaluation.transcript import Transcript
-from sign_turntaking.events import Action, Decision
+from sign_turntaking.outputs.transcript import Transcript
 from sign_turntaking.parameters import PolicySettings
-from sign_turntaking.policy import Moment, Policy
 from sign_turntaking.recordings.elan import Span
+from sign_turntaking.turns.policy import Moment, Policy
 
 _TALKED_OVER_S = 1.0  # a robot that goes on so long into a person's turn should have given way
 

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from sign_turntaking.core.events import Input
 from sign_turntaking.evaluation.pauses import shift_hold_scores
 from sign_turntaking.evaluation.references import Reference
 from sign_turntaking.evaluation.scoring import Trial, combined
-from sign_turntaking.evaluation.transcript import Transcript
 from sign_turntaking.evaluation.wording import misquotes, translation_scores
-from sign_turntaking.events import Input
+from sign_turntaking.outputs.transcript import Transcript
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.pipeline import Pipeline
-from sign_turntaking.policy import Moment
+from sign_turntaking.turns.policy import Moment
 
 
 def run_trial(

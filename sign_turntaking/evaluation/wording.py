@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sign_translation.metrics import text_scores, word_error_rate
+from sign_translation.sentences.metrics import text_scores, word_error_rate
 from sign_turntaking.evaluation.references import words
 from sign_turntaking.evaluation.scoring import Fault, Trial
 

@@ -8,10 +8,10 @@ from typing import Any, ClassVar
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
 
-from sign_translation.errors import InputError
-from sign_turntaking.events import Event
-from sign_turntaking.keypoints import Frame
-from sign_turntaking.messages import decode, seconds
+from sign_translation.common.errors import InputError
+from sign_turntaking.core.events import Event
+from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.formats.messages import decode, seconds
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.declaring import declare
 from sign_turntaking.nodes.health import Health

@@ -7,14 +7,14 @@ from typing import Any
 import rclpy
 from rclpy.node import Node
 
-from sign_translation.errors import InputError
-from sign_turntaking.messages import seconds
+from sign_translation.common.errors import InputError
+from sign_turntaking.formats.images import decode_image
+from sign_turntaking.formats.messages import seconds
 from sign_turntaking.nodes.cameras import LOWEST_RATE_HZ, TRANSPORT_REMEDY, camera_sources
 from sign_turntaking.nodes.health import Health
 from sign_turntaking.nodes.matching import MatchingSubscription
 from sign_turntaking.nodes.running import ros
 from sign_turntaking.parameters import CameraSettings
-from sign_turntaking.perception.images import decode_image
 
 _DISCOVERY_S, _WATCH_S = 5.0, 3.0
 _MOST_MISSING = 0.1

@@ -7,7 +7,7 @@ import cv2
 from sensor_msgs.msg import CompressedImage, Image
 
 from sign_turntaking.parameters import CameraSettings
-from sign_turntaking.perception import regions
+from sign_turntaking.perception.tracking import regions
 
 LOWEST_RATE_HZ = 9.0
 TRANSPORT_REMEDY = (

@@ -6,15 +6,15 @@ from typing import Any
 from rclpy.node import Node
 from sensor_msgs.msg import Image
 
-from sign_turntaking.evaluation.overlay import Overlay
-from sign_turntaking.events import Floor, Prediction, Translation
-from sign_turntaking.keypoints import Frame
-from sign_turntaking.messages import decode
+from sign_turntaking.core.events import Floor, Prediction, Translation
+from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.formats.messages import decode
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.cameras import image_message
 from sign_turntaking.nodes.matching import steady_timer
 from sign_turntaking.nodes.pictures import PicturePublishers
-from sign_turntaking.perception import regions
+from sign_turntaking.outputs.overlay import Overlay
+from sign_turntaking.perception.tracking import regions
 
 _TOPIC = "debug_image"
 _POLL_S = 0.5

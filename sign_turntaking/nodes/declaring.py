@@ -8,8 +8,8 @@ from pydantic.fields import FieldInfo
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
 from rclpy.node import Node
 
-from sign_translation.settings import Settings
-from sign_turntaking.parameter_files import belongs_to_ros, check_parameter_file
+from sign_translation.common.settings import Settings
+from sign_turntaking.formats.parameter_files import belongs_to_ros, check_parameter_file
 from sign_turntaking.parameters import NODE_SETTINGS, Parameters, PolicySettings
 
 S = TypeVar("S", bound=Settings)

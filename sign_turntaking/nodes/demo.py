@@ -8,9 +8,8 @@ from typing import Any
 
 from rclpy.node import Node
 
-from sign_turntaking.bundled import DEMO_BAG, provenance
-from sign_turntaking.evaluation.narration import line, narrate
-from sign_turntaking.events import (
+from sign_turntaking.core.bundled import DEMO_BAG
+from sign_turntaking.core.events import (
     Action,
     Decision,
     Event,
@@ -19,16 +18,18 @@ from sign_turntaking.events import (
     RobotActive,
     Translation,
 )
-from sign_turntaking.keypoints import Frame
-from sign_turntaking.messages import decode
+from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.formats.messages import decode
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.loopback import keep_on_loopback
 from sign_turntaking.nodes.player import Playback, Player
 from sign_turntaking.nodes.running import ros, spin
 from sign_turntaking.nodes.translation import TranslationNode
 from sign_turntaking.nodes.turn import TurnNode
+from sign_turntaking.outputs.narration import line, narrate
+from sign_turntaking.outputs.provenance import provenance
+from sign_turntaking.outputs.results import Results
 from sign_turntaking.parameters import Parameters
-from sign_turntaking.recordings.results import Results
 
 _SECONDS_PER_WORD = 0.4
 _REPLIES = {

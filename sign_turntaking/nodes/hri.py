@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from hri_msgs import msg as hri
 
-from sign_turntaking import keypoints as kp
-from sign_turntaking.events import Translation
-from sign_turntaking.keypoints import Frame, Points, Signer
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.events import Translation
+from sign_turntaking.core.keypoints import Frame, Points, Signer
+from sign_turntaking.core.stamps import StampFilter
 from sign_turntaking.nodes.base import StageNode
 from sign_turntaking.nodes.running import run_node
 from sign_turntaking.parameters import NodeSettings
 from sign_turntaking.recordings.layouts import to_coco
-from sign_turntaking.stamps import StampFilter
 
 _KEPT_S = 3.0  # a person's last words may come after they have left
 _MATCH_S = 1.0

@@ -7,7 +7,7 @@ import rclpy
 from rclpy.node import Node
 from rclpy.serialization import serialize_message
 
-from sign_translation.errors import InputError
+from sign_translation.common.errors import InputError
 from sign_turntaking.nodes.loopback import (
     is_bound_to_loopback,
     uses_discovery_server,

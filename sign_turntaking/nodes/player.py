@@ -9,9 +9,11 @@ from typing import Any
 from rclpy.node import Node
 from rosgraph_msgs.msg import Clock
 
-from sign_translation.errors import InputError
-from sign_turntaking.events import Input, Pictures
-from sign_turntaking.keypoints import Frame
+from sign_translation.common.errors import InputError
+from sign_turntaking.core.events import Input, Pictures
+from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.core.resampling import RATE_HZ
+from sign_turntaking.core.stamps import JUMP_S
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.cameras import camera_sources, image_message
 from sign_turntaking.nodes.outlet import await_receipts, publishers, subscribers
@@ -19,8 +21,6 @@ from sign_turntaking.nodes.pictures import PicturePublishers
 from sign_turntaking.nodes.running import ros, spin
 from sign_turntaking.parameters import CameraSettings
 from sign_turntaking.recordings.sources import is_camera, open_recording, video_files, with_holds
-from sign_turntaking.resampling import RATE_HZ
-from sign_turntaking.stamps import JUMP_S
 
 _SETTLE_S = 0.5  # for the subscribers to find us once we have found them
 

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+import cv2
 from std_srvs.srv import Trigger
 
-from sign_translation.errors import InputError
-from sign_turntaking.camera_pair import CameraPair
-from sign_turntaking.events import Crops, Darkness, Pictures
-from sign_turntaking.keypoints import Frame
-from sign_turntaking.messages import TOPICS, seconds
+from sign_translation.common.errors import InputError
+from sign_turntaking.core.camera_pair import CameraPair
+from sign_turntaking.core.events import Crops, Darkness, Pictures
+from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.formats.images import decode_image
+from sign_turntaking.formats.messages import TOPICS, seconds
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.base import StageNode
 from sign_turntaking.nodes.cameras import LOWEST_RATE_HZ, TRANSPORT_REMEDY, camera_sources
@@ -19,9 +21,8 @@ from sign_turntaking.nodes.matching import MatchingSubscription
 from sign_turntaking.nodes.pictures import PicturePublishers
 from sign_turntaking.nodes.running import run_node
 from sign_turntaking.parameters import PoseNodeSettings
-from sign_turntaking.perception.images import decode_image
+from sign_turntaking.perception.stage import PoseStage
 from sign_turntaking.srv import SetPartner
-from sign_turntaking.stages.pose import PoseStage
 
 
 class PoseNode(StageNode):
@@ -35,6 +36,7 @@ class PoseNode(StageNode):
         super().__init__("pose", **options)
 
     def load(self) -> PoseStage:
+        cv2.setNumThreads(1)  # its pool would spin beside the tracker's
         return PoseStage(self.settings)
 
     def listen(self) -> None:

@@ -17,14 +17,14 @@ from rclpy.parameter import parameter_value_to_python
 from rclpy.serialization import serialize_message
 from std_msgs.msg import Bool
 
-from sign_translation.errors import InputError
-from sign_turntaking.bundled import provenance
-from sign_turntaking.events import Crops, RobotActive
-from sign_turntaking.messages import TOPICS
+from sign_translation.common.errors import InputError
+from sign_turntaking.core.events import Crops, RobotActive
+from sign_turntaking.formats.messages import TOPICS
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.cameras import camera_sources
 from sign_turntaking.nodes.matching import FlagSubscription, MatchingSubscription
 from sign_turntaking.nodes.running import ros, spin
+from sign_turntaking.outputs.provenance import provenance
 from sign_turntaking.parameters import Parameters
 from sign_turntaking.recordings.bag_writer import BagWriter
 

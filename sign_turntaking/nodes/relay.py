@@ -16,7 +16,7 @@ import rclpy
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
-from sign_translation.errors import InputError
+from sign_translation.common.errors import InputError
 from sign_turntaking.nodes.loopback import bind_to_loopback, is_bound_to_loopback
 from sign_turntaking.nodes.outlet import Outlet
 

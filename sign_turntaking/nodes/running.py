@@ -15,9 +15,9 @@ from rclpy.exceptions import NameValidationException
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
-from sign_translation.errors import InputError
-from sign_turntaking.cli.shell import STOP_SIGNALS
-from sign_turntaking.parameter_sections import read_sections
+from sign_translation.common.errors import InputError
+from sign_turntaking.core.stop_signals import STOP_SIGNALS
+from sign_turntaking.formats.parameter_sections import read_sections
 
 try:  # It takes a quarter of the CPU for each message.
     from rclpy.experimental import EventsExecutor as Executor

@@ -9,8 +9,8 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from std_msgs.msg import Header
 
-from sign_turntaking.events import Darkness, Floor, RobotActive, RobotKeypoints
-from sign_turntaking.messages import TOPICS, Encoder
+from sign_turntaking.core.events import Darkness, Floor, RobotActive, RobotKeypoints
+from sign_turntaking.formats.messages import TOPICS, Encoder
 
 DEPTH = 100
 # Reliable and volatile: a late subscriber must never act on an old CLAIM.

@@ -5,12 +5,12 @@ from typing import Any
 
 import torch
 
-from sign_turntaking.events import Crops, Decision, Translation
-from sign_turntaking.keypoints import Frame
+from sign_turntaking.core.events import Crops, Decision, Translation
+from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.nodes.base import StageNode
 from sign_turntaking.nodes.running import run_node
 from sign_turntaking.parameters import TranslationNodeSettings
-from sign_turntaking.stages.translation import TranslationStage
+from sign_turntaking.words.stage import TranslationStage
 
 
 class TranslationNode(StageNode):

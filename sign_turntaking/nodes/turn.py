@@ -7,8 +7,8 @@ from typing import Any
 import torch
 from rcl_interfaces.msg import SetParametersResult
 
-from sign_translation.errors import InputError
-from sign_turntaking.events import (
+from sign_translation.common.errors import InputError
+from sign_turntaking.core.events import (
     Darkness,
     Decision,
     Floor,
@@ -16,15 +16,15 @@ from sign_turntaking.events import (
     RobotActive,
     RobotKeypoints,
 )
-from sign_turntaking.keypoints import Frame
-from sign_turntaking.messages import TOPICS, seconds
+from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.formats.messages import TOPICS, seconds
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.base import StageNode
 from sign_turntaking.nodes.declaring import unset
 from sign_turntaking.nodes.matching import FlagSubscription
 from sign_turntaking.nodes.running import run_node
 from sign_turntaking.parameters import Timing, TurnNodeSettings
-from sign_turntaking.stages.turn import Output, TurnStage
+from sign_turntaking.turns.stage import Output, TurnStage
 
 _SAME_STAMP_S = 1e-4
 

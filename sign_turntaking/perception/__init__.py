@@ -1,6 +1,5 @@
-"""Pictures to signers.
+"""Pictures to signers, and what can be told of them without a model of ours.
 
-`tracker.Tracker` is the way in. It runs MediaPipe's networks (`networks`) on regions that
-`detector`, `body`, `hands` and `face` choose, keeps ids in `people`, and adds `hand_state` and
-`partner`. `images` decodes ROS image messages.
+`stage` is the way in. `tracking` finds the points, `scene` adds the hand states and the partner,
+and `activity`, `coverage` and `framing` follow a signer over time for the later stages.
 """

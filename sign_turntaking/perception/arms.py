@@ -8,8 +8,8 @@ import math
 from collections import deque
 from typing import NamedTuple
 
-from sign_turntaking import keypoints as kp
-from sign_turntaking.keypoints import Hands, Points
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.keypoints import Hands, Points
 
 BLINK_S = 0.1  # a hand that is missing for less is not lost yet
 _COVERED = 0.55  # between the wrists, when one hand may hide the other

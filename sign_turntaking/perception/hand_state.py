@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from sign_turntaking import keypoints as kp
-from sign_turntaking.keypoints import Hands, Points
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.keypoints import Hands, Points
 from sign_turntaking.perception.arms import BLINK_S, Arms
 
 REST_DEPTH = 1.1  # of the wrist

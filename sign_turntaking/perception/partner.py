@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from sign_turntaking import keypoints as kp
-from sign_turntaking.keypoints import Frame, Hands, Signer
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.keypoints import Frame, Hands, Signer
 
 # Shoulder widths over the image's height. Below the first, nobody counts as a signer. Below the
 # second they are too far to converse with, unless the camera has the pixels to read their hands.

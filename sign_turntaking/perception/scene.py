@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from sign_translation.errors import InputError
-from sign_turntaking.keypoints import Frame, Signer
+from sign_translation.common.errors import InputError
+from sign_turntaking.core.keypoints import Frame, Signer
 from sign_turntaking.perception.hand_state import HandState
 from sign_turntaking.perception.partner import PartnerChoice
 

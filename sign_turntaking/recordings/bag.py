@@ -11,16 +11,16 @@ from typing import Any
 
 from rosbags.interfaces import Connection
 
-from sign_translation.errors import InputError
-from sign_turntaking.camera_pair import CameraPair
-from sign_turntaking.events import Darkness, Input, Pictures, RobotActive, RobotKeypoints
-from sign_turntaking.keypoints import Frame
-from sign_turntaking.messages import TOPICS, decode, seconds
-from sign_turntaking.perception.images import decode_image
-from sign_turntaking.perception.regions import Image
+from sign_translation.common.errors import InputError
+from sign_turntaking.core.camera_pair import CameraPair
+from sign_turntaking.core.events import Darkness, Input, Pictures, RobotActive, RobotKeypoints
+from sign_turntaking.core.image import Image
+from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.core.stamps import JUMP_S
+from sign_turntaking.formats.images import decode_image
+from sign_turntaking.formats.messages import TOPICS, decode, seconds
 from sign_turntaking.recordings.bag_storage import Storage, is_bag, open_storage
 from sign_turntaking.recordings.time_line import TimeLine
-from sign_turntaking.stamps import JUMP_S
 
 __all__ = ["image_topics", "is_bag", "read_events", "read_inputs", "reports_robot"]
 

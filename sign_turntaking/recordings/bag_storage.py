@@ -18,7 +18,7 @@ from rosbags.serde import SerdeError
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
-from sign_translation.errors import InputError
+from sign_translation.common.errors import InputError
 from sign_turntaking.recordings.bag_writer import typestore
 from sign_turntaking.recordings.cut_off import Ended, is_cut_off
 from sign_turntaking.recordings.unpacking import unpacked

@@ -20,11 +20,11 @@ from rosbags.rosbag2 import StoragePlugin, Writer
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
-from sign_translation.drafts import naming
-from sign_translation.errors import InputError
-from sign_turntaking.events import Event, Floor, RobotActive
-from sign_turntaking.keypoints import Frame
-from sign_turntaking.messages import TOPICS, Encoder
+from sign_translation.common.atomic import naming
+from sign_translation.common.errors import InputError
+from sign_turntaking.core.events import Event, Floor, RobotActive
+from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.formats.messages import TOPICS, Encoder
 
 FORMAT_VERSION = 1
 

@@ -15,8 +15,8 @@ from xml.etree import ElementTree
 import numpy as np
 from pympi.Elan import Eaf
 
-from sign_translation.drafts import draft_of
-from sign_translation.errors import InputError
+from sign_translation.common.atomic import draft_of
+from sign_translation.common.errors import InputError
 
 _SCHEMA_ATTRIBUTE = "{http://www.w3.org/2001/XMLSchema-instance}noNamespaceSchemaLocation"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from sign_translation.errors import InputError
-from sign_turntaking import keypoints as kp
-from sign_turntaking.keypoints import Points
+from sign_translation.common.errors import InputError
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.keypoints import Points
 
 OPENPOSE_PARTS = {
     "pose_keypoints_2d": kp.BODY,

@@ -10,10 +10,10 @@ import numpy as np
 import yaml
 from pydantic import Field
 
-from sign_translation.errors import InputError
-from sign_translation.settings import Settings
-from sign_turntaking import keypoints as kp
-from sign_turntaking.keypoints import Points
+from sign_translation.common.errors import InputError
+from sign_translation.common.settings import Settings
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.keypoints import Points
 from sign_turntaking.recordings import layouts
 from sign_turntaking.recordings.units import in_fractions
 

@@ -8,9 +8,9 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from sign_turntaking import keypoints as kp
-from sign_turntaking.keypoints import Points
-from sign_turntaking.resampling import MAX_BRIDGE_S
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.keypoints import Points
+from sign_turntaking.core.resampling import MAX_BRIDGE_S
 
 _ANCHORS = [kp.NOSE, *kp.SHOULDERS]
 _OTHER_HAND = np.r_[kp.BODY, kp.RIGHT_HAND, kp.LEFT_HAND, kp.FACE]

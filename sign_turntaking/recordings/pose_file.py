@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from pose_format import Pose
 
-from sign_translation.errors import InputError
-from sign_turntaking import keypoints as kp
-from sign_turntaking.keypoints import Points
+from sign_translation.common.errors import InputError
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.keypoints import Points
 from sign_turntaking.recordings.pose_layouts import LAYOUTS, Component, Layout
 from sign_turntaking.recordings.units import in_fractions
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sign_turntaking import keypoints as kp
-from sign_turntaking.keypoints import Points
-from sign_turntaking.perception.face import face_from_mesh
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.keypoints import Points
+from sign_turntaking.perception.tracking.face import face_from_mesh
 from sign_turntaking.recordings import layouts
 
 _MESH_POINTS = 478

@@ -6,18 +6,18 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from sign_translation.errors import InputError
-from sign_turntaking.camera_pair import paired
-from sign_turntaking.events import Input, Pictures
-from sign_turntaking.keypoints import Frame, Signer
-from sign_turntaking.perception.regions import Image
+from sign_translation.common.errors import InputError
+from sign_turntaking.core.camera_pair import paired
+from sign_turntaking.core.events import Input, Pictures
+from sign_turntaking.core.image import Image
+from sign_turntaking.core.keypoints import Frame, Signer
+from sign_turntaking.core.resampling import MAX_BRIDGE_S, RATE_HZ
 from sign_turntaking.perception.scene import Scene
 from sign_turntaking.recordings import bag
 from sign_turntaking.recordings.openpose_folder import OpenPoseFolder, is_openpose_folder
 from sign_turntaking.recordings.people import identified
 from sign_turntaking.recordings.pose_file import PoseFile
 from sign_turntaking.recordings.video import read_camera, read_video
-from sign_turntaking.resampling import MAX_BRIDGE_S, RATE_HZ
 
 _VIDEO_SUFFIXES = (".mp4", ".mkv", ".mov", ".avi", ".webm", ".mpg", ".mpeg", ".m4v", ".gif")
 
@@ -33,12 +33,14 @@ def is_camera(name: str) -> bool:
     return name.startswith("/dev/") or (name.isdecimal() and not Path(name).exists())
 
 
-def open_recording(names: Sequence[str], topics: Sequence[str] = ()) -> Iterator[Input]:
+def open_recording(names: Sequence[str | Path], topics: Sequence[str] = ()) -> Iterator[Input]:
     """One bag, or one or two of a kind: videos and cameras, or other tools' keypoints.
 
     The first item is read at once, so that a bad file fails before any work is done.
     """
-    items = _items(names, topics)
+    if isinstance(names, str | Path):
+        raise InputError(f"{names}: give the inputs as a list, such as [{str(names)!r}]")
+    items = _items([str(name) for name in names], topics)
     first = next(items, None)
     if first is None:
         raise InputError(f"{names[0]}: has no frames")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from pydantic import field_validator
 
-from sign_translation.settings import Settings
+from sign_translation.common.settings import Settings
 from sign_turntaking.recordings.elan import Span, Tier
 
 

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from sign_turntaking.events import Pictures
-from sign_turntaking.keypoints import Frame
-from sign_turntaking.resampling import MAX_BRIDGE_S
-from sign_turntaking.stamps import StampFilter
+from sign_turntaking.core.events import Pictures
+from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.core.resampling import MAX_BRIDGE_S
+from sign_turntaking.core.stamps import StampFilter
 
 RESTART_GAP_S = 2 * MAX_BRIDGE_S  # too long to bridge, so that no sign is read across a restart
 _CLOCK_JUMP_S = 60.0

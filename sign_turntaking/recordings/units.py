@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from sign_translation.errors import InputError
-from sign_turntaking import keypoints as kp
-from sign_turntaking.keypoints import Points
+from sign_translation.common.errors import InputError
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.keypoints import Points
 
 _BATCH = 1000  # frames
 _LEAST_PIXELS = 4.0  # from shoulder to shoulder

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sign_translation.errors import InputError
+from sign_translation.common.errors import InputError
 
 MAX_RATIO = 200  # keypoints, features and camera images pack to a tenth at best
 _ALWAYS_ALLOWED = 64 * 2**20

@@ -12,9 +12,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from sign_translation.errors import InputError
-from sign_turntaking.perception.images import check_size, to_eight_bits
-from sign_turntaking.perception.regions import Image
+from sign_translation.common.errors import InputError
+from sign_turntaking.core.image import Image, check_size
+from sign_turntaking.formats.images import to_eight_bits
 from sign_turntaking.recordings.video_frames import timed_frames
 
 TimedImages = Iterator[tuple[float, Image]]

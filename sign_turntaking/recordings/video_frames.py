@@ -9,7 +9,7 @@ from pathlib import Path
 import av
 from av.container import InputContainer
 
-from sign_translation.errors import InputError
+from sign_translation.common.errors import InputError
 from sign_turntaking.recordings.time_line import RESTART_GAP_S
 
 TimedFrames = Iterator[tuple[float, av.VideoFrame]]

@@ -8,8 +8,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from sign_turntaking.bundled import DEMO_BAG
-from sign_turntaking.keypoints import Signer
+from sign_turntaking.core.bundled import DEMO_BAG
+from sign_turntaking.core.keypoints import Signer
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.bag_writer import BagWriter
 from sign_turntaking.recordings.elan import read_elan

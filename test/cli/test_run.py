@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from sign_turntaking.bundled import DEMO_BAG
-from sign_turntaking.events import Decision
+from sign_turntaking.core.bundled import DEMO_BAG
+from sign_turntaking.core.events import Decision
 from sign_turntaking.recordings import bag
 from sign_turntaking.recordings.elan import read_elan
 from sign_turntaking.recordings.video import read_video

@@ -7,24 +7,24 @@ import pytest
 import torch
 
 from benchmarks import footage
-from sign_translation.errors import InputError
-from sign_translation.signing import Signing
-from sign_translation.taught import TaughtSign, TaughtSigns
+from sign_translation.common.errors import InputError
+from sign_translation.inputs.signing import Signing
+from sign_translation.signs.taught import TaughtSign, TaughtSigns
 from sign_translation.translator import Translator
-from sign_turntaking.bundled import find_model
-from sign_turntaking.events import Translation
-from sign_turntaking.example_checks import check_examples
+from sign_turntaking.core.bundled import find_model
+from sign_turntaking.core.events import Translation
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.bag_writer import BagWriter
-from sign_turntaking.stages.taught import TaughtWatch
-from sign_turntaking.teaching import ExampleCutter
+from sign_turntaking.words.example_checks import check_examples
+from sign_turntaking.words.taught_watch import TaughtWatch
+from sign_turntaking.words.teaching import ExampleCutter
 from test import puppet
 from test.disk import full_at
 from test.puppet import lowering, resting, signing
 from test.training.wlasl import write_subset
-from training.clips import wlasl
 from training.translation.augment import varied
+from training.translation.data import wlasl
 
 WORD = "Küche/<b>"
 

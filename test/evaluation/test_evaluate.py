@@ -7,11 +7,11 @@ import pytest
 import yaml
 
 from benchmarks import footage
-from sign_turntaking.bundled import DEMO_BAG
-from sign_turntaking.evaluation.overlay import Overlay
+from sign_turntaking.core.bundled import DEMO_BAG
+from sign_turntaking.core.events import Action, RobotActive
 from sign_turntaking.evaluation.references import Reference
 from sign_turntaking.evaluation.trials import all_scores, run_trial
-from sign_turntaking.events import Action, RobotActive
+from sign_turntaking.outputs.overlay import Overlay
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.recordings.bag_writer import BagWriter
 from sign_turntaking.recordings.elan import Span, Tier, read_elan, write_elan

@@ -11,8 +11,8 @@ from sensor_msgs.msg import CompressedImage
 
 from benchmarks import footage
 from benchmarks.harness import Probe, executable, running_nodes, serialised
-from sign_turntaking.events import Action, Decision, Translation
-from sign_turntaking.keypoints import Frame, Hands
+from sign_turntaking.core.events import Action, Decision, Translation
+from sign_turntaking.core.keypoints import Frame, Hands
 from sign_turntaking.nodes.cameras import image_message
 from sign_turntaking.nodes.topics import new_encoder
 from sign_turntaking.recordings.bag_writer import BagWriter

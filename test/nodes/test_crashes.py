@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from benchmarks.harness import Probe, executable, running_nodes, start_node
-from sign_turntaking.events import Action, Prediction
-from sign_turntaking.keypoints import Frame
+from sign_turntaking.core.events import Action, Prediction
+from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.nodes import topics
 from sign_turntaking.recordings import bag
 from test.nodes.scenario import (

@@ -18,8 +18,8 @@ from std_msgs.msg import Bool
 
 from benchmarks import footage
 from benchmarks.harness import Probe, executable, running_nodes, serialised
-from sign_turntaking.events import Action, Decision, Floor, Holder, RobotActive
-from sign_turntaking.keypoints import Frame, Hands
+from sign_turntaking.core.events import Action, Decision, Floor, Holder, RobotActive
+from sign_turntaking.core.keypoints import Frame, Hands
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.outlet import subscribers
 from sign_turntaking.recordings import bag

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 import pytest
 
 from benchmarks.harness import Probe, executable, running_nodes
-from sign_turntaking import keypoints as kp
+from sign_turntaking.core import keypoints as kp
 from sign_turntaking.recordings.layouts import to_coco
 from test.nodes.scenario import STILL_TIME, connect, hold, sign_and_be_answered
 

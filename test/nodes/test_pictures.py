@@ -13,7 +13,7 @@ import pytest
 from rclpy.node import Node
 
 from benchmarks.harness import executable
-from sign_translation.errors import InputError
+from sign_translation.common.errors import InputError
 from sign_turntaking.nodes import pictures
 from sign_turntaking.recordings.video import VideoWriter
 

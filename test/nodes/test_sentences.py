@@ -6,11 +6,11 @@ import pytest
 
 from benchmarks import footage
 from benchmarks.harness import Probe, running_nodes, serialised
-from sign_turntaking.events import Crops, Prediction, Translation
-from sign_turntaking.keypoints import Frame
-from sign_turntaking.resampling import nearest_frames
+from sign_turntaking.core.events import Crops, Prediction, Translation
+from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.core.resampling import nearest_frames
 from test.nodes.scenario import STILL_TIME, connect, finals, start_afresh
-from training.config import read_values
+from training.common.config import read_values
 from training.experiments import Experiment
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from benchmarks import footage, spoiling
-from sign_turntaking import keypoints as kp
-from sign_turntaking.events import Floor, Framing, Pictures
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.events import Floor, Framing, Pictures
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,7 @@ from itertools import groupby
 import numpy as np
 import pytest
 
-from sign_turntaking import keypoints as kp
+from sign_turntaking.core import keypoints as kp
 from test import puppet
 from test.puppet import holding, lowering, pose, resting, signing
 

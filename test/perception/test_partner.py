@@ -1,7 +1,7 @@
 import pytest
 
-from sign_translation.errors import InputError
-from sign_turntaking.keypoints import Signer
+from sign_translation.common.errors import InputError
+from sign_turntaking.core.keypoints import Signer
 from sign_turntaking.perception.scene import Scene
 from test import puppet
 from test.puppet import pose, resting, signing

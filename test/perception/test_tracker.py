@@ -8,10 +8,10 @@ import pytest
 from benchmarks import footage
 from benchmarks.holistic import run_holistic
 from benchmarks.tracking import compare_hands
-from sign_turntaking import keypoints as kp
-from sign_turntaking.events import Action, Pictures
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.events import Action, Pictures
 from sign_turntaking.parameters import TrackerSettings
-from sign_turntaking.perception.tracker import Tracker
+from sign_turntaking.perception.tracking.tracker import Tracker
 
 
 def follow(tracker, clip):
@@ -90,7 +90,7 @@ def test_an_ignored_box_holds_no_person_and_threads_change_nothing(clip, tracker
 
 @pytest.mark.parametrize("module", ["openvino_telemetry", "torch", "mediapipe"])
 def test_the_pose_stage_imports_no_telemetry_and_nothing_heavy(module):
-    code = f"import sys, sign_turntaking.stages.pose; sys.exit({module!r} in sys.modules)"
+    code = f"import sys, sign_turntaking.perception.stage; sys.exit({module!r} in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 

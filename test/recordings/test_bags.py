@@ -12,8 +12,8 @@ from rosbags.interfaces import QosDurability
 from rosbags.rosbag2 import CompressionFormat, CompressionMode, Reader, StoragePlugin, Writer
 from rosbags.typesys import Stores, get_typestore
 
-from sign_translation.errors import InputError
-from sign_turntaking.events import Action, Decision, Floor, Framing, Holder, RobotActive
+from sign_translation.common.errors import InputError
+from sign_turntaking.core.events import Action, Decision, Floor, Framing, Holder, RobotActive
 from sign_turntaking.recordings.bag import read_events
 from sign_turntaking.recordings.bag_writer import BagWriter, typestore
 from sign_turntaking.recordings.elan import read_elan

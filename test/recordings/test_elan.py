@@ -1,6 +1,6 @@
 import pytest
 
-from sign_translation.errors import InputError
+from sign_translation.common.errors import InputError
 from sign_turntaking.recordings.elan import Span, Tier, read_elan, write_elan
 
 AWKWARD = """<ANNOTATION_DOCUMENT FORMAT="3.0" VERSION="3.0"><HEADER/><TIME_ORDER>

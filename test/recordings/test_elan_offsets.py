@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from pympi.Elan import Eaf
 
-from sign_translation.errors import InputError
+from sign_translation.common.errors import InputError
 from sign_turntaking.evaluation.pairing import pair_with_references
 from sign_turntaking.evaluation.references import Reference
 from sign_turntaking.recordings.bag_writer import BagWriter
 from sign_turntaking.recordings.elan import ElanFile, Span
-from training.corpora.dialogues import DialogueCorpus, find_dialogues
-from training.corpora.prepared import prepare
+from training.turntaking.data.dialogues import DialogueCorpus, find_dialogues
+from training.turntaking.data.prepared import prepare
 
 TWO = {"file:///films/a.mp4": None, "file:///C:\\films\\Geba%CC%88rde%20B.MP4": 3000}
 

@@ -11,9 +11,9 @@ from pose_format.utils.alphapose import get_alphapose_components
 from pose_format.utils.cocowholebody133_header import cocowholebody_components
 from pose_format.utils.openpose import OpenPose_Components
 
-from sign_translation.errors import InputError
-from sign_turntaking import keypoints as kp
-from sign_turntaking.events import Translation
+from sign_translation.common.errors import InputError
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.events import Translation
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.layouts import to_coco, to_openpose

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, Writer
 
-from sign_translation.errors import InputError
-from sign_turntaking import keypoints as kp
-from sign_turntaking.events import RobotActive
-from sign_turntaking.keypoints import Hands
-from sign_turntaking.messages import Encoder
+from sign_translation.common.errors import InputError
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.events import RobotActive
+from sign_turntaking.core.keypoints import Hands
+from sign_turntaking.formats.messages import Encoder
 from sign_turntaking.recordings import pose_file
 from sign_turntaking.recordings.bag_writer import BagWriter, typestore
 from sign_turntaking.recordings.sources import Backdrops, open_recording

@@ -5,7 +5,7 @@ import PIL.Image
 import pytest
 from PIL import ImageCms
 
-from sign_translation.errors import InputError
+from sign_translation.common.errors import InputError
 from sign_turntaking.recordings.video import read_frames, read_video
 
 COUNT = 40

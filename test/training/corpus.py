@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from sign_turntaking import keypoints as kp
+from sign_turntaking.core import keypoints as kp
 from sign_turntaking.recordings.elan import Span
 from sign_turntaking.recordings.tiers import Side
 from test import puppet
-from training.corpora.annotations import ActivitySettings, activity
-from training.corpora.dgs_writer import write_dialogue
-from training.corpora.motion import Motion
+from training.turntaking.data.annotations import ActivitySettings, activity
+from training.turntaking.data.dgs_writer import write_dialogue
+from training.turntaking.data.motion import Motion
 
 
 def write_synthetic(folder, name, participants=("p1", "p2"), seconds=23, face=True):

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import yaml
 
-from training.corpora.tables import read_table
-from training.tables import write_csv
+from training.common.index_tables import read_table
+from training.common.result_tables import write_csv
 
 CONFIGS = Path(__file__).parents[2] / "training/configs"
 

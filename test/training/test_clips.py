@@ -11,14 +11,14 @@ import numpy as np
 import pytest
 import torch
 
-from sign_translation.errors import InputError
+from sign_translation.common.errors import InputError
 from sign_turntaking.recordings.elan import Span, Tier, write_elan
-from training.clips import signjoey
-from training.clips.audit import Seen, audit
-from training.clips.config import ClipCorpus
-from training.clips.corpus import read_corpus
-from training.clips.homonym_lists import HomonymSource, read_homonyms
-from training.corpora.tracked import read_footage
+from training.common.tracked_videos import read_footage
+from training.translation.data import signjoey
+from training.translation.data.audit import Seen, audit
+from training.translation.data.config import ClipCorpus
+from training.translation.data.corpus import read_corpus
+from training.translation.data.homonym_lists import HomonymSource, read_homonyms
 
 
 def read(folder, kind="table", **settings):

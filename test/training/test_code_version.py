@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from training.code_version import code_version
+from training.common.code_version import code_version
 
 ROOT = Path(__file__).parents[2]
 
@@ -11,10 +11,10 @@ ROOT = Path(__file__).parents[2]
 @pytest.mark.parametrize(
     ("cache", "source"),
     [
-        ("training.corpora.tracked", "sign_turntaking/perception/tracker.py"),
-        ("training.corpora.prepared", "sign_turntaking/perception/tracker.py"),
-        ("training.corpora.prepared", "training/corpora/composer.py"),
-        ("training.translation.pictures", "sign_translation/crops.py"),
+        ("training.common.tracked_videos", "sign_turntaking/perception/tracking/tracker.py"),
+        ("training.turntaking.data.prepared", "sign_turntaking/perception/tracking/tracker.py"),
+        ("training.turntaking.data.prepared", "training/turntaking/data/composer.py"),
+        ("training.translation.pictures", "sign_translation/inputs/crops.py"),
     ],
 )
 def test_a_cache_depends_on_the_code_that_fills_it_but_not_its_comments(tmp_path, cache, source):

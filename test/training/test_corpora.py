@@ -4,22 +4,22 @@ import json
 import numpy as np
 import pytest
 
-from sign_translation.errors import InputError
-from sign_turntaking import keypoints as kp
+from sign_translation.common.errors import InputError
+from sign_turntaking.core import keypoints as kp
 from sign_turntaking.recordings.elan import Span, Tier, write_elan
 from sign_turntaking.recordings.tiers import TierPatterns
 from sign_turntaking.recordings.video import VideoWriter
 from test.training.corpus import write_synthetic
-from training.corpora import dgs
-from training.corpora.annotations import read_sides
-from training.corpora.composer import compose
-from training.corpora.dialogues import DialogueCorpus
-from training.corpora.motion import read_motion
-from training.corpora.prepared import Prepared, prepare
-from training.corpora.repertoire import cut_phrase
-from training.corpora.tables import read_table
-from training.corpora.tracked import TrackedClip, tracked_files
+from training.common.index_tables import read_table
+from training.common.tracked_videos import TrackedClip, tracked_files
 from training.turntaking.config import SplitSettings
+from training.turntaking.data import dgs
+from training.turntaking.data.annotations import read_sides
+from training.turntaking.data.composer import compose
+from training.turntaking.data.dialogues import DialogueCorpus
+from training.turntaking.data.motion import read_motion
+from training.turntaking.data.prepared import Prepared, prepare
+from training.turntaking.data.repertoire import cut_phrase
 from training.turntaking.splits import split_corpus
 
 
@@ -112,7 +112,7 @@ def test_a_cache_from_other_code_is_rebuilt(tmp_path, monkeypatch):
     before = entries()
     assert entries() == before
     for module in ("prepared", "tracked"):
-        monkeypatch.setattr(f"training.corpora.{module}.code_version", lambda _: "other")
+        monkeypatch.setattr(f"training.turntaking.data.{module}.code_version", lambda _: "other")
     after = entries()
     assert after.isdisjoint(before)
     assert all(entry.exists() for entry in after)

@@ -3,9 +3,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from sign_translation.errors import InputError
-from training.corpora import dgs
-from training.corpora.dgs_download import download
+from sign_translation.common.errors import InputError
+from training.turntaking.data import dgs
+from training.turntaking.data.dgs_download import download
 
 KEYPOINTS = bytes(range(256)) * 400
 

@@ -9,8 +9,8 @@ import torch
 import yaml
 
 from benchmarks import footage
-from sign_translation.errors import InputError
-from sign_turntaking.events import Action, Prediction
+from sign_translation.common.errors import InputError
+from sign_turntaking.core.events import Action, Prediction
 from sign_turntaking.recordings.elan import Span, Tier, write_elan
 from sign_turntaking.recordings.video import VideoWriter
 from test import puppet

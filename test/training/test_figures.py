@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from training.tables import write_table
+from training.common.result_tables import write_table
 from training.turntaking.figures import figures
 from training.turntaking.tallies import Examination, Example, tally
 

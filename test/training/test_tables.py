@@ -2,8 +2,8 @@ import csv
 
 import pytest
 
-from sign_translation.errors import InputError
-from training.corpora.tables import read_table
+from sign_translation.common.errors import InputError
+from training.common.index_tables import read_table
 
 STRAY_QUOTES = [
     {1: '"Come in.', 4: 'And close the door."'},

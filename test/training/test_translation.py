@@ -9,19 +9,19 @@ import torch
 import yaml
 
 from benchmarks import footage, mouthing
-from sign_translation.backbone import Backbone
-from sign_translation.errors import InputError
+from sign_translation.common.errors import InputError
 from sign_translation.homonyms import Homonyms
+from sign_translation.inputs.backbone import Backbone
 from sign_translation.translator import Translator
 from sign_turntaking.recordings.elan import Span, Tier, write_elan
 from sign_turntaking.recordings.video import VideoWriter, read_video
 from test.disk import full_at
 from test.training.phoenix import CONFIGS
 from test.training.wlasl import write_subset
-from training.clips import wlasl
 from training.experiments import Experiment
-from training.translation.data import Data
+from training.translation.data import wlasl
 from training.translation.homonym_report import outcomes
+from training.translation.loading import Data
 from training.translation.module import TranslationModule
 from training.translation.report import OUTPUTS, write_report
 from training.translation.scoring import readings_of

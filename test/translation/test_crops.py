@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from sign_translation.crops import Anchors, PictureSpec, cut
-from sign_translation.errors import InputError
-from sign_translation.signing import Signing
-from sign_turntaking.events import Crops
-from sign_turntaking.segments import Utterance
-from sign_turntaking.stages.crop_store import CropStore
+from sign_translation.common.errors import InputError
+from sign_translation.inputs.crops import Anchors, PictureSpec, cut
+from sign_translation.inputs.signing import Signing
+from sign_turntaking.core.events import Crops
+from sign_turntaking.words.crop_store import CropStore
+from sign_turntaking.words.segments import Utterance
 
 SPEC = PictureSpec(parts=("mouth", "hands", "frame"), side=120)
 

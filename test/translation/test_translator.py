@@ -2,18 +2,18 @@ import numpy as np
 import pytest
 
 from benchmarks import footage
-from sign_translation.metrics import text_scores, word_error_rate
+from sign_translation.inputs.signing import Signing, mirrored, raised
 from sign_translation.reading import Alternative, Reading, joined
-from sign_translation.signing import Signing, mirrored, raised
-from sign_translation.signs import best_division
+from sign_translation.sentences.metrics import text_scores, word_error_rate
+from sign_translation.signs.reader import best_division
 from sign_translation.translator import Translator
-from sign_turntaking.bundled import MODELS
+from sign_turntaking.core.bundled import MODELS
 from sign_turntaking.parameters import PipelineSettings
-from sign_turntaking.segments import signing_of
-from sign_turntaking.teaching import ExampleCutter
+from sign_turntaking.words.segments import signing_of
+from sign_turntaking.words.teaching import ExampleCutter
 from test.training.wlasl import write_subset
-from training.clips import dgs30, wlasl
 from training.translation import augment
+from training.translation.data import dgs30, wlasl
 
 EVERYDAY = "hello,goodbye,thank you,sorry,stop,wait,where,understand,slow,hungry,night,sister"
 

@@ -5,7 +5,7 @@ import torch
 from numpy.random import Generator
 from torch import Tensor
 
-from sign_translation.signing import Frames, Signing
+from sign_translation.inputs.signing import Frames, Signing
 
 _TILT = torch.tensor([0.2, 0.2, 0.16])  # of a hand, in radians
 _SKEW = torch.tensor([[0.1, 0.07, 0], [0.07, 0.05, 0], [0, 0, 0]])

@@ -13,9 +13,9 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 from torch.utils.data import BatchSampler, DataLoader, RandomSampler
 
-from sign_translation.features import KeypointSpec, features, stacked
-from sign_translation.network import END, UNKNOWN
-from sign_translation.signing import MIN_FRAMES, Signing, stretched
+from sign_translation.inputs.features import KeypointSpec, features, stacked
+from sign_translation.inputs.signing import MIN_FRAMES, Signing, stretched
+from sign_translation.network.transformer import END, UNKNOWN
 from sign_translation.translation_card import TranslationCard
 from training.translation import augment
 from training.translation.config import Augmentation, TranslationConfig

@@ -10,8 +10,8 @@ import torch
 import torch.nn.functional as F
 from tqdm import tqdm
 
-from sign_translation.lexicon import Lexicon
-from sign_translation.network import TranslationNetwork
+from sign_translation.network.transformer import TranslationNetwork
+from sign_translation.signs.lexicon import Lexicon
 from sign_translation.translation_card import TranslationCard
 from training.translation.config import TranslationConfig
 from training.translation.examples import Example

@@ -4,13 +4,13 @@ from typing import Literal
 
 from pydantic import Field, model_validator
 
-from sign_translation.features import KeypointSpec
-from sign_translation.network import Architecture
-from sign_translation.settings import Settings
+from sign_translation.common.settings import Settings
+from sign_translation.inputs.features import KeypointSpec
+from sign_translation.network.transformer import Architecture
 from sign_translation.translation_card import InputSpec
-from training.clips.config import ClipCorpus
-from training.clips.homonym_lists import HomonymSource
-from training.config import ExperimentConfig, TrainerSettings, UserPath
+from training.common.config import ExperimentConfig, TrainerSettings, UserPath
+from training.translation.data.config import ClipCorpus
+from training.translation.data.homonym_lists import HomonymSource
 
 
 class Trainer(TrainerSettings):

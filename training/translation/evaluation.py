@@ -8,15 +8,15 @@ from typing import Any
 
 import torch
 
-from sign_translation.drafts import write_json
-from sign_translation.errors import InputError
-from sign_translation.network import TranslationNetwork
+from sign_translation.common.atomic import write_json
+from sign_translation.common.errors import InputError
+from sign_translation.network.transformer import TranslationNetwork
 from sign_translation.translation_card import TranslationCard
-from training.clips.clip import glosses_of
-from training.clips.identity import bare_name
-from training.corpora.tables import read_text
+from training.common.index_tables import read_text
 from training.translation.batches import loader
 from training.translation.config import TranslationConfig
+from training.translation.data.clip import glosses_of
+from training.translation.data.identity import bare_name
 from training.translation.examples import Example
 from training.translation.module import word_loss
 from training.translation.scoring import gloss_line, readings_of, scores_of

@@ -10,17 +10,17 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from sign_translation.crops import PictureSpec
-from sign_translation.errors import InputError
-from sign_translation.features import KeypointSpec, keypoint_input
-from sign_translation.signing import MIN_FRAMES, Signing, raised
+from sign_translation.common.errors import InputError
+from sign_translation.inputs.crops import PictureSpec
+from sign_translation.inputs.features import KeypointSpec, keypoint_input
+from sign_translation.inputs.signing import MIN_FRAMES, Signing, raised
 from sign_translation.translation_card import TranslationCard, VectorSpec
-from sign_turntaking.resampling import Resampler
-from sign_turntaking.segments import signing_of
-from training.clips.clip import Clip, Footage, Vectors
-from training.corpora.tracked import TrackedClip, tracked_files
+from sign_turntaking.core.resampling import Resampler
+from sign_turntaking.words.segments import signing_of
+from training.common.tracked_videos import TrackedClip, tracked_files
 from training.translation import pictures
 from training.translation.config import TranslationConfig
+from training.translation.data.clip import Clip, Footage, Vectors
 
 _log = logging.getLogger(__name__)
 

@@ -6,24 +6,24 @@ from typing import Any
 
 import torch
 
-from sign_translation.drafts import write_json
-from sign_translation.errors import InputError
-from sign_translation.model_folder import save_model
-from sign_translation.network import TranslationNetwork
+from sign_translation.common.atomic import write_json
+from sign_translation.common.errors import InputError
+from sign_translation.common.model_folder import save_model
+from sign_translation.network.transformer import TranslationNetwork
 from sign_translation.translation_card import TranslationCard
 from sign_translation.translator import Translator
-from sign_turntaking.bundled import find_model
-from training import engine
-from training.clips.audit import SEEN
-from training.clips.clip import SPLITS
+from sign_turntaking.core.bundled import find_model
+from training.common import engine
 from training.experiments import Experiment
 from training.translation import pictures
 from training.translation.batches import loader
 from training.translation.calibration import calibrated
 from training.translation.config import TranslationConfig
-from training.translation.data import Data
+from training.translation.data.audit import SEEN
+from training.translation.data.clip import SPLITS
 from training.translation.evaluation import evaluate, with_glosses_from
 from training.translation.examples import Example, device_of
+from training.translation.loading import Data
 from training.translation.module import TranslationModule
 from training.translation.new_card import new_card, ngrams_of
 from training.translation.report import OUTPUTS

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from sign_translation.homonyms import Homonyms, key
-from training.tables import Row, write_table
+from training.common.result_tables import Row, write_table
 from training.translation.significance import Outputs
 
 _NEITHER = "(neither)"

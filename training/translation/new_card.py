@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from sign_translation.errors import InputError
-from sign_translation.gloss_model import Count, count_ngrams
-from sign_translation.network import UNKNOWN_WORD
-from sign_translation.settings import unknown
+from sign_translation.common.errors import InputError
+from sign_translation.common.settings import unknown
+from sign_translation.network.transformer import UNKNOWN_WORD
+from sign_translation.sentences.gloss_model import Count, count_ngrams
 from sign_translation.translation_card import Decoding, TranslationCard
-from training.clips import wlasl
-from training.clips.clip import Clip
-from training.clips.homonym_lists import read_homonyms
 from training.translation import pictures
 from training.translation.config import TranslationConfig
+from training.translation.data import wlasl
+from training.translation.data.clip import Clip
+from training.translation.data.homonym_lists import read_homonyms
 from training.translation.examples import Example
 
 

@@ -11,16 +11,16 @@ from typing import Any, get_args
 import numpy as np
 import torch
 
-from sign_translation.backbone import Backbone
-from sign_translation.crops import Anchors, Part, Picture, PictureSpec, cut
-from sign_translation.drafts import draft_of
-from sign_translation.errors import InputError
-from sign_turntaking.crops import anchors_of
-from sign_turntaking.resampling import RATE_HZ, nearest_frames
-from training.clips.clip import Footage
-from training.code_version import code_version
-from training.corpora.tracked import TrackedClip, read_footage, tracked_files, work_off
-from training.hashes import file_hash
+from sign_translation.common.atomic import draft_of
+from sign_translation.common.errors import InputError
+from sign_translation.inputs.backbone import Backbone
+from sign_translation.inputs.crops import Anchors, Part, Picture, PictureSpec, cut
+from sign_turntaking.core.resampling import RATE_HZ, nearest_frames
+from sign_turntaking.perception.crops import anchors_of
+from training.common.code_version import code_version
+from training.common.hashes import file_hash
+from training.common.tracked_videos import TrackedClip, read_footage, tracked_files, work_off
+from training.translation.data.clip import Footage
 
 PARTS = get_args(Part)  # all are cached, so that the body-part settings share the work
 _CONTRAST = 1.5

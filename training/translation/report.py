@@ -7,10 +7,10 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
-from sign_translation.cards import read_card
-from sign_translation.errors import InputError
+from sign_translation.common.cards import read_card
+from sign_translation.common.errors import InputError
 from sign_translation.translation_card import TranslationCard
-from training.tables import Row, write_table
+from training.common.result_tables import Row, write_table
 from training.translation.homonym_report import write_homonyms
 from training.translation.significance import Outputs, paired_p
 

@@ -6,13 +6,13 @@ from itertools import groupby
 from statistics import fmean
 from typing import Any
 
-from sign_translation.metrics import bleu, text_scores, word_error_rate
-from sign_translation.network import TranslationNetwork
+from sign_translation.network.transformer import TranslationNetwork
 from sign_translation.reading import Reading
-from sign_translation.sentences import SentenceReader
-from sign_translation.signs import SignReader
+from sign_translation.sentences.metrics import bleu, text_scores, word_error_rate
+from sign_translation.sentences.reader import SentenceReader
+from sign_translation.signs.reader import SignReader
 from sign_translation.translation_card import TranslationCard
-from training.clips.clip import Clip
+from training.translation.data.clip import Clip
 from training.translation.examples import Example, Inputs
 
 _BATCH = 32

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sign_translation.metrics import bleu_counts, bleu_of_counts, word_errors
+from sign_translation.sentences.metrics import bleu_counts, bleu_of_counts, word_errors
 
 Outputs = list[dict[str, Any]]  # one run's, with `clip`, `meant` and `said` for each test clip
 

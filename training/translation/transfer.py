@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import torch
 
-from sign_translation.network import TranslationNetwork
+from sign_translation.network.transformer import TranslationNetwork
 from sign_translation.translation_card import TranslationCard
 from sign_translation.translator import Translator
 

@@ -4,14 +4,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field, model_validator
 
-from sign_translation.settings import Settings
+from sign_translation.common.settings import Settings
 from sign_turntaking.parameters import Mode
-from sign_turntaking.projection.features import FeatureSpec
-from sign_turntaking.projection.network import Architecture
-from sign_turntaking.projection.states import BIN_FRAMES
-from training.config import ExperimentConfig
-from training.corpora.annotations import ActivitySettings
-from training.corpora.dialogues import DialogueCorpus
+from sign_turntaking.turns.projection.features import FeatureSpec
+from sign_turntaking.turns.projection.network import Architecture
+from sign_turntaking.turns.projection.states import BIN_FRAMES
+from training.common.config import ExperimentConfig
+from training.turntaking.data.annotations import ActivitySettings
+from training.turntaking.data.dialogues import DialogueCorpus
 from training.turntaking.events import EventSettings
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from sign_turntaking.resampling import RATE_HZ
-from training.corpora.annotations import frame_count, read_sides
-from training.corpora.dialogues import DialogueCorpus
+from sign_turntaking.core.resampling import RATE_HZ
 from training.turntaking.config import TurnTakingConfig
+from training.turntaking.data.annotations import frame_count, read_sides
+from training.turntaking.data.dialogues import DialogueCorpus
 from training.turntaking.events import Events
 from training.turntaking.windows import WindowSet, window_events, window_starts
 

@@ -5,17 +5,17 @@ from typing import Any
 import torch
 from torch.utils.data import DataLoader
 
-from sign_translation.cards import read_card
-from sign_translation.drafts import write_json
-from sign_translation.errors import InputError
-from sign_translation.model_folder import load_weights, save_model
-from sign_turntaking.bundled import find_model
-from sign_turntaking.projection.model import ProjectionCard
-from sign_turntaking.projection.network import ProjectionNetwork
-from training import engine
-from training.corpora import prepared
+from sign_translation.common.atomic import write_json
+from sign_translation.common.cards import read_card
+from sign_translation.common.errors import InputError
+from sign_translation.common.model_folder import load_weights, save_model
+from sign_turntaking.core.bundled import find_model
+from sign_turntaking.turns.projection.model import ProjectionCard
+from sign_turntaking.turns.projection.network import ProjectionNetwork
+from training.common import engine
 from training.turntaking.config import TurnTakingConfig
 from training.turntaking.counts import count_split
+from training.turntaking.data import prepared
 from training.turntaking.figures import figures
 from training.turntaking.module import ProjectionModule
 from training.turntaking.report import write_report as write_report

@@ -6,8 +6,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from sign_turntaking.projection.network import ProjectionNetwork
-from training.engine import LossModule, one_cycle
+from sign_turntaking.turns.projection.network import ProjectionNetwork
+from training.common.engine import LossModule, one_cycle
 from training.turntaking.config import Optimiser
 from training.turntaking.windows import Window
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from sign_translation.drafts import draft_of
-from training.tables import Row, write_table
+from sign_translation.common.atomic import draft_of
+from training.common.result_tables import Row, write_table
 from training.turntaking import published
 from training.turntaking.figures import figures
 from training.turntaking.tasks import TASKS

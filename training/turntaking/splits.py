@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sign_translation.errors import InputError
-from training.corpora.dialogues import SPLITS
-from training.corpora.prepared import Prepared
+from sign_translation.common.errors import InputError
 from training.turntaking.config import SplitSettings
+from training.turntaking.data.dialogues import SPLITS
+from training.turntaking.data.prepared import Prepared
 
 
 @dataclass(frozen=True)

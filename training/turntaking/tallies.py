@@ -9,8 +9,8 @@ import torch
 import torch.nn.functional as F
 from numpy.typing import NDArray
 
-from sign_turntaking.projection.network import ProjectionNetwork
-from sign_turntaking.projection.states import STATE_COUNT, future_states
+from sign_turntaking.turns.projection.network import ProjectionNetwork
+from sign_turntaking.turns.projection.states import STATE_COUNT, future_states
 from training.turntaking.tasks import TASKS, Answers, Scores
 from training.turntaking.windows import WindowSet
 

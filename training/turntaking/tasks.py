@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from torch import Tensor
 
-from sign_turntaking.projection.states import CODEBOOK, bin_probabilities, shares
+from sign_turntaking.turns.projection.states import CODEBOOK, bin_probabilities, shares
 from training.turntaking.events import Events, EventSettings, Region
 
 Scores = NDArray[np.float32]

@@ -9,13 +9,13 @@ import torch
 from torch import Tensor
 from torch.utils.data import Dataset
 
-from sign_turntaking import keypoints as kp
-from sign_turntaking.keypoints import Points
-from sign_turntaking.projection.features import features
-from sign_turntaking.projection.states import future_states
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.keypoints import Points
 from sign_turntaking.recordings.tiers import Sides
-from training.corpora.annotations import Activity, active_frames, activity, bridged
+from sign_turntaking.turns.projection.features import features
+from sign_turntaking.turns.projection.states import future_states
 from training.turntaking.config import TurnTakingConfig
+from training.turntaking.data.annotations import Activity, active_frames, activity, bridged
 from training.turntaking.events import Events, find_events
 from training.turntaking.splits import Part
 

@@ -1,0 +1,1 @@
+"""What all three packages share: errors, settings, atomic writes and model folders."""

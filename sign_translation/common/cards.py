@@ -1,0 +1,54 @@
+"""`model.json`: what a model is, what it was trained on, and how well it does."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import Field
+
+from sign_translation.common.errors import InputError
+from sign_translation.common.settings import Settings
+
+FORMAT_VERSION = 1
+CARD = "model.json"
+WEIGHTS = "model.safetensors"
+
+C = TypeVar("C", bound="Card")
+
+
+class Card(Settings):
+    """What every `model.json` states. Each kind of model adds its architecture and features."""
+
+    format_version: int = FORMAT_VERSION
+    kind: str
+    description: str = Field(description="What the model does, and what it cannot do.")
+    training_data: str
+    licence: str
+    command: str = Field(description="The command that trained it.")
+    scores: dict[str, Any] = Field(default_factory=dict)
+
+
+def read_card(folder: Path, card_type: type[C]) -> C:
+    values = read_card_values(folder, card_type.model_fields["kind"].default)
+    return card_type.parse(values, folder / CARD)
+
+
+def read_card_values(folder: Path, kind: str) -> dict[str, Any]:
+    path = folder / CARD
+    if not path.is_file():
+        raise InputError(f"{folder}: not a model folder, it has no {CARD}")
+    try:
+        values = json.loads(path.read_bytes())
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: not readable as JSON: {error}") from None
+    if not isinstance(values, dict) or values.get("format_version") != FORMAT_VERSION:
+        raise InputError(f"{path}: this release reads only format_version {FORMAT_VERSION}")
+    if values.get("kind") != kind:
+        raise InputError(f"{folder}: holds a {values.get('kind')} model, not a {kind} model")
+    return values
+
+
+def model_hash(folder: Path) -> str:
+    """The SHA-256 of the weights."""
+    return hashlib.sha256((folder / WEIGHTS).read_bytes()).hexdigest()

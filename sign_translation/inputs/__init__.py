@@ -1,0 +1,1 @@
+"""An utterance, and what a translation network sees of it: keypoint features or crops."""

@@ -1,0 +1,103 @@
+"""What the translation network sees of keypoints: each hand's shape, place and movement."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from pydantic import Field
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from sign_translation.common.settings import Settings
+from sign_translation.inputs.signing import LIP_POINTS, Signing
+
+_PARENTS = [0, 1, 2, 3, 0, 5, 6, 7, 0, 9, 10, 11, 0, 13, 14, 15, 0, 17, 18, 19]
+_PALM = [4, 8, 12, 16]  # the knuckles, counted without the wrist
+_LANDMARKS = [0, 4, 8, 9, 12, 20]  # the wrist, the middle knuckle and four fingertips
+_JOINT_PAIRS = 2 * torch.triu_indices(11, 11, 1)  # among every other point
+# Across the lips, outside and inside. A mirror changes none of these lengths.
+_LIP_PAIRS = torch.tensor([[0, 1, 2, 3, 12, 13, 14], [6, 11, 10, 9, 16, 19, 18]])
+_MIRRORED_LIP_PAIRS = torch.tensor([[6, 5, 4, 3, 16, 15, 14], [0, 7, 8, 9, 12, 17, 18]])
+
+
+class KeypointSpec(Settings):
+    kind: Literal["keypoints"] = "keypoints"
+    frame_step: int = Field(2, ge=1, le=8, description="Take every so many frames of the 30 Hz.")
+    rest_depth: float = Field(1.15, gt=0, description="A wrist below this is not signing.")
+    fingers: bool = Field(True, description="Without them, a hand is its wrist's position.")
+    mouth: bool = False
+
+    @property
+    def sizes(self) -> tuple[int, int]:
+        """Of one hand's features, and of those that follow both hands'."""
+        hand, rest = _blocks(self, torch.ones(1, 1, 2, 21, 4), torch.ones(1, 1, LIP_POINTS, 4))
+        return hand.shape[-1], rest.shape[-1]
+
+
+def keypoint_input(spec: KeypointSpec, signing: Signing) -> Tensor:
+    """(T', size) of a whole utterance, at the model's rate."""
+    return features(spec, *stacked([signing.at(np.arange(0, len(signing), spec.frame_step))]))[0]
+
+
+def stacked(utterances: Sequence[Signing]) -> tuple[Tensor, Tensor]:
+    """Hands (B, T, 2, 21, 4) and lips (B, T, 20, 4), padded with missing points."""
+    lips = [np.zeros((len(s), LIP_POINTS, 4)) if s.lips is None else s.lips for s in utterances]
+    hands, mouths = (
+        pad_sequence([torch.from_numpy(each).float() for each in arrays], batch_first=True)
+        for arrays in ([s.hands for s in utterances], lips)
+    )
+    return hands, mouths
+
+
+def features(spec: KeypointSpec, hands: Tensor, lips: Tensor) -> Tensor:
+    """(B, T, size): the left hand's, the right hand's, and then those of both and the mouth."""
+    hand, rest = _blocks(spec, hands, lips)
+    return torch.cat([hand.flatten(2), rest], -1)
+
+
+def _blocks(spec: KeypointSpec, hands: Tensor, lips: Tensor) -> tuple[Tensor, Tensor]:
+    found = hands[..., :1, 3:] > 0  # (B, T, 2, 1, 1)
+    place = hands[..., _LANDMARKS if spec.fingers else [0], :2]
+    usual = (place * found).sum(1, keepdim=True) / found.sum(1, keepdim=True).clamp(min=1)
+    movement = _change(place, found)
+    heading = movement / (_length(movement) + 0.03)
+    columns = [found.float(), 2 * place, 4 * (place - usual), 6 * movement, heading]
+    if spec.fingers:
+        columns += _shape(hands[..., :3], found)
+    hand = torch.cat([column.flatten(3) for column in columns], -1) * found[..., 0]
+    left, right = place.unbind(2)
+    closeness = torch.exp(-4 * _length(right[:, :, :, None] - left[:, :, None]))
+    both = torch.cat([(right - left).flatten(2), closeness.flatten(2)], -1) * found.all(2)[..., 0]
+    return hand, torch.cat([2 * both, *[_mouth(lips)] * spec.mouth], -1)
+
+
+def _shape(points: Tensor, found: Tensor) -> list[Tensor]:
+    offsets = points[..., 1:, :] - points[..., :1, :]  # (B, T, 2, 20, 3)
+    palm = _length(offsets[..., _PALM, :]).mean(-2, keepdim=True) + 1e-3
+    offsets = offsets / palm
+    bones = points[..., 1:, :] - points[..., _PARENTS, :]
+    bones = bones / (_length(bones) + 1e-4)
+    fingers = bones.unflatten(3, (5, 4))
+    bends = 1 - (fingers[..., 1:, :] * fingers[..., :-1, :]).sum(-1)
+    gaps = _length(points[..., _JOINT_PAIRS[0], :] - points[..., _JOINT_PAIRS[1], :]) / palm
+    facing = torch.linalg.cross(offsets[..., _PALM[0], :], offsets[..., _PALM[-1], :])
+    reshaping = _change(offsets[..., [index - 1 for index in _LANDMARKS[1:]], :2], found)
+    doubled = [bends, gaps - 0.7, F.normalize(facing, dim=-1), reshaping]
+    return [offsets, bones, *(2 * column for column in doubled)]
+
+
+def _mouth(lips: Tensor) -> Tensor:
+    pairs = (_LIP_PAIRS, _MIRRORED_LIP_PAIRS)
+    lengths = torch.stack([_length(lips[..., a, :2] - lips[..., b, :2])[..., 0] for a, b in pairs])
+    return 20 * lengths.mean(0) * (lips[..., 0, 3:] > 0)
+
+
+def _change(values: Tensor, found: Tensor) -> Tensor:
+    steady = found[:, 1:] & found[:, :-1]
+    return torch.cat([torch.zeros_like(values[:, :1]), values.diff(dim=1) * steady], 1)
+
+
+def _length(vectors: Tensor) -> Tensor:
+    return torch.linalg.vector_norm(vectors, dim=-1, keepdim=True)

@@ -1,0 +1,1 @@
+"""The joint transformer, with a gloss head and an optional decoder."""

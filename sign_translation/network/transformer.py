@@ -1,0 +1,149 @@
+"""The joint transformer: an encoder with a CTC head for glosses, and a decoder for text."""
+
+from dataclasses import dataclass
+
+import torch
+import torch.nn.functional as F
+from pydantic import Field, model_validator
+from torch import Tensor, nn
+
+from sign_translation.common.settings import Settings
+from sign_translation.network.embeddings import Tokens
+from sign_translation.network.layers import (
+    ConvolutionLayer,
+    DecoderLayer,
+    EncoderLayer,
+    KeysValues,
+    positions,
+)
+
+BLANK = 0  # of the gloss head; gloss i of the vocabulary is class i + 1
+END = 0  # of the decoder, where it also starts a sentence; word i is class i + 1
+UNKNOWN = 1  # of the decoder: its first word stands for all that it lacks, and is never said
+UNKNOWN_WORD = "<unk>"
+
+
+class Architecture(Settings):
+    """The defaults are SignJoey's."""
+
+    width: int = Field(512, ge=2, le=4096, multiple_of=2)
+    heads: int = Field(8, ge=1, le=64)
+    feed_forward: int = Field(2048, ge=1, le=16384)
+    encoder_layers: int = Field(3, ge=1, le=48)
+    decoder_layers: int = Field(3, ge=0, le=48, description="0 leaves the decoder out.")
+    dropout: float = Field(0.1, ge=0, lt=1)
+    tied: bool = Field(False, description="The decoder's output reuses its word embedding.")
+    convolution_layers: int = Field(0, ge=0, le=48, description="Before the encoder.")
+    stride: int = Field(1, ge=1, le=8, description="Frames averaged into one encoder step.")
+    local: bool = Field(
+        False,
+        description="Penalise attention by distance instead of adding positions, so that signs "
+        "learned alone are read the same anywhere in a long utterance.",
+    )
+
+    @model_validator(mode="after")
+    def _heads_divide_width(self) -> "Architecture":
+        if self.width % self.heads:
+            raise ValueError("width must be a multiple of heads")
+        return self
+
+
+@dataclass(frozen=True)
+class Encoding:
+    states: Tensor  # (B, T, width)
+    lengths: Tensor  # (B,)
+    padding_bias: Tensor  # (B, 1, 1, T)
+
+
+class Decoder(nn.Module):
+    def __init__(self, size: Architecture, word_count: int) -> None:
+        super().__init__()
+        self.embedding = Tokens(word_count + 1, size.width)
+        self.dropout = nn.Dropout(size.dropout)
+        self.layers = nn.ModuleList(
+            DecoderLayer(size.width, size.heads, size.feed_forward, size.dropout)
+            for _ in range(size.decoder_layers)
+        )
+        self.norm = nn.LayerNorm(size.width)
+        self.head = None if size.tied else nn.Linear(size.width, word_count + 1, bias=False)
+
+    def sources(self, states: Tensor) -> list[KeysValues]:
+        """What each layer reads of the encoder's states."""
+        layers = [layer for layer in self.layers if isinstance(layer, DecoderLayer)]
+        return [layer.cross.keys_values(states) for layer in layers]
+
+    def forward(
+        self,
+        words: Tensor,
+        sources: list[KeysValues],
+        padding_bias: Tensor,
+        past: list[KeysValues] | None = None,
+    ) -> tuple[Tensor, list[KeysValues]]:
+        """Logits (B, U, classes) of what follows each of `words` (B, U), and the cache."""
+        start = past[0][0].shape[2] if past else 0
+        x = self.embedding(words)
+        x = self.dropout(x + positions(start, start + words.shape[1], x))
+        cache = []
+        for index, (layer, source) in enumerate(zip(self.layers, sources, strict=True)):
+            x, keys_values = layer(x, past[index] if past else None, source, padding_bias)
+            cache.append(keys_values)
+        return F.linear(self.norm(x), (self.head or self.embedding).weight), cache
+
+
+class TranslationNetwork(nn.Module):
+    """With no glosses to recognise, as when they are its input, it has no gloss head."""
+
+    def __init__(
+        self, architecture: Architecture, embedding: nn.Module, gloss_count: int, word_count: int
+    ) -> None:
+        super().__init__()
+        self.architecture = size = architecture
+        self.embedding = embedding
+        self.dropout = nn.Dropout(size.dropout)
+        self.convolutions = nn.ModuleList(
+            ConvolutionLayer(size.width, size.feed_forward, size.dropout)
+            for _ in range(size.convolution_layers)
+        )
+        self.layers = nn.ModuleList(
+            EncoderLayer(size.width, size.heads, size.feed_forward, size.dropout)
+            for _ in range(size.encoder_layers)
+        )
+        self.norm = nn.LayerNorm(size.width)
+        self.gloss_head = nn.Linear(size.width, gloss_count + 1) if gloss_count else None
+        self.decoder = Decoder(size, word_count) if size.decoder_layers else None
+        self.peers = nn.ModuleList()  # a recogniser's further networks, each trained by itself
+
+    @property
+    def members(self) -> list["TranslationNetwork"]:
+        return [self, *(peer for peer in self.peers if isinstance(peer, TranslationNetwork))]
+
+    def encode(self, features: Tensor, lengths: Tensor) -> Encoding:
+        """`features` (B, T, ...) are padded beyond `lengths`, and the padding changes nothing."""
+        size = self.architecture
+        real = torch.arange(features.shape[1], device=features.device) < lengths[:, None]
+        embedded = self.embedding(features[real])
+        x = embedded.new_zeros(*real.shape, size.width).index_put((real,), embedded)
+        for convolution in self.convolutions:
+            x = convolution(x, real)
+        if size.stride > 1:
+            x, real = _pooled(x, real, size.stride)
+        padding_bias = torch.where(real, 0.0, -torch.inf)[:, None, None]
+        bias = padding_bias
+        if size.local:
+            steps = torch.arange(x.shape[1], device=x.device)
+            slopes = torch.logspace(0, -2.5, size.heads, base=2, device=x.device) / 2
+            bias = bias - slopes[:, None, None] * (steps[:, None] - steps).abs()
+        else:
+            x = x + positions(0, x.shape[1], x)
+        x = self.dropout(x)
+        for layer in self.layers:
+            x = layer(x, bias)
+        return Encoding(self.norm(x), real.sum(1), padding_bias)
+
+
+def _pooled(x: Tensor, real: Tensor, stride: int) -> tuple[Tensor, Tensor]:
+    extra = -x.shape[1] % stride
+    weights = F.pad(real, (0, extra)).unflatten(1, (-1, stride))  # (B, T / stride, stride)
+    groups = F.pad(x, (0, 0, 0, extra)).unflatten(1, (-1, stride))
+    counts = weights.sum(2)
+    return (groups * weights[..., None]).sum(2) / counts.clamp(min=1)[..., None], counts > 0

@@ -1,0 +1,1 @@
+"""Models that learned from sentences: reading with them, their searches and their metrics."""

@@ -1,0 +1,1 @@
+"""Recognisers, which learned their signs one by one, and the signs that an owner teaches them."""

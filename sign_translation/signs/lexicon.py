@@ -1,0 +1,136 @@
+"""Which sign a stretch of signing is: one of a recogniser's, or one that its owner taught it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from sign_translation.inputs.features import KeypointSpec, features, keypoint_input, stacked
+from sign_translation.inputs.signing import Signing, mirrored, raised, right_handed, stretched
+from sign_translation.network.transformer import BLANK, TranslationNetwork
+from sign_translation.translation_card import TranslationCard
+
+# A taught sign is likelier than the model's own signs together if the cosine to its examples' mean
+# is above _LEVEL plus _RIVALRY times the cosine to the nearest of those.
+_SLOPE, _LEVEL, _RIVALRY = 16.0, 0.15, 0.87
+_DISPLACED = 3  # distractors per taught sign, one of which may well be that sign
+# Among many taught signs, some are near any sign by chance. So all together get the prior of a few,
+# and one that falls short of the level takes still less from a sign of the vocabulary.
+_FEW, _SHORTFALL = 20, 0.5
+
+
+class Lexicon:
+    def __init__(self, card: TranslationCard, network: TranslationNetwork) -> None:
+        assert isinstance(card.features, KeypointSpec)
+        self.spec, self._card, self._members = card.features, card, network.members
+        # The members' states stand side by side, so one head gives the mean of their logits.
+        heads = [member.gloss_head for member in self._members if member.gloss_head]
+        self._weight = torch.cat([head.weight for head in heads], 1).detach() / len(heads)
+        self._bias = torch.stack([head.bias for head in heads]).detach().mean(0)
+        self._directions = F.normalize(self._weight[1:])
+        self.teach({})
+
+    def teach(self, examples: Mapping[str, Sequence[Signing]]) -> None:
+        """From now on know these words too, and no others that were taught before."""
+        self.know({word: self.prototype(signs) for word, signs in examples.items()})
+
+    @torch.inference_mode()
+    def prototype(self, examples: Sequence[Signing]) -> Tensor:
+        """(width,): the examples' mean direction. It changes nothing, so any thread may ask."""
+        directions = F.normalize(self.example_states(examples))
+        return F.normalize(directions.mean(0), dim=0)
+
+    @torch.inference_mode()
+    def know(self, prototypes: Mapping[str, Tensor]) -> None:
+        """As `teach`, of signs that are encoded already."""
+        card, own = self._card, len(self._card.vocabulary)
+        texts = {gloss: card.spelling(gloss) for gloss in card.vocabulary}
+        texts |= {word.upper(): word for word in prototypes}
+        self.signs = list(texts.items())  # gloss and text
+        places = {gloss: index for index, gloss in enumerate(texts)}
+        self._places = [places[word.upper()] for word in prototypes]
+        self._means = torch.stack(list(prototypes.values())) if prototypes else self._directions[:0]
+        nearness = self._means @ self._directions[own:].T
+        displaced = nearness.topk(min(_DISPLACED, len(card.distractors))).indices + own
+        rivals = sorted(set(range(len(card.classes))) - set(displaced.flatten().tolist()))
+        self._rivals = self._directions[rivals]
+
+    @torch.inference_mode()
+    def example_states(self, signs: Sequence[Signing]) -> Tensor:
+        """`states` of signs as they were filmed."""
+        cut = [raised(sign, self.spec.rest_depth)[0] for sign in signs]
+        return self.states([part or sign for part, sign in zip(cut, signs, strict=True)])
+
+    @torch.inference_mode()
+    def states(self, signs: Sequence[Signing]) -> Tensor:
+        """(N, width): the encoder's mean for each sign, as it is and made with the other hand."""
+        views = [stretched(right_handed(sign), self._card.sign_frames) for sign in signs]
+        views += [replace(view, hands=mirrored(view.hands)) for view in views]
+        return self._encode(features(self.spec, *stacked(views))).unflatten(0, (2, -1)).mean((0, 2))
+
+    @torch.inference_mode()
+    def boundaries(self, signing: Signing) -> Tensor:
+        """For each of the encoder's steps, the probability that two signs meet there."""
+        states = self._encode(keypoint_input(self.spec, signing)[None])[0]
+        return (states @ self._weight[BLANK] + self._bias[BLANK]).sigmoid().cpu()
+
+    def _encode(self, inputs: Tensor) -> Tensor:
+        inputs = inputs.to(self._weight.device)
+        lengths = torch.full((len(inputs),), inputs.shape[1], device=inputs.device)
+        return torch.cat([member.encode(inputs, lengths).states for member in self._members], -1)
+
+    @torch.inference_mode()
+    def logits(self, states: Tensor) -> Tensor:
+        """(N, classes) of the model's own signs, distractors included, with a mean of 0."""
+        logits = F.linear(states, self._weight[1:], self._bias[1:])
+        return logits - logits.mean(-1, keepdim=True)
+
+    @torch.inference_mode()
+    def judge(self, states: Tensor) -> tuple[Tensor, Tensor]:
+        """Each of `signs`' probability (N, signs), and how well any sign at all fits (N,)."""
+        settings, own = self._card.decoding, len(self._card.vocabulary)
+        logits = F.pad(self.logits(states), (0, 1), value=settings.no_sign_logit)
+        logits /= settings.temperature
+        best = logits.softmax(-1)[:, :-1].amax(-1)
+        logits[:, own:-1] -= settings.distractor_penalty
+        shares = F.pad(logits.softmax(-1)[:, :own], (0, len(self.signs) - own))
+        if self._places:
+            untaught, taught = self._taught_shares(states, shares.amax(-1))
+            shares = shares * untaught[:, None]
+            shares[:, self._places] += taught
+            best = torch.maximum(best * untaught, taught.amax(-1))
+        return shares, best.log()
+
+    def _taught_shares(self, states: Tensor, sureness: Tensor) -> tuple[Tensor, Tensor]:
+        """The probability of no taught sign (N,), and of each (N, taught).
+
+        `sureness` (N,) is the probability of the vocabulary's likeliest sign.
+        """
+        directions = F.normalize(states)
+        nearest_rival = (directions @ self._rivals.T).amax(-1)
+        level = _LEVEL + _RIVALRY * nearest_rival
+        log_odds = _SLOPE * (directions @ self._means.T - level[:, None])  # (N, taught)
+        crowding = math.log(max(1, len(self._places) / _FEW))
+        shortfall = (-log_odds).clamp(min=0)
+        log_odds -= crowding * (1 + _SHORTFALL * shortfall * sureness[:, None])
+        shares = F.pad(log_odds, (1, 0)).softmax(-1)
+        return shares[:, 0], shares[:, 1:]
+
+
+def least_alike(states: Tensor) -> tuple[float, list[int]]:
+    """Parts examples (N, width) in two, around the pair that is least alike.
+
+    Gives the mean cosine between the two groups, and the indexes of the smaller one.
+    """
+    directions = F.normalize(states)
+    cosines = directions @ directions.T
+    first, second = divmod(int(cosines.argmin()), len(cosines))
+    with_first = cosines[first] > cosines[second]
+    if not with_first.any():  # all are the same
+        return 1.0, []
+    between = cosines[with_first][:, ~with_first].mean()
+    smaller = min(with_first, ~with_first, key=lambda group: int(group.sum()))
+    return float(between), torch.nonzero(smaller)[:, 0].tolist()

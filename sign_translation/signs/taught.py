@@ -1,0 +1,108 @@
+"""The signs that an owner has taught, one file each.
+
+A file holds the examples' keypoints and nothing of a model, so any recogniser can use it.
+"""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import safetensors.numpy
+from safetensors import SafetensorError, safe_open
+
+from sign_translation.common.atomic import draft_of
+from sign_translation.common.errors import InputError
+from sign_translation.common.settings import unknown
+from sign_translation.inputs.signing import LIP_POINTS, MIN_FRAMES, Signing
+
+FORMAT_VERSION = "1"
+MAX_WORD_LENGTH = 100
+_SUFFIX = ".safetensors"
+
+
+@dataclass(frozen=True)
+class TaughtSign:
+    word: str
+    examples: Sequence[Signing]
+
+
+def clean_word(text: str) -> str:
+    word = " ".join(unicodedata.normalize("NFC", text).split())
+    if not 0 < len(word) <= MAX_WORD_LENGTH or any(
+        unicodedata.category(letter) in ("Cc", "Cs") for letter in word
+    ):
+        raise InputError(f"{text!r:.60}: a word has 1 to {MAX_WORD_LENGTH} printable characters")
+    return word
+
+
+class TaughtSigns:
+    """Words that differ only in letter case are the same word."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def file_of(self, word: str) -> Path:
+        folded = clean_word(word).casefold()
+        stem = re.sub(r"\W+", "_", folded)[:40]
+        return self.folder / f"{stem}-{hashlib.sha256(folded.encode()).hexdigest()[:8]}{_SUFFIX}"
+
+    def files(self) -> list[Path]:
+        return sorted(self.folder.glob(f"[!.]*{_SUFFIX}"))
+
+    def read(self) -> tuple[list[TaughtSign], list[str]]:
+        """The signs, and why any file could not be read."""
+        signs, faults = [], []
+        for file in self.files():
+            try:
+                signs.append(read_sign(file))
+            except InputError as error:
+                faults.append(str(error))
+        return signs, faults
+
+    def save(self, sign: TaughtSign) -> None:
+        arrays = {}
+        for index, example in enumerate(sign.examples):
+            parts = {"hands": example.hands, "lips": example.lips}
+            for name, points in parts.items():
+                if points is not None:
+                    arrays[f"{index}.{name}"] = np.ascontiguousarray(points, np.float32)
+        about = {"format_version": FORMAT_VERSION, "word": clean_word(sign.word)}
+        with draft_of(self.file_of(sign.word)) as draft:
+            draft.write_bytes(safetensors.numpy.save(arrays, about))
+
+    def remove(self, word: str) -> None:
+        if not self.file_of(word).exists():
+            words = [sign.word for sign in self.read()[0]]
+            cause = unknown("word", word, words) if words else "no signs are taught"
+            raise InputError(f"{self.folder}: {cause}")
+        self.file_of(word).unlink()
+
+
+def read_sign(path: Path) -> TaughtSign:
+    try:
+        return _read(path)
+    except (OSError, SafetensorError, KeyError, ValueError, TypeError, InputError) as error:
+        raise InputError(f"{path}: not a taught sign: {error}") from None
+
+
+def _read(path: Path) -> TaughtSign:
+    with safe_open(path, "np") as file:
+        about, names = file.metadata() or {}, file.keys()
+        arrays = {name: file.get_tensor(name).astype(np.float32) for name in names}
+    if about.get("format_version") != FORMAT_VERSION:
+        raise ValueError(f"this release reads only format_version {FORMAT_VERSION}")
+    count = sum(name.endswith(".hands") for name in arrays)
+    examples = [Signing(arrays[f"{i}.hands"], arrays.get(f"{i}.lips")) for i in range(count)]
+    whole = all(
+        each.hands.shape[1:] == (2, 21, 4)
+        and len(each) >= MIN_FRAMES
+        and (each.lips is None or each.lips.shape == (len(each), LIP_POINTS, 4))
+        for each in examples
+    )
+    if not (examples and whole and all(np.isfinite(array).all() for array in arrays.values())):
+        raise ValueError("its keypoints are damaged")
+    return TaughtSign(clean_word(about["word"]), examples)

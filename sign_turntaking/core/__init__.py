@@ -1,0 +1,1 @@
+"""What every stage shares: the keypoint layout, the events, time, and the bundled files."""

@@ -1,0 +1,140 @@
+"""What goes into the stages and comes out of them. Times are image stamps, in seconds."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from sign_translation.reading import Reading
+from sign_turntaking.core.image import Image
+from sign_turntaking.core.keypoints import Frame, Signer
+
+ROBOT = -1  # in place of a signer's id
+
+
+@dataclass(frozen=True, eq=False)
+class Pictures:
+    """One per camera, or None for a camera that has none at this time."""
+
+    t: float
+    images: tuple[Image | None, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Crops:
+    """One signer's, for a translation model that reads pictures."""
+
+    t: float
+    signer: int
+    pictures: dict[str, Image]  # by part
+
+
+@dataclass(frozen=True)
+class Darkness:
+    """Whether the camera has too little light. It is given when it changes."""
+
+    too_dark: bool
+
+
+@dataclass(frozen=True)
+class RobotActive:
+    active: bool
+
+
+@dataclass(frozen=True)
+class RobotKeypoints:
+    signer: Signer
+
+
+@dataclass(frozen=True)
+class SignerPrediction:
+    id: int
+    p_signing: float
+    p_now: float
+    p_future: float
+    bins: tuple[float, ...]
+
+    @property
+    def p_more(self) -> float:
+        """How likely they are to sign in the three nearer bins.
+
+        `p_now` cannot say this: it is a share, and so about a half when both will be silent.
+        """
+        return max(self.bins[:3])
+
+
+@dataclass(frozen=True)
+class Prediction:
+    t: float
+    signers: tuple[SignerPrediction, ...]
+
+
+class Action(IntEnum):
+    LISTEN = 0
+    CLAIM = 1
+    CONTINUE = 2
+    GIVE_WAY = 3
+    REPAIR = 4
+
+
+@dataclass(frozen=True)
+class Turn:
+    id: int
+    signer: int
+    start: float
+    end: float
+
+
+@dataclass(frozen=True)
+class Decision:
+    t: float
+    action: Action
+    reason: str
+    turn: Turn | None = None
+    yields: bool = False
+    next_signer: int | None = None
+
+    @property
+    def completes_turn(self) -> bool:
+        """A CLAIM, or a YIELD between two observed signers."""
+        return self.yields and self.action != Action.GIVE_WAY
+
+
+class Holder(IntEnum):
+    NOBODY = 0
+    PERSON = 1
+    ROBOT = 2
+
+
+class Framing(IntEnum):
+    NOBODY = 0
+    READY = 1
+    TOO_CLOSE = 2
+    TOO_FAR = 3
+    HANDS_CUT_OFF = 4
+    TOO_DARK = 5
+    NOT_UPRIGHT = 6
+    HANDS_UNREADABLE = 7
+
+
+@dataclass(frozen=True)
+class Floor:
+    t: float
+    holder: Holder
+    signer: int | None
+    framing: Framing
+
+
+@dataclass(frozen=True)
+class Translation:
+    t: float
+    signer: int
+    turn_id: int
+    final: bool
+    start: float
+    end: float
+    language: str
+    reading: Reading
+
+
+Report = Darkness | RobotActive | RobotKeypoints  # these have no stamp of their own
+Input = Pictures | Frame | Report
+Event = Frame | Crops | Report | Prediction | Decision | Floor | Translation

@@ -1,0 +1,1 @@
+"""ROS's formats without ROS: messages, image encodings and parameter files."""

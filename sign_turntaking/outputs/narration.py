@@ -1,0 +1,47 @@
+"""A conversation as lines for the terminal."""
+
+from sign_turntaking.core.events import Action, Decision, Event, Floor, Framing, Translation
+
+_ADVICE = {
+    Framing.TOO_CLOSE: "too close: the person should step back",
+    Framing.TOO_FAR: "too far: the person should come closer",
+    Framing.HANDS_CUT_OFF: "hands cut off: the person should move to the middle of the picture",
+    Framing.TOO_DARK: "too dark: turn on a light",
+    Framing.NOT_UPRIGHT: "the person is not upright: the camera is tilted or upside down",
+    Framing.HANDS_UNREADABLE: "hands unreadable: gloves, blur, or somebody in the way",
+}
+
+
+class FramingNotes:
+    """A line each time that the framing turns poor, or poor in another way."""
+
+    def __init__(self) -> None:
+        self._framing = Framing.NOBODY
+
+    def note(self, event: Event, origin: float) -> str | None:
+        if not isinstance(event, Floor) or event.framing == self._framing:
+            return None
+        self._framing = event.framing
+        advice = _ADVICE.get(event.framing)
+        return line(event.t - origin, "framing", advice) if advice else None
+
+
+def narrate(event: Event, origin: float, *, ending: bool = False) -> str | None:
+    """A line for each decision that matters and each final translation.
+
+    A turn that the input's `ending` cuts short has no final one, so its utterance gets a line.
+    """
+    if isinstance(event, Decision) and (event.turn or event.action != Action.LISTEN):
+        action = "YIELD" if event.yields and event.action == Action.LISTEN else event.action.name
+        return line(event.t - origin, action, event.reason)
+    if isinstance(event, Translation) and (event.final or ending):
+        reading = event.reading
+        doubt = "" if reading.understood else ", not understood"
+        said = f'"{reading.text}" ({reading.confidence:.0%}{doubt})'
+        said += "" if event.final else ", and the recording ends within the turn"
+        return line(event.t - origin, f"signer {event.signer}", said)
+    return None
+
+
+def line(t: float, who: str, text: str) -> str:
+    return f"{t:7.1f} s  {who:<9} {text}"

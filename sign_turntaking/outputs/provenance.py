@@ -1,0 +1,27 @@
+"""What produced a result, so that it can be produced again."""
+
+import hashlib
+from pathlib import Path
+from typing import Any
+
+from sign_translation.common.cards import model_hash
+from sign_translation.signs.taught import TaughtSigns
+from sign_turntaking.core.bundled import find_model
+from sign_turntaking.parameters import PipelineSettings
+
+
+def provenance(settings: PipelineSettings) -> dict[str, Any]:
+    """What is stored with every result: the parameters, and the SHA-256 of each model and sign."""
+    names = {"turn_model": settings.turn_model, "translation_model": settings.translation_model}
+    taught = (
+        TaughtSigns(Path(settings.taught_signs).expanduser()).files()
+        if settings.taught_signs
+        else []
+    )
+    return {
+        "taught_signs": {
+            file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in taught
+        },
+        "parameters": settings.model_dump() | vars(settings.timing),
+        "models": {role: model_hash(find_model(name)) for role, name in names.items()},
+    }

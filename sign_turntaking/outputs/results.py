@@ -1,0 +1,122 @@
+"""The folder that a run leaves behind."""
+
+import json
+import os
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from sign_translation.common.atomic import draft_of, naming, write_json
+from sign_translation.common.errors import InputError
+from sign_turntaking.core.events import Decision, Event, Translation
+from sign_turntaking.outputs.timeline import timeline_figure
+from sign_turntaking.outputs.transcript import Transcript
+from sign_turntaking.recordings.bag_writer import BagWriter
+from sign_turntaking.recordings.elan import write_elan
+
+FORMAT_VERSION = 1
+OVERLAY = "overlay.mp4"
+_EVENTS = "events.jsonl"
+_NAMES = (_EVENTS, "summary.json", "annotations.eaf", "timeline.png", "bag", OVERLAY)
+
+
+def check_unused(folder: Path, names: tuple[str, ...] = _NAMES) -> None:
+    for name in names:
+        if (folder / name).exists():
+            raise InputError(f"{folder}: already holds {name}; remove it or name another folder")
+
+
+class Results:
+    """Writes as events come, and completes the files on leaving, also after an interruption.
+
+    `about` holds the parameters and the models' hashes. `media` is what the ELAN file links to.
+    """
+
+    def __init__(self, folder: Path, about: dict[str, Any], media: list[Path]) -> None:
+        check_unused(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        self.transcript = Transcript(about["parameters"]["mode"])
+        self._folder, self._about, self._media = folder, about, media
+        self._open = ExitStack()
+        self._open.callback(self._write_summaries)
+        self._bag = BagWriter(folder / "bag", about)
+        self._open.callback(self._bag.close)
+        (folder / _EVENTS).touch()
+
+    def __enter__(self) -> "Results":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._open.close()
+
+    def add(self, event: Event) -> None:
+        self.transcript.add(event)
+        self._bag.write(event)
+        if isinstance(event, Decision | Translation):
+            record = _record(event, self.transcript.origin)
+            _append(self._folder / _EVENTS, json.dumps(record, ensure_ascii=False))
+
+    def _write_summaries(self) -> None:
+        transcript = self.transcript
+        summary = {
+            "format_version": FORMAT_VERSION,
+            "frames": transcript.frames,
+            "seconds": round(transcript.seconds, 3),
+            "signers": len(transcript.signer_ids),
+            "turns": len(transcript.turns),
+            **self._about,
+        }
+        write_json(self._folder / "summary.json", summary)
+        write_elan(self._folder / "annotations.eaf", transcript.tiers(), self._media)
+        with draft_of(self._folder / "timeline.png") as draft:
+            timeline_figure(transcript).savefig(draft, dpi=110)
+
+
+def _append(path: Path, line: str) -> None:
+    """The whole line or none of it."""
+    size = path.stat().st_size
+    try:
+        with naming(path), path.open("a", encoding="utf-8") as file:
+            file.write(line + "\n")
+    except OSError:
+        os.truncate(path, size)
+        raise
+
+
+def _record(event: Decision | Translation, origin: float) -> dict[str, Any]:
+    def time(t: float) -> float:
+        return round(t - origin, 3)
+
+    if isinstance(event, Decision):
+        turn = event.turn
+        return {
+            "type": "decision",
+            "t": time(event.t),
+            "decision": "yield" if event.yields else "hold",
+            "action": event.action.name.lower(),
+            "signer": turn.signer if turn else -1,
+            "next_signer": -1 if event.next_signer is None else event.next_signer,
+            "turn_id": turn.id if turn else 0,
+            "turn_start": time(turn.start if turn else event.t),
+            "turn_end": time(turn.end if turn else event.t),
+            "reason": event.reason,
+        }
+    reading = event.reading
+    return {
+        "type": "translation",
+        "t": time(event.t),
+        "signer": event.signer,
+        "turn_id": event.turn_id,
+        "final": event.final,
+        "start": time(event.start),
+        "end": time(event.end),
+        "glosses": reading.glosses,
+        "text": reading.text,
+        "language": event.language,
+        "confidence": round(reading.confidence, 4),
+        "understood": reading.understood,
+        "alternatives": [
+            {"text": other.text, "confidence": round(other.confidence, 4)}
+            for other in reading.alternatives
+        ],
+    }

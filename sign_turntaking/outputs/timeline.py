@@ -1,0 +1,92 @@
+"""A conversation as one picture."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from sign_turntaking.core.events import Action
+from sign_turntaking.core.keypoints import Hands
+from sign_turntaking.outputs.transcript import Transcript
+from sign_turntaking.recordings.elan import Span
+
+_HAND_COLOURS = {
+    Hands.MOVING: "#0072b2",
+    Hands.HELD: "#56b4e9",
+    Hands.LOWERING: "#e69f00",
+    Hands.RESTING: "#e2e2e2",
+    Hands.UNSEEN: "#555555",
+}
+_MARKS = {"claim": "#009e73", "yield": "#009e73", "give way": "#d55e00", "repair": "#cc79a7"}
+_MAX_LABELS = 40
+
+
+def timeline_figure(
+    transcript: Transcript, reference: Mapping[str, Sequence[Span]] | None = None
+) -> Figure:
+    """A row per signer, and one for the robot. `reference` adds each signer's true turns."""
+    observer = transcript.mode == "observer"
+    heights = [3, 3] if observer else [3, 0.6]
+    figure = Figure(figsize=(12, 1.3 + 0.6 * sum(heights)), layout="constrained")
+    rows = figure.subplots(2, sharex=True, height_ratios=heights)
+    marks: set[str] = set()
+    for name, axes in zip("AB" if observer else "A", rows, strict=False):
+        marks |= _draw_signer(axes, transcript, name)
+        turns = [
+            (s.start_ms / 1000, (s.end_ms - s.start_ms) / 1000)
+            for s in (reference or {}).get(name, ())
+        ]
+        axes.broken_barh(turns, (-0.3, 1.8), color="#f0e442", alpha=0.3, zorder=0)
+    if not observer:
+        spans = [(s.start - transcript.origin, s.end - s.start) for s in transcript.robot]
+        rows[1].broken_barh(spans, (0.15, 0.7), color="#6a51a3")
+        rows[1].set(ylim=(0, 1), yticks=[], ylabel="robot")
+    rows[1].set(xlabel="seconds", xlim=(0, max(transcript.seconds, 1)))
+    legend = [
+        *(Patch(color=colour, label=state.name.lower()) for state, colour in _HAND_COLOURS.items()),
+        Line2D([], [], color="black", linewidth=1, label="chance of more signing"),
+        *(Line2D([], [], color=_MARKS[mark], linewidth=2, label=mark) for mark in sorted(marks)),
+        *([Patch(color="#f0e442", alpha=0.3, label="reference turn")] if reference else []),
+    ]
+    figure.legend(
+        handles=legend, loc="outside upper center", ncols=len(legend), frameon=False, fontsize=9
+    )
+    return figure
+
+
+def _draw_signer(axes: Axes, transcript: Transcript, name: str) -> set[str]:
+    origin = transcript.origin
+    for state, colour in _HAND_COLOURS.items():
+        spans = [
+            (s.start - origin, s.end - s.start) for s in transcript.hands[name] if s.hands == state
+        ]
+        axes.broken_barh(spans, (-0.28, 0.2), color=colour, linewidth=0)
+    times, chances = np.reshape(transcript.curves[name], (-1, 2)).T
+    axes.plot(times - origin, chances, color="black", linewidth=1)
+    marks = set()
+    for decision in transcript.decisions:
+        if decision.turn is None or transcript.names[decision.turn.signer] != name:
+            continue
+        if decision.yields or decision.action == Action.REPAIR:
+            mark = decision.action.name.lower().replace("_", " ").replace("listen", "yield")
+            axes.vlines(decision.t - origin, -0.3, 1.05, color=_MARKS[mark], linewidth=2)
+            marks.add(mark)
+    finals = [
+        t for t in transcript.translations if t.final and transcript.names.get(t.signer) == name
+    ]
+    for index, said in enumerate(finals if len(finals) <= _MAX_LABELS else ()):
+        text = said.reading.text if len(said.reading.text) <= 32 else said.reading.text[:31] + "…"
+        axes.text(
+            (said.start + said.end) / 2 - origin,
+            1.12 + 0.17 * (index % 2) * (len(finals) > 8),
+            text if said.reading.understood else f"({text}?)",
+            color="black" if said.reading.understood else "grey",
+            horizontalalignment="center",
+            parse_math=False,
+            clip_on=True,
+        )
+    axes.set(ylim=(-0.3, 1.5), yticks=[0, 0.5, 1], ylabel=f"signer {name}")
+    return marks

@@ -1,0 +1,145 @@
+"""A conversation's events, condensed to spans."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.events import (
+    ROBOT,
+    Action,
+    Decision,
+    Event,
+    Prediction,
+    RobotActive,
+    Translation,
+    Turn,
+)
+from sign_turntaking.core.keypoints import Frame, Hands
+from sign_turntaking.core.resampling import MAX_BRIDGE_S
+from sign_turntaking.parameters import Mode
+from sign_turntaking.recordings.elan import Span, Tier
+
+_MAX_CURVE_POINTS = 4000
+
+
+@dataclass
+class Stretch:
+    start: float
+    end: float
+    hands: Hands = Hands.MOVING
+
+
+class Transcript:
+    """People are named as in ELAN references: the partner is A, and observed signers A and B.
+
+    Events keep their own times; `origin` is that of the first frame.
+    """
+
+    def __init__(self, mode: Mode) -> None:
+        self.mode = mode
+        self.origin = self.seconds = 0.0
+        self.frames = 0
+        self.signer_ids: set[int] = set()
+        self.names: dict[int, str] = {}
+        self.hands: dict[str, list[Stretch]] = defaultdict(list)
+        self.robot: list[Stretch] = []
+        self.turns: dict[int, Turn] = {}
+        self.decisions: list[Decision] = []
+        self.translations: list[Translation] = []
+        self.curves: dict[str, list[tuple[float, float]]] = defaultdict(list)  # of p_more
+        self._frame = Frame(0.0, (0, 0))
+        self._robot_active = False
+        self._predictions, self._stride = 0, 1
+
+    def add(self, event: Event) -> None:
+        if isinstance(event, Frame):
+            self._add_frame(event)
+        elif isinstance(event, Prediction):
+            self._add_prediction(event)
+        elif isinstance(event, Decision):
+            self.decisions.append(event)
+            if event.turn:
+                self.turns[event.turn.id] = event.turn
+                self._name(event.turn.signer)
+        elif isinstance(event, Translation):
+            self.translations.append(event)
+        elif isinstance(event, RobotActive):
+            if event.active and not self._robot_active:
+                self.robot.append(Stretch(self._frame.t, self._frame.t))
+            self._robot_active = event.active
+
+    def tiers(self) -> dict[str, Tier]:
+        spans: dict[str, list[Span]] = defaultdict(list)
+        for name in ("A",) if self.mode == "robot" else ("A", "B"):
+            spans[f"turn_{name}"], spans[f"text_{name}"] = [], []
+            moving = [s for s in self.hands[name] if s.hands == Hands.MOVING]
+            spans[f"signing_{name}"] = [self._span(s.start, s.end) for s in moving]
+        for turn in self.turns.values():
+            spans[f"turn_{self.names[turn.signer]}"].append(self._span(turn.start, turn.end))
+        for said in self.translations:
+            if said.final:
+                text = said.reading.text if said.reading.understood else f"?{said.reading.text}"
+                spans[f"text_{self._name(said.signer)}"].append(
+                    self._span(said.start, said.end, text)
+                )
+        if self.mode == "robot":
+            spans["turn_robot"] = [self._span(max(s.start, self.origin), s.end) for s in self.robot]
+        spans["decisions"] = [
+            self._span(d.t, d.t + 0.1, d.action.name if d.action != Action.LISTEN else "YIELD")
+            for d in self.decisions
+            if d.yields or d.action == Action.REPAIR
+        ]
+        return {name: Tier(tuple(each)) for name, each in spans.items()}
+
+    def _span(self, start: float, end: float, text: str = "") -> Span:
+        start_ms, end_ms = (max(0, round((t - self.origin) * 1000)) for t in (start, end))
+        return Span(start_ms, end_ms, text)
+
+    def _add_frame(self, frame: Frame) -> None:
+        if not self.frames:
+            self.origin = frame.t
+            for stretch in self.robot:
+                stretch.start = frame.t
+        else:
+            self.seconds += max(0.0, frame.t - self._frame.t)
+        self.frames += 1
+        self._frame = frame
+        self.signer_ids.update(signer.id for signer in frame.signers)
+        if self._robot_active:
+            self.robot[-1].end = frame.t
+        for signer in frame.signers:
+            if signer.is_partner if self.mode == "robot" else signer.id in self.names:
+                stretches = self.hands[self._name(signer.id)]
+                adjoins = bool(stretches) and 0 <= frame.t - stretches[-1].end <= MAX_BRIDGE_S
+                if adjoins:
+                    stretches[-1].end = frame.t
+                if not adjoins or stretches[-1].hands != signer.hands:
+                    stretches.append(Stretch(frame.t, frame.t, signer.hands))
+
+    def _add_prediction(self, prediction: Prediction) -> None:
+        """The curves are thinned as they grow, so that their memory stays bounded."""
+        self._predictions += 1
+        people = [signer for signer in prediction.signers if signer.id != ROBOT]
+        for signer in sorted(people, key=lambda person: self._place(person.id)):
+            curve = self.curves[self._name(signer.id)]
+            if self._predictions % self._stride == 0:
+                curve.append((prediction.t, signer.p_more))
+        if any(len(curve) > _MAX_CURVE_POINTS for curve in self.curves.values()):
+            self._stride *= 2
+            for curve in self.curves.values():
+                del curve[::2]
+
+    def _place(self, signer_id: int) -> tuple[int, float]:
+        signer = self._frame.signer(signer_id)
+        return (signer.camera, float(signer.points[kp.SHOULDERS, 0].mean())) if signer else (0, 0.0)
+
+    def _name(self, signer_id: int) -> str:
+        if self.mode == "robot":
+            self.names[signer_id] = "A"
+        elif signer_id not in self.names:
+            others = [s.id for s in self._frame.signers if s.id != signer_id]
+            taken = {self.names[other] for other in others if other in self.names}
+            camera, x = self._place(signer_id)
+            free = [name for name in ("AB", "BA")[camera > 0 or x > 0.6] if name not in taken]
+            self.names[signer_id] = free[0] if free else "B"
+        return self.names[signer_id]

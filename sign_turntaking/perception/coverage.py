@@ -1,0 +1,105 @@
+"""Whether a stretch of one signer's time was wholly seen. Nothing else decides this.
+
+Coverage counts the frames that show all the hands at work, and takes the time between two of them
+for a hole when a sign could have been lost in it. So the cause does not matter: a lost hand or
+person, a camera that stops, or frames that this node missed.
+"""
+
+import math
+from collections import deque
+from typing import NamedTuple
+
+from sign_turntaking.core.keypoints import Hands, Signer
+from sign_turntaking.perception.arms import OUT_OF_VIEW, Arms, Sight
+
+_HOLE_S = 0.31  # while the hands are up: the shortest of signs
+_ONE_HAND_WEIGHT = 0.5  # of the time in which one of two raised hands is missing
+_HOLE_AT_REST_S = 0.5  # in less, no hand can rise, sign and come down again
+_SHADOW_S = 2.0  # a turn that starts so soon after a hole may have begun within it
+_BRIEF_SHADOW_S = 0.8  # where there is no sign that anything was lost
+
+
+class _Hole(NamedTuple):
+    start: float
+    end: float
+    shadow_s: float = _SHADOW_S
+
+
+class Coverage:
+    """It begins at the first sight of a signer. All the time before that is a hole."""
+
+    def __init__(self, t: float, *, from_the_start: bool, interrupted: bool = False) -> None:
+        """`from_the_start` of the stream, rather than on arrival. `interrupted` says that
+        somebody's turn has just been lost from view, who may now be back under a new id."""
+        self._arms = Arms()
+        self._t = self._seen_at = self._first_seen_at = t
+        self._at_rest = True  # at `_seen_at` and, as far as is known, since
+        self._one_hand_s = 0.0  # since `_seen_at`
+        self._unreadable_at = -math.inf
+        self._holes: deque[_Hole] = deque(maxlen=64)
+        shadow_s = 0.0 if from_the_start else _BRIEF_SHADOW_S
+        self._holes.append(_Hole(-math.inf, t, _SHADOW_S if interrupted else shadow_s))
+
+    @property
+    def hands_unreadable(self) -> bool:
+        """Frames came of late, but for the length of a sign they did not show the hands."""
+        return self._t - self._unreadable_at < _SHADOW_S
+
+    @property
+    def lost_a_sign(self) -> bool:
+        """Of late there was a hole, from any cause, that is long enough for a sign."""
+        since = max(self._t - _SHADOW_S, self._first_seen_at)
+        return self.longest_hole_s(since, self._t) > _HOLE_AT_REST_S
+
+    def observe(self, t: float, signer: Signer | None) -> Sight:
+        """Take in a frame, in which the signer may be out of view."""
+        sight = OUT_OF_VIEW
+        if signer:
+            self._arms.update(t, signer.points, signer.aspect)
+            sight = self._arms.sight(signer.hands)
+        if t == self._first_seen_at and any(arm.high for arm in self._arms.sides):
+            self._holes.append(_Hole(-math.inf, t, _BRIEF_SHADOW_S))
+        elapsed, self._t = t - self._t, t
+        resting = sight.hands == Hands.RESTING and not sight.hand_missing
+        if signer:
+            self._at_rest = self._at_rest and resting
+        if sight.hands == Hands.UNSEEN or sight.hand_missing:
+            if any(arm.found and arm.at_work for arm in self._arms.sides) and signer:
+                self._one_hand_s += min(elapsed, _HOLE_S)
+            if self._lost_s(t) > _HOLE_AT_REST_S and sight.hands == Hands.UNSEEN:
+                self._unreadable_at = t
+        else:
+            self._holes += self._hole_until(t)
+            self._seen_at, self._at_rest, self._one_hand_s = t, resting, 0.0
+        return sight
+
+    def miss(self, start: float, end: float) -> None:
+        """Count this time as a hole although it was seen: its signing gave no words."""
+        self._holes.append(_Hole(start, end))
+
+    def close_turn(self, start: float, t: float) -> bool:
+        """Whether the turn that was claimed at `t` is whole. If so, the next one starts afresh. If
+        not, the claim may have come early, and what follows at once is the rest of this turn."""
+        whole = self.is_whole(start, t)
+        self._holes = deque((hole for hole in self._holes if hole.end > t), self._holes.maxlen)
+        if not whole:
+            self._holes.append(_Hole(t, t, _BRIEF_SHADOW_S))
+        return whole
+
+    def is_whole(self, start: float, end: float) -> bool:
+        """Whether all was seen from just before `start` until `end`."""
+        holes = [*self._holes, *self._hole_until(end)]
+        return not any(hole.start < end and start < hole.end + hole.shadow_s for hole in holes)
+
+    def longest_hole_s(self, start: float, end: float) -> float:
+        """Between those times alone."""
+        holes = [*self._holes, *self._hole_until(end)]
+        return max([0.0, *(min(hole.end, end) - max(hole.start, start) for hole in holes)])
+
+    def _hole_until(self, t: float) -> list[_Hole]:
+        """The hole that has opened since the last full view, if it is one by now."""
+        longest_s = _HOLE_AT_REST_S if self._at_rest else _HOLE_S
+        return [_Hole(self._seen_at, t)] if self._lost_s(t) > longest_s else []
+
+    def _lost_s(self, t: float) -> float:
+        return t - self._seen_at - (1 - _ONE_HAND_WEIGHT) * self._one_hand_s

@@ -1,0 +1,51 @@
+"""Following a face, and reducing MediaPipe's mesh to OpenPose's 70 points."""
+
+import math
+
+import numpy as np
+
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.image import Image
+from sign_turntaking.perception.tracking.body import Body
+from sign_turntaking.perception.tracking.networks import Network
+from sign_turntaking.perception.tracking.regions import Pixels, Region
+
+# Each contour starts on the person's right, which is the picture's left.
+_JAW = [127, 234, 93, 58, 172, 136, 149, 148, 152, 377, 378, 365, 397, 288, 323, 454, 356]
+_BROWS = [70, 63, 105, 66, 107, 336, 296, 334, 293, 300]
+_NOSE = [168, 197, 5, 4, 98, 97, 2, 326, 327]
+_RIGHT_EYE = [33, 160, 158, 133, 153, 144]
+_LEFT_EYE = [362, 385, 387, 263, 373, 380]
+_OUTER_LIPS = [61, 40, 37, 0, 267, 270, 291, 321, 314, 17, 84, 91]
+_INNER_LIPS = [78, 81, 13, 311, 308, 402, 14, 178]
+_CONTOURS = _JAW + _BROWS + _NOSE + _RIGHT_EYE + _LEFT_EYE + _OUTER_LIPS + _INNER_LIPS
+
+
+def face_from_mesh(mesh: Pixels) -> Pixels:
+    """(..., 468 or more, C) to (..., 70, C). The eyes' centres stand in for the pupils."""
+    pupils = [mesh[..., eye, :].mean(-2, keepdims=True) for eye in (_RIGHT_EYE, _LEFT_EYE)]
+    return np.concatenate([mesh[..., _CONTOURS, :], *pupils], axis=-2)
+
+
+class FaceTrack:
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        self._region: Region | None = None
+        self.points: Pixels | None = None  # (70, 4)
+
+    def follow(self, image: Image, body: Body) -> None:
+        left, right = body.points[kp.EYES]
+        rough = Region.around(body.points[: kp.SHOULDERS[0]], _tilt(right, left)).grown(1.9)
+        region = self._region or rough
+        if math.dist((region.x, region.y), (rough.x, rough.y)) > rough.size / 2:
+            region = rough
+        raw, presence = self._network(image, region)
+        self.points = self._region = None
+        if presence[0] > 0:
+            mesh = region.to_image(raw.reshape(-1, 3), self._network.side)
+            self._region = Region.around(mesh, _tilt(mesh[33], mesh[263])).grown(1.5)
+            self.points = np.column_stack([face_from_mesh(mesh), np.ones(70, np.float32)])
+
+
+def _tilt(right_eye: Pixels, left_eye: Pixels) -> float:
+    return math.atan2(left_eye[1] - right_eye[1], left_eye[0] - right_eye[0])

@@ -1,0 +1,153 @@
+"""Following one hand: from its own last place while that works, else from the body's wrist."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.image import Image
+from sign_turntaking.perception.tracking.body import Body
+from sign_turntaking.perception.tracking.networks import Networks
+from sign_turntaking.perception.tracking.regions import Pixels, Region, Snapshot, upright
+
+LOWEST = 1.45  # shoulder widths below the shoulders; a lower hand hangs, and is not measured
+_PINKIES, _INDEXES = (17, 18), (19, 20)  # the body's rough knuckles
+_PALM = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
+_KNUCKLES = [5, 9, 9, 13]
+_PRESENT = 0.3  # the body vouches for the hand, so less is asked than of a hand on its own
+_SURE = 0.6
+_SURE_IF_GLOVED = 0.8  # in the colour of skin, more things look like a hand
+_SKIN = np.array([1.0, 0.75, 0.62], np.float32)
+_NEAR_WRIST = 0.3  # shoulder widths
+# A hand is calm while less than this share of its picture changes. It is then measured less often,
+# and its points move by no more than so much of its region.
+_CALM_SHARE, _CALM_PERIOD_S, _CALM_STEP = 0.06, 0.05, 0.04
+_LEAD = 0.8  # how much of its last step a hand is expected to repeat
+_Z_SCALE = 2.5  # the network's depth unit, in its pixels
+
+
+class HandTrack:
+    """`side` is 0 for the signer's left hand and 1 for the right."""
+
+    def __init__(self, networks: Networks, side: int) -> None:
+        self._networks = networks
+        self.side = side
+        self.points: Pixels | None = None  # (21, 4)
+        self.calm = False
+        self._t = 0.0
+        self._velocity = np.zeros(2, np.float32)
+        self._snapshot: Snapshot | None = None
+
+    def follow(self, t: float, image: Image) -> None:
+        """Look where the hand was heading."""
+        assert self.points is not None and self._snapshot is not None
+        before, elapsed = self.points, t - self._t
+        changed = self._snapshot.changed_share(image)
+        self.calm = changed < _CALM_SHARE
+        if not changed:
+            self._t, self._velocity[:] = t, 0
+            return
+        if self.calm and elapsed < _CALM_PERIOD_S:
+            return
+        self._t = t
+        step = _LEAD * self._velocity * min(elapsed, 0.1)
+        found = self._measure(image, _region_of(before).moved(step))
+        if self.calm:
+            # Where hands overlap, the network wavers between readings of the very same picture.
+            shift = np.zeros_like(before) if found is None else found - before
+            limit = _CALM_STEP * _region_of(before).size * changed / _CALM_SHARE
+            found = before + np.clip(shift, -limit, limit)
+        self._take(image, found)
+        if found is not None:
+            self._velocity = (found - before)[_PALM, :2].mean(0) / np.float32(elapsed)
+
+    @property
+    def sure(self) -> bool:
+        return self.points is not None and bool(self.points[0, 3] >= _SURE)
+
+    def worth_seeking(self, body: Body, image: Image) -> bool:
+        """Whether the body shows a raised hand where none is followed with confidence."""
+        if self.points is not None and (
+            self.calm or (self.sure and self.offset(body) < _NEAR_WRIST)
+        ):
+            return False
+        wrist, knuckles = self._rough_hand(body)
+        top = min(wrist, knuckles, key=lambda point: point[1])
+        return bool(wrist[3] > 0.1 and top[1] < image.shape[0] and body.depth(top) < LOWEST - 0.15)
+
+    def seek(self, t: float, image: Image, body: Body) -> None:
+        """Look at the body's wrist, and keep what is there if it beats the followed hand."""
+        wrist, knuckles = self._rough_hand(body)
+        rough = Region.circling(knuckles, 2 * knuckles - wrist).grown(2.7, lift=0.1)
+        found = self._find(image, replace(rough, size=max(rough.size, 0.6 * body.width)))
+
+        def merit(points: Pixels | None) -> float:
+            if points is None:
+                return -math.inf
+            return points[0, 3] - 2 * math.dist(points[0, :2], wrist[:2]) / body.width
+
+        if merit(found) > merit(self.points):
+            self._take(image, found)
+            self._t, self.calm = t, False
+            self._velocity[:] = 0
+
+    def offset(self, body: Body, side: int | None = None) -> float:
+        """How far the hand is from the body's wrist on that side, in shoulder widths."""
+        assert self.points is not None
+        wrist = body.points[kp.WRISTS[self.side if side is None else side]]
+        return math.dist(self.points[0, :2], wrist[:2]) / body.width
+
+    def overlaps(self, other: "HandTrack") -> bool:
+        """Whether both tracks have settled on one hand."""
+        if self.points is None or other.points is None:
+            return False
+        apart = np.linalg.norm((self.points - other.points)[:, :2], axis=1).mean()
+        return bool(apart < 0.08 * _region_of(self.points).size)
+
+    def _rough_hand(self, body: Body) -> tuple[Pixels, Pixels]:
+        points, side = body.points, self.side
+        return points[kp.WRISTS[side]], (2 * points[_INDEXES[side]] + points[_PINKIES[side]]) / 3
+
+    def _find(self, image: Image, rough: Region) -> Pixels | None:
+        finder = self._networks.hand_finder
+        crop = rough.crop(image, finder.side)
+        (raw,) = finder.infer(crop if _shows_skin(crop) else _skin_coloured(crop))
+        centre, bottom = rough.to_image(raw.reshape(2, 2), finder.side)
+        return self._measure(image, Region.circling(centre, 2 * centre - bottom).grown(1, 0.1))
+
+    def _measure(self, image: Image, region: Region) -> Pixels | None:
+        network = self._networks.hand
+        crop = region.crop(image, network.side)
+        raw, presence = network.infer(crop)
+        if presence[0] < _SURE_IF_GLOVED and not _shows_skin(crop):
+            gloved_raw, gloved_presence = network.infer(_skin_coloured(crop))
+            if gloved_presence[0] >= _SURE_IF_GLOVED:
+                raw, presence = gloved_raw, gloved_presence
+        if presence[0] < _PRESENT:
+            return None
+        position = region.to_image(raw.reshape(21, 3), network.side)
+        position[:, 2] *= _Z_SCALE
+        return np.column_stack([position, np.full(21, presence[0])])
+
+    def _take(self, image: Image, points: Pixels | None) -> None:
+        self.points = points
+        if points is not None:
+            self._snapshot = Snapshot(image, Region.around(points, 0).grown(1.2))
+
+
+def _region_of(points: Pixels) -> Region:
+    angle = upright(points[0], points[_KNUCKLES].mean(0))
+    return Region.around(points[_PALM], angle).grown(2.0, lift=0.1)
+
+
+def _shows_skin(crop: Image) -> bool:
+    """Skin of every tone is more red than blue, and the hand fills the middle of its crop."""
+    third = len(crop) // 3
+    red, _, blue = crop[third:-third:4, third:-third:4].mean((0, 1))
+    return bool(red > 1.05 * blue)
+
+
+def _skin_coloured(crop: Image) -> Image:
+    """The network knows only bare hands, so a glove is shown to it in their colour."""
+    return (crop.max(-1, keepdims=True) * _SKIN).astype(np.uint8)

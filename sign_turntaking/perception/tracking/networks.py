@@ -1,0 +1,109 @@
+"""MediaPipe's networks, taken from its wheel and run by OpenVINO."""
+
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from queue import SimpleQueue
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from sign_translation.common.errors import InputError
+from sign_turntaking.core.image import Image
+from sign_turntaking.parameters import TrackerSettings
+from sign_turntaking.perception.tracking.quantise import quantise
+from sign_turntaking.perception.tracking.regions import Region
+from sign_turntaking.perception.tracking.runtime import ov
+
+
+class Network:
+    """One network, which up to `threads` callers may run at once, each on one core."""
+
+    def __init__(
+        self, name: str, outputs: int, threads: int, precision: str, *, centred: bool = False
+    ) -> None:
+        core = _core()
+        whole = core.read_model(_model_file(name))
+        # Leaving out the later outputs also drops the layers that only they need.
+        model = ov.Model(whole.get_results()[:outputs], whole.get_parameters())
+        self.side = int(model.input().shape[1])
+        self.precision = precision
+        if precision == "int8":
+            quantise(core, model)
+        steps = ov.preprocess.PrePostProcessor(model)
+        steps.input().tensor().set_element_type(ov.Type.u8)
+        to_float = steps.input().preprocess().convert_element_type(ov.Type.f32)
+        if centred:
+            to_float.mean(127.5)
+        to_float.scale(127.5 if centred else 255.0)
+        options = {
+            "INFERENCE_PRECISION_HINT": "bf16" if precision == "bf16" else "f32",
+            "NUM_STREAMS": 1,
+            "INFERENCE_NUM_THREADS": 1,
+            "ENABLE_CPU_PINNING": False,
+        }
+        model = steps.build()
+        self._idle: SimpleQueue[ov.InferRequest] = SimpleQueue()
+        for _ in range(threads):
+            request = core.compile_model(model, "CPU", options).create_infer_request()
+            request.infer([np.zeros((1, self.side, self.side, 3), np.uint8)])  # the slow first run
+            self._idle.put(request)
+
+    def __call__(
+        self, image: Image, region: Region, border: int = cv2.BORDER_REPLICATE
+    ) -> list[NDArray[np.float32]]:
+        """The outputs for that region of the picture, each flat."""
+        return self.infer(region.crop(image, self.side, border))
+
+    def infer(self, crop: Image) -> list[NDArray[np.float32]]:
+        request = self._idle.get()
+        try:
+            outputs = request.infer([crop[None]], share_inputs=True)
+            return [output.ravel() for output in outputs.to_tuple()]
+        finally:
+            self._idle.put(request)
+
+
+class Networks:
+    """The body and the face stay in f32 unless bf16 is asked for: rounding makes them tremble."""
+
+    def __init__(self, settings: TrackerSettings) -> None:
+        chosen, threads = settings.precision, settings.threads
+        exact = rough = hand = "f32"
+        if chosen == "bf16" or (chosen == "auto" and _cpu_has("avx512_bf16")):
+            rough = hand = "bf16"
+            exact = "bf16" if chosen == "bf16" else "f32"
+        # Without VNNI, products of 8-bit integers overflow or are no faster.
+        if chosen in ("auto", "int8") and _cpu_has("avx512_vnni", "avx_vnni"):
+            hand = "int8"
+        self.detector = Network("pose_detection/pose_detection", 2, 1, rough, centred=True)
+        self.body = Network("pose_landmark/pose_landmark_full", 2, threads, exact)
+        self.hand_finder = Network("holistic_landmark/hand_recrop", 1, threads, rough)
+        self.hand = Network("hand_landmark/hand_landmark_full", 2, threads, hand)
+        self.face = (
+            Network("face_landmark/face_landmark", 2, threads, exact) if settings.face else None
+        )
+
+
+def _cpu_has(*flags: str) -> bool:
+    info = Path("/proc/cpuinfo")
+    return info.exists() and not set(info.read_text().split()).isdisjoint(flags)
+
+
+@cache
+def _core() -> ov.Core:
+    """Each core swaps the signal stack, and two that end out of order make Ctrl-C crash."""
+    return ov.Core()
+
+
+def _model_file(name: str) -> Path:
+    # Found without importing MediaPipe, which would cost a second and much memory.
+    package = find_spec("mediapipe")
+    if package is not None and package.origin is not None:
+        path = Path(package.origin).parent / "modules" / f"{name}.tflite"
+        if path.is_file():
+            return path
+    raise InputError(
+        f"MediaPipe's {name}.tflite is not installed; pip install 'mediapipe>=0.10.18,<=0.10.21'"
+    )

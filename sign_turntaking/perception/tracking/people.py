@@ -1,0 +1,167 @@
+"""Everyone in one camera's view, each with an id that stays theirs."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import combinations
+
+import numpy as np
+
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.image import Image
+from sign_turntaking.core.keypoints import Points
+from sign_turntaking.parameters import Box
+from sign_turntaking.perception.tracking.body import Body, measure_body
+from sign_turntaking.perception.tracking.detector import Detection, detect, views
+from sign_turntaking.perception.tracking.exposure import Exposure
+from sign_turntaking.perception.tracking.networks import Networks
+from sign_turntaking.perception.tracking.person import Job, Person
+from sign_turntaking.perception.tracking.regions import Region, Snapshot
+
+_SEARCH_EMPTY_S = 0.25
+_SEARCH_OCCUPIED_S = 0.5
+_SEARCH_UNCHANGED_S = 2.0  # for a view in which only the known people have moved
+_SEARCH_AFTER_LOSS_S = 0.5  # so long after losing someone, every frame is searched
+_NEW_VIEW_SHARE = 0.5
+_REMEMBER_S = 5.0
+_SAME_PLACE = 0.35  # shoulder widths
+_STRAYED = 0.7
+_SAME_COLOUR = 40.0  # of 255
+
+
+class People:
+    def __init__(
+        self,
+        networks: Networks,
+        ids: Iterator[int],
+        run: Callable[[list[Job]], None],
+        *,
+        limit: int,
+        ignored: list[Box],
+    ) -> None:
+        self._networks, self._ids, self._run = networks, ids, run
+        self._limit, self._ignored = limit, ignored
+        self.exposure = Exposure()
+        self._people: list[Person] = []
+        self._gone: dict[Person, float] = {}  # with the time they were lost
+        self._shape: tuple[int, ...] = ()
+        self._searches = 0
+        self._searched: dict[Region, tuple[float, Snapshot]] = {}
+        self._searched_at = -math.inf
+        self._eager_searches = 0
+        self._empty_room: Snapshot | None = None
+
+    def update(self, t: float, image: Image) -> dict[int, Points]:
+        """Each person's points by id."""
+        height, width = image.shape[:2]
+        if image.shape != self._shape:
+            for person in self._people:
+                person.lost = True
+            self._retire(t)
+            self._searched = {}
+            self._shape, self._eager_searches = image.shape, len(views(width, height))
+        image = self.exposure.correct(image, [person.body.reach for person in self._people])
+        if not self._people and self._view_has_changed(image):
+            self._eager_searches = len(views(width, height))
+        detections = self._follow(t, image)
+        self._drop_doubles()
+        self._retire(t)
+        for detection in detections:
+            self._admit(t, image, detection)
+        self._run([job for person in self._people for job in person.seek(t, image)])
+        return {person.id: person.points(t, width, height) for person in self._people}
+
+    def _view_has_changed(self, image: Image) -> bool:
+        """As when a camera's first black frames end or the light comes on, since the last call."""
+        before = self._empty_room
+        self._empty_room = Snapshot(image, views(image.shape[1], image.shape[0])[0])
+        return before is not None and before.changed_share(image) > _NEW_VIEW_SHARE
+
+    def _follow(self, t: float, image: Image) -> list[Detection]:
+        """Bodies and searches are the dear jobs, so a frame gets one of them and the rest wait."""
+        detections: list[Detection] = []
+        waiting = sorted(self._people, key=lambda person: person.measured_at)
+        due = next((person for person in waiting if person.body_is_due(t, image)), None)
+        dear: list[Job] = [partial(due.follow_body, t, image)] if due else []
+        if self._search_is_due(t, busy=bool(due)):
+            dear += self._search(t, image, detections)
+        self._run(dear + [job for person in self._people for job in person.follow(t, image)])
+        slipped = [person for person in waiting if person.hand_slipped(t)]
+        if slipped and not due:
+            slipped[0].follow_body(t, image)
+        return detections
+
+    def _search_is_due(self, t: float, *, busy: bool) -> bool:
+        if self._eager_searches or any(t - at < _SEARCH_AFTER_LOSS_S for at in self._gone.values()):
+            return True
+        period = _SEARCH_OCCUPIED_S * (1 + busy) if self._people else _SEARCH_EMPTY_S
+        return t - self._searched_at >= period
+
+    def _search(self, t: float, image: Image, detections: list[Detection]) -> list[Job]:
+        """The job that adds the next view's people, unless nothing new can be in that view."""
+        choices = views(image.shape[1], image.shape[0])
+        view = choices[self._searches % len(choices)]
+        self._searches += 1
+        self._searched_at, self._eager_searches = t, max(0, self._eager_searches - 1)
+        searched_at, snapshot = self._searched.get(view, (-math.inf, None))
+        known = [person.body.reach for person in self._people]
+        if (
+            snapshot
+            and t - searched_at < _SEARCH_UNCHANGED_S
+            and not snapshot.changed_share(image, known)
+        ):
+            return []
+        self._searched[view] = (t, Snapshot(image, view))
+        return [lambda: detections.extend(detect(self._networks.detector, image, view))]
+
+    def _admit(self, t: float, image: Image, detection: Detection) -> None:
+        x, y = detection.face / (image.shape[1], image.shape[0])
+        if any(x0 <= x <= x1 and y0 <= y <= y1 for x0, y0, x1, y1 in self._ignored):
+            return
+        for person in self._people:
+            if math.dist(person.body.points[kp.NOSE, :2], detection.face) < 0.5 * person.body.width:
+                return
+        # The detector's region is rough, so the body is measured again from its own.
+        body = measure_body(self._networks.body, image, detection.body)
+        body = body and measure_body(self._networks.body, image, body.next_region)
+        if body is None or any(_coincide(body, person.body) for person in self._people):
+            return
+        for person in self._people:
+            if body.distance(person.body) < _STRAYED and _colour_gap(person, body) < _SAME_COLOUR:
+                person.take_body(t, image, body)  # it is them, and their track had strayed
+                return
+        if len(self._people) >= self._limit:
+            farthest = min(self._people, key=lambda person: person.body.width)
+            if body.width < 1.3 * farthest.body.width:
+                return
+            self._people.remove(farthest)
+        self._people.append(Person(self._networks, self._id_for(body), t, image, body))
+
+    def _id_for(self, body: Body) -> int:
+        alike = [person for person in self._gone if _colour_gap(person, body) < _SAME_COLOUR]
+        if not alike:
+            return next(self._ids)
+        person = min(alike, key=lambda p: _colour_gap(p, body) / 20 + p.body.distance(body))
+        del self._gone[person]
+        return person.id
+
+    def _drop_doubles(self) -> None:
+        """When people cross, both tracks land on the one in front: the one who looks like them."""
+        for pair in combinations(self._people, 2):
+            if not any(p.lost for p in pair) and _coincide(pair[0].body, pair[1].body):
+                max(reversed(pair), key=lambda p: _colour_gap(p, p.body)).lost = True
+
+    def _retire(self, t: float) -> None:
+        for person in self._people:
+            if person.lost:
+                self._gone[person], self._searched = t, {}
+        self._gone = {person: at for person, at in self._gone.items() if t - at < _REMEMBER_S}
+        self._people = [person for person in self._people if not person.lost]
+
+
+def _coincide(one: Body, other: Body) -> bool:
+    return one.distance(other) < _SAME_PLACE
+
+
+def _colour_gap(person: Person, body: Body) -> float:
+    return float(np.abs(person.colour - body.colour).mean())

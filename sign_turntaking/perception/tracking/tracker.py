@@ -1,0 +1,76 @@
+"""Camera pictures to frames of signers."""
+
+from collections import deque
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+
+from sign_turntaking.core.image import Image, check_image
+from sign_turntaking.core.keypoints import Frame, Signer
+from sign_turntaking.parameters import TrackerSettings
+from sign_turntaking.perception.scene import Scene
+from sign_turntaking.perception.tracking.networks import Networks
+from sign_turntaking.perception.tracking.people import People
+from sign_turntaking.perception.tracking.person import Job
+
+
+class Tracker:
+    """The result depends on the pictures and their stamps alone, not on threads or speed."""
+
+    def __init__(self, settings: TrackerSettings) -> None:
+        self.settings = settings
+        self.networks = Networks(settings)
+        self._pool = ThreadPoolExecutor(max(1, settings.threads - 1), "tracker")
+        self.reset()
+
+    def reset(self) -> None:
+        self.scene = Scene()
+        self._ids = count()
+        self._cameras: dict[int, People] = {}
+
+    @property
+    def too_dark(self) -> bool:
+        return any(camera.exposure.too_dark for camera in self._cameras.values())
+
+    def process(self, t: float, *images: Image | None) -> Frame:
+        """One picture per camera, or None for a camera that has none. Stamps must increase."""
+        people: list[Signer] = []
+        sizes = []
+        for camera, image in enumerate(images):
+            if image is None:
+                continue
+            check_image(image)
+            size = (image.shape[1], image.shape[0])
+            sizes.append(size)
+            found = self._camera(camera).update(t, image)
+            people += [Signer(i, points, size, camera=camera) for i, points in found.items()]
+        return self.scene.update(t, sizes[0], people)
+
+    def _camera(self, camera: int) -> People:
+        if camera not in self._cameras:
+            self._cameras[camera] = People(
+                self.networks,
+                self._ids,
+                self._run,
+                limit=self.settings.max_people,
+                ignored=self.settings.ignored_boxes,
+            )
+        return self._cameras[camera]
+
+    def _run(self, jobs: list[Job]) -> None:
+        """Run the jobs in this thread and as many others as they can keep busy."""
+        queue = deque(jobs)
+
+        def work() -> None:
+            while True:
+                try:
+                    job = queue.popleft()
+                except IndexError:
+                    return
+                job()
+
+        helpers = [
+            self._pool.submit(work) for _ in range(min(self.settings.threads, len(jobs)) - 1)
+        ]
+        work()
+        for helper in helpers:
+            helper.result()

@@ -1,0 +1,4 @@
+"""Signers to decisions: who will sign next, and whether to listen, respond or stop.
+
+`stage` is the way in. It asks the `projection`, and the `policy` decides.
+"""

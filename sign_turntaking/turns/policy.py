@@ -1,0 +1,223 @@
+"""Hand states, the prediction and the robot's state to decisions."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from sign_turntaking.core.events import Action, Decision, Holder, Turn
+from sign_turntaking.core.keypoints import Hands
+from sign_turntaking.parameters import Mode, PolicySettings, Timing
+from sign_turntaking.perception.activity import Activity
+
+_BACKCHANNEL_REST_S = 0.15
+_SHORT_TURN_S, _LONG_TURN_S = 3.0, 15.0
+_MISSED_END_S = 0.8  # unseen for so long, signs may have been made on the way to rest
+_MISSED_SIGN_S, _MISSED_SHARE = 0.6, 0.1  # with more than both unseen, little is left to read
+_FINISHED_S = 0.6  # someone who has rested so long no longer needs the floor
+
+
+class Cue(NamedTuple):
+    """What is known of one signer in one frame."""
+
+    hands: Hands
+    p_more: float
+    arm_moves: bool = False  # although its hand is lost
+    may_begin: bool = True  # false for a bystander, whose signing counts once they are the partner
+
+
+class Moment(NamedTuple):
+    """All that the policy learns from one frame. A signer with a turn but no cue is unseen."""
+
+    t: float
+    cues: Mapping[int, Cue]
+    robot_active: bool = False
+
+
+_LOST = "the signing was lost from view"
+_UNSEEN = Cue(Hands.UNSEEN, 1.0, may_begin=False)
+
+
+def turn_end_reason(activity: Activity, p_more: float, timing: Timing) -> str | None:
+    """Why this pause ends the turn, if it does. Moving and unseen hands never do."""
+    # Someone who is telling a story lets their hands fall for a moment and goes on.
+    length = (activity.end - activity.start - _SHORT_TURN_S) / (_LONG_TURN_S - _SHORT_TURN_S)
+    extra_s = timing.long_turn_extra_s * min(max(length, 0.0), 1.0)
+    if activity.moving:
+        return None
+    if activity.hands == Hands.LOWERING and p_more < timing.lowering_threshold and not extra_s:
+        return "the hands are falling and no more signing is projected"
+    if activity.hands == Hands.RESTING:
+        if activity.rested_s >= timing.min_rest_s + extra_s and p_more < timing.rest_threshold:
+            return "the hands are at rest and no more signing is projected"
+        if activity.rested_s >= timing.rest_timeout_s + extra_s:
+            return "the hands have stayed at rest"
+    if activity.still_s >= timing.hold_timeout_s:
+        return "the hands have stayed still"
+    return None
+
+
+def needs_repair(activity: Activity) -> bool:
+    """Whether so much of a turn went unseen that the robot should ask for it again."""
+    bearable_s = max(_MISSED_SIGN_S, _MISSED_SHARE * (activity.end - activity.start))
+    return activity.unseen_end_s >= _MISSED_END_S or activity.unseen_total_s > bearable_s
+
+
+class Policy:
+    """Follows the partner's turns, or in observer mode those of two signers, which may overlap."""
+
+    def __init__(self, settings: PolicySettings, mode: Mode, last_turn_id: int = 0) -> None:
+        self.settings = settings
+        self.last_turn_id = last_turn_id
+        self._mode = mode
+        self._activities: dict[int, Activity] = {}
+        self._turns: dict[int, Turn] = {}  # those that are open, by signer, the oldest first
+        self._partner: int | None = None
+        self._last: Decision | None = None
+        self._gave_way_in = 0  # a turn's id
+
+    @property
+    def settings(self) -> PolicySettings:
+        return self._settings
+
+    @settings.setter
+    def settings(self, settings: PolicySettings) -> None:
+        self._settings, self._timing = settings, settings.timing
+
+    @property
+    def floor(self) -> tuple[Holder, int | None]:
+        if self._last and self._last.action in (Action.CLAIM, Action.CONTINUE):
+            return Holder.ROBOT, None
+        signer = next(iter(self._turns), None)
+        return Holder.NOBODY if signer is None else Holder.PERSON, signer
+
+    def update(self, moment: Moment) -> list[Decision]:
+        """What changed at this frame."""
+        t, cues, robot_active = moment
+        robot_active = robot_active and self._mode == "robot"
+        self._activities = {
+            signer: self._activities.get(signer) or Activity(t) for signer in [*self._turns, *cues]
+        }
+        for signer, activity in self._activities.items():
+            cue = cues.get(signer, _UNSEEN)
+            activity.update(t, cue.hands, arm_moves=cue.arm_moves)
+        decisions = self._change_partner(t, cues) if self._mode == "robot" else []
+        for signer in self._activities:
+            if signer in self._turns:
+                decision = self._follow_turn(t, signer, cues, robot_active)
+            else:
+                decision = self._open_turn(t, signer, cues.get(signer, _UNSEEN), robot_active)
+            decisions += [decision] if decision else []
+        if not decisions and not self._turns:
+            decisions = self._between_turns(t, robot_active)
+        return self._remember(decisions)
+
+    def abandon(self, t: float, reason: str) -> list[Decision]:
+        """Give up the open turns, whose end will never be seen."""
+        decisions = [Decision(t, Action.REPAIR, reason, turn) for turn in self._turns.values()]
+        self._turns, self._activities = {}, {}
+        return self._remember(decisions)
+
+    def finish(self, t: float) -> list[Decision]:
+        """The input has ended. That completes a turn only if its hands were seen to come down."""
+        decisions = []
+        for turn in list(self._turns.values()):
+            activity = self._activities[turn.signer]
+            if activity.hands in (Hands.RESTING, Hands.LOWERING) and not activity.moving:
+                decisions.append(self._end(t, turn, "the hands came down as the input ended"))
+        return self._remember(decisions) + self.abandon(t, "the input ended within the turn")
+
+    def _change_partner(self, t: float, cues: Mapping[int, Cue]) -> list[Decision]:
+        """A new partner ends the old one's turn, unless that is about to end by itself."""
+        partner = next((signer for signer, cue in cues.items() if cue.may_begin), self._partner)
+        if partner == self._partner or partner is None:
+            return []
+        self._partner = partner
+        decisions = []
+        for turn in list(self._turns.values()):
+            done = self._activities[turn.signer].rested_s >= _FINISHED_S or turn.signer not in cues
+            if turn.signer != partner and not (done and self._activities[partner].moving):
+                repair = Decision(t, Action.REPAIR, "the robot has another partner", turn)
+                decisions.append(self._close(repair))
+        return decisions
+
+    def _open_turn(self, t: float, signer: int, cue: Cue, robot_active: bool) -> Decision | None:
+        activity = self._activities[signer]
+        if not cue.may_begin:
+            if max(activity.still_s, activity.unseen_s) >= _FINISHED_S:
+                activity.finish()  # it was not meant for the robot
+            return None
+        if self._mode == "robot" and self._turns:
+            return None  # their signing is taken up once the floor is free
+        if robot_active and activity.signing and activity.rested_s >= _BACKCHANNEL_REST_S:
+            activity.finish()  # it was a backchannel
+        if not activity.signing or (robot_active and not self._insists(t, activity)):
+            return None
+        self.last_turn_id += 1
+        turn = self._turns[signer] = Turn(self.last_turn_id, signer, activity.start, activity.end)
+        if robot_active:
+            return self._give_way(t, turn)
+        return Decision(t, Action.LISTEN, "the person is signing", turn)
+
+    def _follow_turn(
+        self, t: float, signer: int, cues: Mapping[int, Cue], robot_active: bool
+    ) -> Decision | None:
+        activity = self._activities[signer]
+        turn = self._turns[signer]
+        if turn.end != activity.end:
+            turn = self._turns[signer] = Turn(turn.id, signer, turn.start, activity.end)
+        if activity.unseen_s >= self.settings.repair_s and not self._another_is_signing(signer):
+            return self._close(Decision(t, Action.REPAIR, _LOST, turn))
+        if reason := turn_end_reason(activity, cues.get(signer, _UNSEEN).p_more, self._timing):
+            other = next((i for i in cues if i != signer), None)
+            return self._end(t, turn, reason, other)
+        if robot_active and self._gave_way_in != turn.id and self._insists(t, activity):
+            return self._give_way(t, turn)
+        if not robot_active and self._gave_way_in == turn.id:
+            self._gave_way_in = 0
+            return Decision(t, Action.LISTEN, "the robot has stopped", turn)
+        return None
+
+    def _another_is_signing(self, signer: int) -> bool:
+        """Whether a repair would interrupt a new partner, who may be this signer, found anew."""
+        if self._partner is None or self._partner == signer:
+            return False
+        partner = self._activities.get(self._partner)
+        return bool(partner and partner.signing and partner.still_s < _FINISHED_S)
+
+    def _end(self, t: float, turn: Turn, reason: str, other: int | None = None) -> Decision:
+        if needs_repair(self._activities[turn.signer]):
+            return self._close(Decision(t, Action.REPAIR, _LOST, turn))
+        if self._mode == "robot":
+            return self._close(Decision(t, Action.CLAIM, reason, turn, yields=True))
+        return self._close(Decision(t, Action.LISTEN, reason, turn, True, next_signer=other))
+
+    def _insists(self, t: float, activity: Activity) -> bool:
+        up = activity.moving or activity.hands == Hands.HELD
+        return up and t - activity.start >= self.settings.give_way_s
+
+    def _give_way(self, t: float, turn: Turn) -> Decision:
+        self._gave_way_in = turn.id
+        return Decision(t, Action.GIVE_WAY, "the person is signing too", turn, yields=True)
+
+    def _close(self, decision: Decision) -> Decision:
+        assert decision.turn is not None
+        del self._turns[decision.turn.signer]
+        self._activities[decision.turn.signer].finish()
+        return decision
+
+    def _between_turns(self, t: float, robot_active: bool) -> list[Decision]:
+        last = self._last
+        if robot_active:
+            if last and last.action == Action.CONTINUE:
+                return []
+            return [Decision(t, Action.CONTINUE, "the robot has the floor")]
+        if last and last.action in (Action.CLAIM, Action.REPAIR):
+            if t - last.t < self.settings.claim_timeout_s:
+                return []
+            return [Decision(t, Action.LISTEN, "the robot did not take the floor")]
+        if last and last.action == Action.LISTEN and last.turn is None:
+            return []
+        return [Decision(t, Action.LISTEN, "nobody has the floor")]
+
+    def _remember(self, decisions: list[Decision]) -> list[Decision]:
+        self._last = decisions[-1] if decisions else self._last
+        return decisions

@@ -1,0 +1,38 @@
+"""A trained projection network with its card."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from sign_translation.common.cards import Card, read_card
+from sign_translation.common.errors import InputError
+from sign_translation.common.model_folder import load_weights
+from sign_turntaking.parameters import Mode
+from sign_turntaking.turns.projection.features import FeatureSpec
+from sign_turntaking.turns.projection.network import Architecture, ProjectionNetwork
+from sign_turntaking.turns.projection.states import BIN_FRAMES
+
+
+class ProjectionCard(Card):
+    kind: Literal["projection"] = "projection"
+    architecture: Architecture
+    features: FeatureSpec
+    modes: tuple[Mode, ...] = Field(min_length=1, description="The modes it was trained for.")
+    bin_frames: tuple[int, ...] = Field(BIN_FRAMES, min_length=4, max_length=4)
+
+
+@dataclass(frozen=True)
+class ProjectionModel:
+    card: ProjectionCard
+    network: ProjectionNetwork
+
+    @classmethod
+    def load(cls, folder: Path, *, mode: Mode, device: str = "cpu") -> "ProjectionModel":
+        card = read_card(folder, ProjectionCard)
+        if mode not in card.modes:
+            raise InputError(f"{folder}: trained for {card.modes[0]} mode, not for {mode} mode")
+        network = ProjectionNetwork(card.architecture, card.features.sizes)
+        load_weights(folder, network, device)
+        return cls(card, network)

@@ -1,0 +1,162 @@
+"""The projection paper's network, for any modalities and at any size.
+
+Each modality has a stack of its own weights, but all stacks run as one batch: hidden states are
+(modality, batch, signer, time, width).
+"""
+
+from collections.abc import Sequence
+
+import torch
+import torch.nn.functional as F
+from pydantic import Field, model_validator
+from torch import Tensor, nn
+
+from sign_translation.common.settings import Settings
+from sign_turntaking.turns.projection.states import STATE_COUNT
+
+
+class Architecture(Settings):
+    """The defaults are the paper's."""
+
+    width: int = Field(256, ge=2, le=4096)
+    heads: int = Field(4, ge=1, le=64)
+    feed_forward: int = Field(768, ge=1, le=16384)
+    self_layers: int = Field(1, ge=0, le=48)
+    cross_layers: int = Field(3, ge=1, le=48)
+    dropout: float = Field(0.1, ge=0, lt=1)
+    attention_dropout: float = Field(0.1, ge=0, lt=1, description="0 trains faster on a CPU.")
+    context_frames: int = Field(600, ge=1, le=18000, description="How far each layer looks back.")
+
+    @model_validator(mode="after")
+    def _heads_divide_width(self) -> "Architecture":
+        if self.width % self.heads:
+            raise ValueError("width must be a multiple of heads")
+        return self
+
+    def distance_bias(self, distance: Tensor) -> Tensor:
+        """ALiBi within the context: frames of distance (Q, K) give (heads, Q, K)."""
+        slopes = 2 ** (-8 * torch.arange(1, self.heads + 1, device=distance.device) / self.heads)
+        outside = (distance < 0) | (distance >= self.context_frames)
+        return (-slopes[:, None, None] * distance).masked_fill(outside, -torch.inf)
+
+
+class _Linear(nn.Module):
+    """A linear map per stack, without bias."""
+
+    def __init__(self, stacks: int, inputs: int, outputs: int) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(0.02 * torch.randn(stacks, inputs, outputs))
+
+    def forward(self, x: Tensor) -> Tensor:
+        return torch.bmm(x.flatten(1, -2), self.weight).view(*x.shape[:-1], -1)
+
+
+class _Norm(nn.Module):
+    """A LayerNorm per stack."""
+
+    def __init__(self, stacks: int, width: int) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.ones(stacks, 1, 1, 1, width))
+        self.bias = nn.Parameter(torch.zeros(stacks, 1, 1, 1, width))
+
+    def forward(self, x: Tensor) -> Tensor:
+        return torch.addcmul(self.bias, F.layer_norm(x, x.shape[-1:]), self.weight)
+
+
+class _Attention(nn.Module):
+    def __init__(self, stacks: int, size: Architecture, *, cross: bool) -> None:
+        super().__init__()
+        self.size, self.cross = size, cross
+        self.norm = _Norm(stacks, size.width)
+        self.query = _Linear(stacks, size.width, size.width)
+        self.key_value = _Linear(stacks, size.width, 2 * size.width)
+        self.output = _Linear(stacks, size.width, size.width)
+
+    def forward(self, x: Tensor, layer_input: Tensor, bias: Tensor) -> Tensor:
+        normed = self.norm(x)
+        source = self.norm(layer_input).flip(2) if self.cross else normed
+        frames, heads = x.shape[-2], self.size.heads
+        split = (heads, self.size.width // heads)
+        queries = self.query(normed).view(-1, frames, *split).transpose(1, 2)
+        keys, values = self.key_value(source).view(-1, frames, 2, *split).permute(2, 0, 3, 1, 4)
+        mixed = F.scaled_dot_product_attention(
+            queries,
+            keys,
+            values,
+            attn_mask=bias.to(queries.dtype),
+            dropout_p=self.size.attention_dropout if self.training else 0.0,
+            scale=self.size.width**-0.5,
+        )
+        return self.output(mixed.transpose(1, 2).reshape(x.shape))
+
+
+class _Layer(nn.Module):
+    def __init__(self, stacks: int, size: Architecture, *, cross: bool) -> None:
+        super().__init__()
+        kinds = (False, True) if cross else (False,)
+        self.attention = nn.ModuleList(_Attention(stacks, size, cross=kind) for kind in kinds)
+        self.feed_forward = nn.Sequential(
+            _Norm(stacks, size.width),
+            _Linear(stacks, size.width, size.feed_forward),
+            nn.GELU(),
+            _Linear(stacks, size.feed_forward, size.width),
+        )
+        self.dropout = nn.Dropout(size.dropout)
+
+    def forward(self, layer_input: Tensor, bias: Tensor) -> Tensor:
+        x = layer_input
+        for attention in self.attention:
+            x = x + self.dropout(attention(x, layer_input, bias))
+        return x + self.dropout(self.feed_forward(x))
+
+
+class _Combinator(nn.Module):
+    def __init__(self, stacks: int, width: int) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(0.02 * torch.randn(stacks, 1, 2, width, width))
+        self.norm = _Norm(stacks, width)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return F.gelu(self.norm(x @ self.weight)).sum(2)
+
+
+class ProjectionNetwork(nn.Module):
+    """`input_sizes` are those of the features, one per modality."""
+
+    def __init__(self, architecture: Architecture, input_sizes: Sequence[int]) -> None:
+        super().__init__()
+        self.architecture = size = architecture
+        stacks = len(input_sizes)
+        self.encoders = nn.ModuleList(
+            nn.Sequential(
+                nn.LayerNorm(inputs),
+                nn.Linear(inputs, size.width),
+                nn.GELU(),
+                nn.Dropout(size.dropout),
+            )
+            for inputs in input_sizes
+        )
+        crossing = [False] * size.self_layers + [True] * size.cross_layers
+        self.layers = nn.ModuleList(_Layer(stacks, size, cross=cross) for cross in crossing)
+        self.combinator = _Combinator(stacks, size.width)
+        self.projection_head = nn.Linear(stacks * size.width, STATE_COUNT)
+        self.activity_head = nn.Linear(stacks * size.width, 1)
+
+    def forward(self, inputs: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
+        """Logits of the states (B, T, 256) and of signing now (B, 2, T).
+
+        `inputs` holds (B, 2, T, size) per modality. Attention is banded to the context.
+        """
+        x = self.encode(inputs)
+        frames = torch.arange(x.shape[-2], device=x.device)
+        bias = self.architecture.distance_bias(frames[:, None] - frames)[None]
+        for layer in self.layers:
+            x = layer(x, bias)
+        return self.read_out(x)
+
+    def encode(self, inputs: Sequence[Tensor]) -> Tensor:
+        return torch.stack([each(part) for each, part in zip(self.encoders, inputs, strict=True)])
+
+    def read_out(self, x: Tensor) -> tuple[Tensor, Tensor]:
+        states = self.projection_head(self.combinator(x).movedim(0, -2).flatten(-2))
+        return states, self.activity_head(x.movedim(0, -2).flatten(-2)).squeeze(-1)

@@ -1,0 +1,4 @@
+"""Signers and decisions to translations, and examples for teaching.
+
+`stage` is the way in. It cuts `segments`, and has `sign_translation` read them.
+"""

@@ -1,0 +1,85 @@
+"""Keeping a running recogniser up to date with the owner's folder of taught signs."""
+
+import logging
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from pathlib import Path
+
+from torch import Tensor
+
+from sign_translation.common.errors import InputError
+from sign_translation.signs.lexicon import Lexicon
+from sign_translation.signs.taught import TaughtSigns, read_sign
+
+_LOOK_S = 0.4  # a new sign is found at one look and known at the next
+_WAIT_S = 0.1  # by the clock
+
+_Version = tuple[int, int, int]  # a file's inode, size and time of change
+_Encoded = tuple[str, Tensor]  # a word and its prototype
+
+_log = logging.getLogger(__name__)
+
+
+class TaughtWatch:
+    """What the folder holds at the start is known at once. A later sign is encoded in a thread."""
+
+    def __init__(self, folder: Path, lexicon: Lexicon) -> None:
+        self._store, self._lexicon = TaughtSigns(folder), lexicon
+        self._encoder = ThreadPoolExecutor(1, "taught_signs")
+        self._versions = self._versions_now()
+        self._pending: dict[Path, Future[_Encoded | str]] = {}
+        self._read: dict[Path, _Encoded | str] = {}  # each file's sign, or its fault
+        self._looked_at = 0.0
+        for file in self._versions:
+            self._keep(file, self._encoded(file))
+        self._tell_lexicon()
+
+    @property
+    def faults(self) -> list[str]:
+        return [each for each in self._read.values() if isinstance(each, str)]
+
+    def update(self, t: float) -> None:
+        if abs(t - self._looked_at) < _LOOK_S:
+            return
+        self._looked_at = t
+        # With a camera the sign has long been encoded. A replay may outrun the thread, and waits.
+        wait(self._pending.values(), _WAIT_S, FIRST_COMPLETED)
+        versions = self._versions_now()
+        changed = [file for file in versions if versions[file] != self._versions.get(file)]
+        removed = self._versions.keys() - versions.keys()
+        self._versions = versions
+        for file in self._pending.keys() & {*changed, *removed}:
+            self._pending.pop(file).cancel()
+        finished = [file for file, job in self._pending.items() if job.done()]
+        for file in finished:
+            self._keep(file, self._pending.pop(file).result())
+        for file in removed:
+            self._read.pop(file, None)
+        if finished or removed:
+            self._tell_lexicon()
+        for file in changed:
+            self._pending[file] = self._encoder.submit(self._encoded, file)
+
+    def _versions_now(self) -> dict[Path, _Version]:
+        versions = {}
+        for file in self._store.files():
+            with suppress(FileNotFoundError):  # it is being removed
+                status = file.stat()
+                versions[file] = (status.st_ino, status.st_size, status.st_mtime_ns)
+        return versions
+
+    def _encoded(self, file: Path) -> _Encoded | str:
+        try:
+            sign = read_sign(file)
+        except InputError as error:
+            return str(error)
+        return sign.word, self._lexicon.prototype(sign.examples)
+
+    def _keep(self, file: Path, result: _Encoded | str) -> None:
+        self._read[file] = result
+        if isinstance(result, str):
+            _log.warning("%s", result)
+
+    def _tell_lexicon(self) -> None:
+        results = (self._read[file] for file in sorted(self._read))
+        self._lexicon.know(dict(each for each in results if not isinstance(each, str)))

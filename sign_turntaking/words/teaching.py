@@ -1,0 +1,92 @@
+"""Examples of a sign from recordings or a camera, cut out just as the robot cuts utterances."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from math import ceil
+
+from sign_translation.common.errors import InputError
+from sign_translation.inputs.features import KeypointSpec
+from sign_translation.inputs.signing import MIN_FRAMES, Signing, raised
+from sign_turntaking.core.events import Input, Pictures
+from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.parameters import PipelineSettings
+from sign_turntaking.perception.coverage import Coverage
+from sign_turntaking.perception.partner import nearest
+from sign_turntaking.perception.stage import PoseStage
+from sign_turntaking.words.segments import Segmenter, Utterance
+
+MAX_SIGN_S = 10.0
+_MAX_HOLE_S = 0.6
+_COUNTDOWN_S = 3
+_PATIENCE_S = 15.0
+
+
+class ExampleCutter:
+    def __init__(self, settings: PipelineSettings) -> None:
+        # The face is kept for any later model that reads the lips.
+        self._settings = settings.model_copy(update={"face": True})
+
+    def signs(self, name: str, inputs: Iterable[Input]) -> list[Signing]:
+        """Each time that the hands go up, sign and come down."""
+        return [signing for _, signing in self._watch(inputs, name) if signing]
+
+    def from_camera(
+        self, name: str, inputs: Iterable[Input], count: int, say: Callable[[str], None]
+    ) -> list[Signing]:
+        """Counts down to each example. A sign that ends during the countdown is passed over."""
+        examples: list[Signing] = []
+        began, said = None, None
+        for t, signing in self._watch(inputs, name):
+            began = t if began is None else began
+            left = max(0, ceil(began + _COUNTDOWN_S - t))
+            if left != said:
+                say(
+                    f"{left} ..."
+                    if left
+                    else f"Sign, and lower your hands ({len(examples) + 1} of {count})."
+                )
+                said = left
+            if signing and not left:
+                examples.append(signing)
+                began = t
+                if len(examples) == count:
+                    return examples
+            elif t > began + _COUNTDOWN_S + _PATIENCE_S:
+                break
+        raise InputError(
+            f"camera {name}: no sign was seen; stand so that it sees you from the waist up"
+        )
+
+    @cached_property
+    def _pose(self) -> PoseStage:
+        return PoseStage(self._settings)
+
+    def _frames(self, inputs: Iterable[Input]) -> Iterator[Frame]:
+        for index, item in enumerate(inputs):
+            if isinstance(item, Pictures):
+                if not index:
+                    self._pose.reset()
+                yield self._pose.tracker.process(item.t, *item.images)
+            elif isinstance(item, Frame):
+                yield item
+
+    def _watch(self, inputs: Iterable[Input], name: str) -> Iterator[tuple[float, Signing | None]]:
+        """Each frame's time, with the sign that it ends."""
+        segmenter, t = None, 0.0
+        for frame in self._frames(inputs):
+            t = frame.t
+            segmenter = segmenter or Segmenter(self._settings, t, Coverage(t, from_the_start=True))
+            utterance = segmenter.update(t, frame.partner or nearest(frame))
+            yield t, _sign(utterance, segmenter.coverage, name)
+        if segmenter:
+            yield t, _sign(segmenter.cut(), segmenter.coverage, name)
+
+
+def _sign(utterance: Utterance | None, coverage: Coverage, name: str) -> Signing | None:
+    """An example is one sign by itself, so only a hole within it matters."""
+    if utterance is None or coverage.longest_hole_s(utterance.start, utterance.end) > _MAX_HOLE_S:
+        return None
+    if utterance.end - utterance.start > MAX_SIGN_S:
+        raise InputError(f"{name}: the signing goes on for over {MAX_SIGN_S:g} s; show one sign")
+    seen = len(raised(utterance.signing, KeypointSpec().rest_depth)[0]) >= MIN_FRAMES
+    return utterance.signing if seen else None

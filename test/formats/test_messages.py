@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+
+from benchmarks import footage
+from sign_translation.common.errors import InputError
+from sign_turntaking.core.events import Decision, Floor, Translation
+from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.formats.messages import Encoder, decode
+from sign_turntaking.recordings.bag_writer import typestore
+from test import puppet
+
+
+@pytest.fixture
+def encoder():
+    return Encoder(typestore().types.__getitem__, lambda floats: floats)
+
+
+def test_events_survive_being_messages(encoder, demo_frames):
+    for event in footage.converse(demo_frames[:200]):
+        back = decode(type(event), encoder.encode(event))
+        assert back.t == pytest.approx(event.t)
+        if isinstance(event, Frame):
+            np.testing.assert_array_equal(back.signers[0].points, event.signers[0].points)
+        elif isinstance(event, Translation):
+            assert (back.reading, back.turn_id, back.final) == (
+                event.reading,
+                event.turn_id,
+                event.final,
+            )
+        elif isinstance(event, Decision):
+            assert (back.action, back.yields, bool(back.turn)) == (
+                event.action,
+                event.yields,
+                bool(event.turn),
+            )
+        elif isinstance(event, Floor):
+            assert (back.holder, back.signer, back.framing) == (
+                event.holder,
+                event.signer,
+                event.framing,
+            )
+
+
+def test_a_stamp_comes_back_to_the_nanosecond(encoder):
+    header = encoder.header(0.0)
+    header.stamp.sec, header.stamp.nanosec = 1_800_000_000, 123_456_789
+    encoder.follow(header)
+    assert encoder.header(1_800_000_000.123456789) == header
+
+
+@pytest.mark.parametrize(
+    "body", [np.full(100, np.nan), np.full(100, np.inf), np.full(100, 320.0), np.zeros(99)]
+)
+def test_keypoints_that_would_poison_the_model_are_refused(encoder, body):
+    message = encoder.encode(puppet.frames(puppet.resting(0.1))[0])
+    assert len(message.signers[0].left_hand) == 0
+    message.signers[0].body = body
+    with pytest.raises(InputError, match="body has"):
+        decode(Frame, message)

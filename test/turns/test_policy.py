@@ -1,0 +1,146 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sign_turntaking.core.events import Action, Holder
+from sign_turntaking.core.keypoints import Hands
+from sign_turntaking.parameters import PRESETS, PolicySettings
+from sign_turntaking.turns.policy import Cue, Moment, Policy
+
+REST, MOVE, HELD, LOWER, UNSEEN = Hands
+
+
+def moments(script, p_more=0.0):
+    """A script is a list of (hands, seconds) or (hands, seconds, robot active)."""
+    states = [
+        (step[0], len(step) > 2 and step[2]) for step in script for _ in range(round(30 * step[1]))
+    ]
+    return [
+        Moment(i / 30, {0: Cue(hands, p_more)}, active) for i, (hands, active) in enumerate(states)
+    ]
+
+
+def decide(script, p_more=0.0, **changes):
+    policy = Policy(PolicySettings(**changes), "robot")
+    return [decision for moment in moments(script, p_more) for decision in policy.update(moment)]
+
+
+def times(decisions, action):
+    return [decision.t for decision in decisions if decision.action == action]
+
+
+def test_a_turn_is_claimed_once_and_the_floor_is_freed_if_the_robot_stays_silent():
+    decisions = decide([(REST, 1), (MOVE, 1), (REST, 5)])
+    assert [d.action.name for d in decisions] == ["LISTEN", "LISTEN", "CLAIM", "LISTEN"]
+    claim = decisions[2]
+    assert claim.yields
+    assert (claim.turn.id, claim.turn.start) == (1, 1.0)
+    assert decisions[3].t - claim.t == pytest.approx(3.0, abs=0.04)
+
+
+def test_the_projection_claims_early_but_only_when_it_expects_no_more():
+    script = [(MOVE, 1), (REST, 2)]
+    (early,) = times(decide(script, p_more=0.0), Action.CLAIM)
+    (doubting,) = times(decide(script, p_more=0.9), Action.CLAIM)
+    (timer,) = times(decide(script, p_more=0.0, policy="timer"), Action.CLAIM)
+    assert early < 1.3 < doubting == timer
+
+
+@pytest.mark.parametrize("pause", [(HELD, 1.0), (UNSEEN, 0.5), (REST, 0.1)])
+def test_a_pause_between_signs_is_no_end(pause):
+    decisions = decide([(MOVE, 1), pause, (MOVE, 1), (REST, 1)], p_more=0.6)
+    assert [d.turn.id for d in decisions if d.action == Action.CLAIM] == [1]
+    assert times(decisions, Action.CLAIM)[0] > 2 + pause[1]
+
+
+def test_flickering_points_do_not_keep_a_held_sign_from_being_claimed():
+    (claim,) = times(
+        decide([(MOVE, 1), *[(HELD, 0.6), (MOVE, 0.034)] * 5], p_more=0.9), Action.CLAIM
+    )
+    assert claim < 3.5
+
+
+def test_a_long_turn_is_allowed_a_longer_rest():
+    short, long = ([(MOVE, seconds), (REST, 0.45), (MOVE, 1), (REST, 1)] for seconds in (2, 20))
+    assert [len(times(decide(script), Action.CLAIM)) for script in (short, long)] == [2, 1]
+
+
+def test_falling_hands_are_claimed_only_when_the_projection_is_sure():
+    script = [(MOVE, 1), (LOWER, 0.3), (REST, 1)]
+    assert times(decide(script, p_more=0.02), Action.CLAIM) == [1.0]
+    assert times(decide(script, p_more=0.3), Action.CLAIM)[0] > 1.3
+
+
+def test_a_held_sign_is_claimed_and_lowering_it_later_is_no_new_turn():
+    script = [
+        (MOVE, 1),
+        (HELD, 2),
+        (HELD, 1, True),
+        (MOVE, 0.5, True),
+        (LOWER, 0.2, True),
+        (REST, 2, True),
+    ]
+    decisions = decide(script, p_more=0.9)
+    assert [d.action.name for d in decisions] == ["LISTEN", "LISTEN", "CLAIM", "CONTINUE"]
+
+
+def test_sustained_signing_stops_the_robot_and_a_backchannel_does_not():
+    assert not times(decide([(REST, 1, True), (MOVE, 0.4, True), (REST, 2, True)]), Action.GIVE_WAY)
+    decisions = decide([(REST, 1, True), (MOVE, 0.8, True), (MOVE, 1), (REST, 1)])
+    assert [d.action.name for d in decisions] == ["CONTINUE", "GIVE_WAY", "LISTEN", "CLAIM"]
+    assert decisions[1].t <= 1.7
+
+
+def test_two_backchannels_do_not_add_up():
+    script = [(MOVE, 0.35, True), (REST, 0.3, True)] * 4
+    assert [d.action.name for d in decide(script)] == ["CONTINUE"]
+
+
+@pytest.mark.parametrize("lost_s", [1, 2])
+def test_a_turn_whose_end_was_not_seen_gets_repair_and_no_claim(lost_s):
+    decisions = decide([(MOVE, 1), (UNSEEN, lost_s), (REST, 2)])
+    assert times(decisions, Action.REPAIR)
+    assert not times(decisions, Action.CLAIM)
+
+
+def test_a_stalled_camera_is_not_a_rest():
+    policy = Policy(PolicySettings(), "robot")
+    stalled = [m for m in moments([(MOVE, 1), (REST, 6)]) if not 1 <= m.t < 4]
+    actions = [decision.action for moment in stalled for decision in policy.update(moment)]
+    assert Action.REPAIR in actions
+    assert Action.CLAIM not in actions
+
+
+def test_observed_signers_yield_to_each_other_and_the_robot_claims_nothing():
+    policy = Policy(PolicySettings(), "observer")
+    first, second = moments([(MOVE, 1), (REST, 3)]), moments([(REST, 0.9), (MOVE, 1.1), (REST, 2)])
+    decisions, floors = [], []
+    for a, b in zip(first, second, strict=True):
+        decisions += policy.update(Moment(a.t, {4: a.cues[0], 7: b.cues[0]}))
+        floors.append(policy.floor)
+    assert [(d.turn.signer, d.next_signer) for d in decisions if d.completes_turn] == [
+        (4, 7),
+        (7, 4),
+    ]
+    assert {decision.action for decision in decisions} == {Action.LISTEN}
+    assert [floors[i] for i in (20, 55, -1)] == [
+        (Holder.PERSON, 4),
+        (Holder.PERSON, 7),
+        (Holder.NOBODY, None),
+    ]
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(
+    st.lists(st.tuples(st.sampled_from(Hands), st.floats(0.03, 2), st.booleans()), max_size=15),
+    st.floats(0, 1),
+    st.sampled_from(list(PRESETS)),
+)
+def test_no_claim_while_moving_or_unseen_and_at_most_one_a_turn(script, p_more, preset):
+    policy, claimed = Policy(PolicySettings(preset=preset), "robot"), []
+    for moment in moments(script, p_more):
+        for decision in policy.update(moment):
+            if decision.action == Action.CLAIM:
+                assert moment.cues[0].hands not in (MOVE, UNSEEN)
+                claimed.append(decision.turn.id)
+    assert len(claimed) == len(set(claimed))

@@ -1,0 +1,1 @@
+"""What both experiments share: configs, the training loop, caches and tables."""

@@ -1,1 +1,0 @@
-"""Readers for the data sets, each giving the arrays that the robot itself works on."""

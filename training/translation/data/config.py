@@ -1,0 +1,54 @@
+"""Where a corpus of clips is, and what is done to its text."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, AnyHttpUrl, Field
+
+from sign_translation.common.settings import Settings
+from sign_turntaking.recordings.tiers import checked_regex
+from training.common.config import UserPath
+
+Regex = Annotated[str, AfterValidator(checked_regex)]
+
+
+class ElanLayout(Settings):
+    """In the tiers' regular expressions, {signer} stands for a key of `videos`."""
+
+    videos: dict[str, str] = Field(
+        {"": "{name}.*"}, min_length=1, description="Each signer's video, from the ELAN file."
+    )
+    gloss_tiers: Regex = "gloss(es)?[ _-]?{signer}"
+    sentence_tiers: Regex = "(text|translations?|sentences?)[ _-]?{signer}"
+
+
+class Alignment(Settings):
+    method: Literal["wordset", "bleu"]
+    lines: UserPath = Field(description="A table with PHOENIX's orth and translation columns.")
+
+
+class LanguageModel(Settings):
+    """Glosses and sentences are sent to `url`, with SIGN_LLM_API_KEY if that is set."""
+
+    url: AnyHttpUrl = Field(description="An OpenAI-compatible address, up to and with /v1.")
+    model: str = Field(min_length=1)
+
+
+class ClipCorpus(Settings):
+    kind: Literal["table", "elan", "phoenix", "signjoey", "wlasl_hands", "dgs30", "boston104"]
+    folder: UserPath
+    index: str = Field("index.csv", description="The table's name within the folder.")
+    elan: ElanLayout = ElanLayout()
+    tracking: UserPath | None = Field(
+        None, description="A table of hand and nose positions. Only its clips are used."
+    )
+    split_seed: int = Field(1, ge=0, description="Apart from the run's, so that all share a split.")
+    full_stop: bool = Field(False, description="End each sentence in ' .', as SignJoey does.")
+    alignment: Alignment | None = None
+    model_text: Literal["none", "fill", "translate"] = Field(
+        "none", description="Have `language_model` fill placeholders, or translate the glosses."
+    )
+    language_model: LanguageModel | None = None
+    placeholder: Regex = r"<[^<>\s]+>|\[[^\[\]\s]+\]|\$\w+|#+"
+    keep_out: "ClipCorpus | None" = Field(
+        None, description="Drop the clips that this other corpus holds out, as for pre-training."
+    )

@@ -1,0 +1,84 @@
+"""ELAN files with their videos. Each sentence is a clip, or each sign where there are none."""
+
+import glob
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from sign_translation.common.errors import InputError
+from sign_turntaking.recordings.elan import ElanFile, Span, Tier
+from training.translation.data.clip import SPLIT_NAMES, Clip, Footage, glosses_of, words_of
+from training.translation.data.config import ElanLayout
+
+_VIDEO_SUFFIXES = {".mp4", ".m4v", ".mov", ".mkv", ".avi", ".webm", ".mpg", ".mpeg"}
+
+
+def elan_files(folder: Path) -> list[Path]:
+    files = sorted(f for f in folder.rglob("[!.]*") if f.suffix.lower() == ".eaf")
+    if not files:
+        raise InputError(f"{folder}: has no ELAN files")
+    return files
+
+
+def read_clips(folder: Path, layout: ElanLayout) -> list[Clip]:
+    """Files in folders named train, dev and test belong to those splits."""
+    return [clip for path in elan_files(folder) for clip in _file_clips(folder, path, layout)]
+
+
+def matching(tiers: Mapping[str, Tier], pattern: str, signer: str = "") -> list[Tier]:
+    whole = pattern.replace("{signer}", re.escape(signer))
+    return [tier for name, tier in tiers.items() if re.fullmatch(whole, name, re.I)]
+
+
+def _file_clips(folder: Path, path: Path, layout: ElanLayout) -> Iterator[Clip]:
+    elan = ElanFile.read(path)
+    tiers = elan.tiers
+    name = path.relative_to(folder).with_suffix("")
+    split = SPLIT_NAMES.get(name.parts[0].lower(), "") if len(name.parts) > 1 else ""
+    patterns = (layout.gloss_tiers, layout.sentence_tiers)
+    sides = {signer: [matching(tiers, p, signer) for p in patterns] for signer in layout.videos}
+    if not any(map(any, sides.values())):
+        found = ", ".join(tiers) or "none"
+        raise InputError(f"{path}: no tier fits corpus.elan's patterns; its tiers: {found}")
+    for signer, (gloss_tiers, sentence_tiers) in sides.items():
+        signs = _once(_spans(gloss_tiers))
+        sentences = _spans(sentence_tiers)
+        units = sentences or signs
+        if not units:
+            continue
+        video = _video(path, layout.videos[signer])
+        origin_ms = elan.origin_ms(video)
+        people = [tier.participant for tier in gloss_tiers + sentence_tiers if tier.participant]
+        for unit in units:
+            within = [
+                s for s in signs if unit.start_ms <= (s.start_ms + s.end_ms) / 2 < unit.end_ms
+            ]
+            yield Clip(
+                f"{name}:{signer}:{unit.start_ms}",
+                people[0] if people else "",
+                split,
+                tuple(" ".join(glosses_of(s.text)) for s in (within if sentences else [unit])),
+                words_of(unit.text) if sentences else (),
+                Footage(video, (origin_ms + unit.start_ms) / 1e3, (origin_ms + unit.end_ms) / 1e3),
+            )
+
+
+def _spans(tiers: list[Tier]) -> list[Span]:
+    return sorted(span for tier in tiers for span in tier.spans if span.text)
+
+
+def _once(signs: list[Span]) -> list[Span]:
+    """A two-handed sign may stand on both hands' tiers."""
+    kept: list[Span] = []
+    for sign in signs:
+        if not any(o.text == sign.text and o.end_ms > sign.start_ms for o in kept[-3:]):
+            kept.append(sign)
+    return kept
+
+
+def _video(elan: Path, pattern: str) -> Path:
+    wanted = pattern.replace("{name}", glob.escape(elan.stem))
+    found = [f for f in elan.parent.glob(wanted) if f.suffix.lower() in _VIDEO_SUFFIXES]
+    if len(found) != 1:
+        raise InputError(f"{elan}: {len(found)} videos fit {wanted}; set corpus.elan.videos")
+    return found[0]
