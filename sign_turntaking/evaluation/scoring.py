@@ -111,7 +111,10 @@ class Trial:
     def replayed(self, settings: PolicySettings) -> list[Decision]:
         """What other settings would have decided on the same hand states and predictions."""
         policy = Policy(settings, self.transcript.mode)
-        return [decision for moment in self.moments for decision in policy.update(moment)]
+        decisions = [decision for moment in self.moments for decision in policy.update(moment)]
+        if self.moments:
+            decisions += policy.finish(self.moments[-1].t)
+        return decisions
 
     def times(self, decisions: Iterable[Decision], signer: str) -> list[float]:
         names, origin = self.transcript.names, self.transcript.origin

@@ -49,9 +49,16 @@ def test_a_patient_timer_has_its_wait_as_delay_and_no_errors():
 
 def test_each_kind_of_error_is_listed_with_its_time():
     assert errors(scores(TURNS, rest_timeout_s=0.3)) == [("cut off", 2.5)]
-    missed = scores((Span(5000, 6000),), rest_timeout_s=10.0, hold_timeout_s=10.0)
+    missed = scores((Span(5000, 6000), TURNS[1]), rest_timeout_s=10.0, hold_timeout_s=10.0)
     assert (errors(missed), missed["response_delay_s"]["median"]) == ([("missed", 6.0)], None)
     assert errors(scores(TURNS[1:], rest_timeout_s=1.2)) == [("false claim", 5.5)]
+
+
+def test_a_replay_closes_the_last_turn_as_the_pipeline_does():
+    settings = PipelineSettings(policy="timer", rest_timeout_s=10.0, hold_timeout_s=10.0)
+    trial = run_trial("t", puppet.frames(SCRIPT), Reference({"A": TURNS, "B": ()}, ()), settings)
+    assert trial.transcript.decisions[-1].action == Action.CLAIM
+    assert trial.replayed(settings) == trial.transcript.decisions
 
 
 def test_giving_way_is_timed_from_the_start_of_the_turn():
