@@ -13,17 +13,17 @@ import numpy as np
 
 from benchmarks import footage
 from sign_translation.inputs.features import KeypointSpec
-from sign_translation.inputs.signing import MIN_FRAMES, Signing, raised
+from sign_translation.inputs.utterance import MIN_FRAMES, Utterance, raised
+from sign_translation.kinds import Translator
 from sign_translation.sentences.metrics import word_error_rate
 from sign_translation.signs.reader import SignReader
-from sign_translation.translator import Translator
 from sign_turntaking.core.bundled import find_model
 from sign_turntaking.core.events import Pictures, Translation
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.recordings.video import read_video
-from sign_turntaking.words.teaching import ExampleCutter
+from sign_turntaking.words.example_cutter import ExampleCutter
 from training.experiments import Experiment
-from training.translation.augment import extent, joined
+from training.translation.augment import concatenate, extent
 from training.translation.data import dgs30, wlasl
 from training.translation.data.clip import Clip
 from training.translation.scoring import gloss_line
@@ -65,9 +65,9 @@ def sequences(model: str = "asl", split: str = "test") -> dict[str, Any]:
     translator = Translator.load(find_model(model))
     pools = defaultdict(list)
     for clip in _clips(split):
-        signing = raised(_signing(clip), KeypointSpec().rest_depth)[0]
-        if clip.glosses[0] in translator.card.vocabulary and len(signing) >= MIN_FRAMES:
-            pools[clip.signer].append((clip.glosses[0], signing))
+        utterance = raised(_utterance(clip), KeypointSpec().rest_depth)[0]
+        if clip.glosses[0] in translator.card.vocabulary and len(utterance) >= MIN_FRAMES:
+            pools[clip.signer].append((clip.glosses[0], utterance))
     choices = [pool for pool in pools.values() if len(pool) >= 5 for _ in pool]
     result = {}
     for name, dip in {"wer_without_dips": False, "wer_with_dips": True}.items():
@@ -79,8 +79,8 @@ def sequences(model: str = "asl", split: str = "test") -> dict[str, Any]:
                 rise, fall = dip or index == 0, dip or index == len(chosen) - 1
                 start, end = extent(sign, rng, rise=rise, fall=fall, trim=0)
                 signs.append(sign.at(np.arange(round(start), round(end) + 1)))
-            signing, _ = joined(signs, rng.integers(2, 7, len(signs)).tolist())
-            said.append(gloss_line(translator.translate(signing).glosses))
+            utterance, _ = concatenate(signs, rng.integers(2, 7, len(signs)).tolist())
+            said.append(gloss_line(translator.translate(utterance).glosses))
             meant.append(gloss_line([gloss for gloss, _ in chosen]))
         result[name] = word_error_rate(said, meant)
     return result
@@ -96,7 +96,7 @@ def foreign() -> dict[str, Any]:
         events = footage.converse(frames)
         said += [e.reading for e in events if isinstance(e, Translation)]
     return {
-        "german_signs_by_asl": fmean(asl.translate(_signing(c)).understood for c in german),
+        "german_signs_by_asl": fmean(asl.translate(_utterance(c)).understood for c in german),
         "not_signing": {"read": len(said), "understood": sum(r.understood for r in said)},
     }
 
@@ -137,12 +137,12 @@ def many_taught(split: str = "test") -> dict[str, Any]:
     own = [clip for clip in _clips(split) if clip.glosses[0] in reader.card.vocabulary]
     examples = defaultdict(list)
     for clip in _clips("train"):
-        examples[clip.glosses[0]].append(_signing(clip))
+        examples[clip.glosses[0]].append(_utterance(clip))
     words = [gloss for gloss in reader.card.distractors if len(examples[gloss]) >= _EXAMPLES]
     result = {}
     for name, count in {"before": 0, "after": _MANY}.items():
         reader.lexicon.teach({word: examples[word][:_EXAMPLES] for word in words[:count]})
-        readings = [reader.read(_signing(clip)) for clip in own]
+        readings = [reader.read(_utterance(clip)) for clip in own]
         right = [r.glosses == clip.glosses for r, clip in zip(readings, own, strict=True)]
         understood = [reading.understood for reading in readings]
         result[name] = {
@@ -162,16 +162,16 @@ def _taught(
     own = [clip for clip in others if clip.glosses[0] in reader.card.vocabulary]
     signs, rng = sorted({clip.glosses[0] for clip in shown}), np.random.default_rng(0)
     outcomes = defaultdict(list)
-    outcomes["understood_untaught"] = [reader.read(_signing(clip)).understood for clip in tried]
-    outcomes["own_right_before"] = [reader.read(_signing(c)).glosses == c.glosses for c in own]
+    outcomes["understood_untaught"] = [reader.read(_utterance(clip)).understood for clip in tried]
+    outcomes["own_right_before"] = [reader.read(_utterance(c)).glosses == c.glosses for c in own]
     for number in range(_ROUNDS):
         examples = {}
         for sign in rng.choice(signs, _TAUGHT, replace=False).tolist():
-            clips = [_signing(clip) for clip in shown if clip.glosses == (sign,)]
+            clips = [_utterance(clip) for clip in shown if clip.glosses == (sign,)]
             examples[sign] = [clips[index] for index in rng.permutation(len(clips))[:_EXAMPLES]]
         reader.lexicon.teach(examples)
         for clip in [clip for clip in tried if clip.glosses[0] in examples] + own[number::_ROUNDS]:
-            reading = reader.read(_signing(clip))
+            reading = reader.read(_utterance(clip))
             right, kind = reading.glosses == clip.glosses, "" if clip in tried else "own_"
             outcomes[f"{kind}right"].append(right)
             outcomes[f"{kind}understood"].append(reading.understood)
@@ -188,13 +188,13 @@ def _all_clips() -> list[Clip]:
     return wlasl.read_clips(footage.data() / "wlasl_hands")
 
 
-def _signing(clip: Clip) -> Signing:
-    assert isinstance(clip.source, Signing)
+def _utterance(clip: Clip) -> Utterance:
+    assert isinstance(clip.source, Utterance)
     return clip.source
 
 
 def _right(translator: Translator, clips: list[Clip]) -> float:
-    return fmean(translator.translate(_signing(clip)).glosses == clip.glosses for clip in clips)
+    return fmean(translator.translate(_utterance(clip)).glosses == clip.glosses for clip in clips)
 
 
 def _reporting(translator: Translator, glosses: set[str]) -> Translator:

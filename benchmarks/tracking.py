@@ -15,7 +15,7 @@ from sign_turntaking.parameters import TrackerSettings
 from sign_turntaking.perception.hand_state import REST_DEPTH
 from sign_turntaking.perception.partner import nearest
 from sign_turntaking.perception.tracking.tracker import Tracker
-from sign_turntaking.words.segments import signing_of
+from sign_turntaking.words.segments import utterance_of
 
 _PHOENIX_CLIPS = 8
 
@@ -86,7 +86,7 @@ def compare_hands(points: Points, reference: Points, aspect: float) -> tuple[int
     """How many hands Holistic finds above the waist, and how far off we are on those we find."""
     ours = points.copy()
     ours[:, kp.BODY] = reference[:, kp.BODY]  # both are measured from Holistic's shoulders
-    ours, theirs = (signing_of(each, aspect).hands for each in (ours, reference))
+    ours, theirs = (utterance_of(each, aspect).hands for each in (ours, reference))
     wanted = (theirs[..., 0, 3] > 0) & (theirs[..., 0, 1] < REST_DEPTH)
     both = wanted & (ours[..., 0, 3] > 0)
     return int(wanted.sum()), np.linalg.norm((ours - theirs)[both][..., :2], axis=-1)

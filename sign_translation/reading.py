@@ -24,7 +24,7 @@ class Reading:
     alternatives: tuple[Alternative, ...] = ()
 
 
-def joined(parts: Sequence[Reading], threshold: float) -> Reading:
+def concatenate(parts: Sequence[Reading], threshold: float) -> Reading:
     """The parts in order. The whole is as sure as all of them together, and its alternatives
     vary the part that is least sure."""
     parts = [part for part in parts if part.text]

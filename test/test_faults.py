@@ -129,7 +129,9 @@ def test_utterances_are_in_order_within_the_limit_and_cover_all_sustained_moveme
     utterances = list(filter(None, found))
     times = [t for utterance in utterances for t in utterance.times]
     assert times == sorted(set(times))
-    assert all(0 <= u.end - u.start <= 4.05 and len(u.signing) == len(u.times) for u in utterances)
+    assert all(
+        0 <= u.end - u.start <= 4.05 and len(u.utterance) == len(u.times) for u in utterances
+    )
     ends = np.cumsum([count for _, count in script]) / 30
     for (hands, count), end in zip(script, ends, strict=True):
         if hands == Hands.MOVING and count > 42:

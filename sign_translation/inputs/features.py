@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from sign_translation.common.settings import Settings
-from sign_translation.inputs.signing import LIP_POINTS, Signing
+from sign_translation.inputs.utterance import LIP_POINTS, Utterance
 
 _PARENTS = [0, 1, 2, 3, 0, 5, 6, 7, 0, 9, 10, 11, 0, 13, 14, 15, 0, 17, 18, 19]
 _PALM = [4, 8, 12, 16]  # the knuckles, counted without the wrist
@@ -36,12 +36,14 @@ class KeypointSpec(Settings):
         return hand.shape[-1], rest.shape[-1]
 
 
-def keypoint_input(spec: KeypointSpec, signing: Signing) -> Tensor:
+def keypoint_input(spec: KeypointSpec, utterance: Utterance) -> Tensor:
     """(T', size) of a whole utterance, at the model's rate."""
-    return features(spec, *stacked([signing.at(np.arange(0, len(signing), spec.frame_step))]))[0]
+    return features(spec, *stacked([utterance.at(np.arange(0, len(utterance), spec.frame_step))]))[
+        0
+    ]
 
 
-def stacked(utterances: Sequence[Signing]) -> tuple[Tensor, Tensor]:
+def stacked(utterances: Sequence[Utterance]) -> tuple[Tensor, Tensor]:
     """Hands (B, T, 2, 21, 4) and lips (B, T, 20, 4), padded with missing points."""
     lips = [np.zeros((len(s), LIP_POINTS, 4)) if s.lips is None else s.lips for s in utterances]
     hands, mouths = (

@@ -10,12 +10,12 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
+from sign_translation.card import TranslationCard
 from sign_translation.homonyms import Homonyms
 from sign_translation.network.transformer import Encoding, TranslationNetwork
 from sign_translation.reading import MAX_ALTERNATIVES, Alternative, Reading
 from sign_translation.sentences.gloss_model import EDGE, GlossModel
 from sign_translation.sentences.search import Hypothesis, beam_search, ctc_beam_search
-from sign_translation.translation_card import TranslationCard
 
 _SUREST = 0.9999  # so that a threshold of 1 lets nothing pass
 

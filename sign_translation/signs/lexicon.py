@@ -8,10 +8,10 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from sign_translation.card import TranslationCard
 from sign_translation.inputs.features import KeypointSpec, features, keypoint_input, stacked
-from sign_translation.inputs.signing import Signing, mirrored, raised, right_handed, stretched
+from sign_translation.inputs.utterance import Utterance, mirrored, raised, right_handed, stretched
 from sign_translation.network.transformer import BLANK, TranslationNetwork
-from sign_translation.translation_card import TranslationCard
 
 # A taught sign is likelier than the model's own signs together if the cosine to its examples' mean
 # is above _LEVEL plus _RIVALRY times the cosine to the nearest of those.
@@ -33,12 +33,12 @@ class Lexicon:
         self._directions = F.normalize(self._weight[1:])
         self.teach({})
 
-    def teach(self, examples: Mapping[str, Sequence[Signing]]) -> None:
+    def teach(self, examples: Mapping[str, Sequence[Utterance]]) -> None:
         """From now on know these words too, and no others that were taught before."""
         self.know({word: self.prototype(signs) for word, signs in examples.items()})
 
     @torch.inference_mode()
-    def prototype(self, examples: Sequence[Signing]) -> Tensor:
+    def prototype(self, examples: Sequence[Utterance]) -> Tensor:
         """(width,): the examples' mean direction. It changes nothing, so any thread may ask."""
         directions = F.normalize(self.example_states(examples))
         return F.normalize(directions.mean(0), dim=0)
@@ -59,22 +59,22 @@ class Lexicon:
         self._rivals = self._directions[rivals]
 
     @torch.inference_mode()
-    def example_states(self, signs: Sequence[Signing]) -> Tensor:
+    def example_states(self, signs: Sequence[Utterance]) -> Tensor:
         """`states` of signs as they were filmed."""
         cut = [raised(sign, self.spec.rest_depth)[0] for sign in signs]
         return self.states([part or sign for part, sign in zip(cut, signs, strict=True)])
 
     @torch.inference_mode()
-    def states(self, signs: Sequence[Signing]) -> Tensor:
+    def states(self, signs: Sequence[Utterance]) -> Tensor:
         """(N, width): the encoder's mean for each sign, as it is and made with the other hand."""
         views = [stretched(right_handed(sign), self._card.sign_frames) for sign in signs]
         views += [replace(view, hands=mirrored(view.hands)) for view in views]
         return self._encode(features(self.spec, *stacked(views))).unflatten(0, (2, -1)).mean((0, 2))
 
     @torch.inference_mode()
-    def boundaries(self, signing: Signing) -> Tensor:
+    def boundaries(self, utterance: Utterance) -> Tensor:
         """For each of the encoder's steps, the probability that two signs meet there."""
-        states = self._encode(keypoint_input(self.spec, signing)[None])[0]
+        states = self._encode(keypoint_input(self.spec, utterance)[None])[0]
         return (states @ self._weight[BLANK] + self._bias[BLANK]).sigmoid().cpu()
 
     def _encode(self, inputs: Tensor) -> Tensor:

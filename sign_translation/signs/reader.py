@@ -14,12 +14,12 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from sign_translation.card import TranslationCard
 from sign_translation.homonyms import Homonyms
-from sign_translation.inputs.signing import MIN_FRAMES, Signing, raised
+from sign_translation.inputs.utterance import MIN_FRAMES, Utterance, raised
 from sign_translation.network.transformer import TranslationNetwork
-from sign_translation.reading import MAX_ALTERNATIVES, Alternative, Reading, joined
+from sign_translation.reading import MAX_ALTERNATIVES, Alternative, Reading, concatenate
 from sign_translation.signs.lexicon import Lexicon
-from sign_translation.translation_card import TranslationCard
 
 _WORTH_TRYING, _CERTAIN = 0.05, 0.98  # a boundary's probability
 _MAX_PIECES = 4  # into which wrong proposals may cut one sign
@@ -35,36 +35,36 @@ class SignReader:
         self._homonyms = Homonyms(card.homonyms)
 
     @torch.inference_mode()
-    def read(self, signing: Signing) -> Reading:
-        signing, _ = raised(signing, self.lexicon.spec.rest_depth)
-        if len(signing) < MIN_FRAMES:
+    def read(self, utterance: Utterance) -> Reading:
+        utterance, _ = raised(utterance, self.lexicon.spec.rest_depth)
+        if len(utterance) < MIN_FRAMES:
             return Reading()
-        odds = {0: 0.0, **self._boundaries(signing), len(signing): 0.0}
+        odds = {0: 0.0, **self._boundaries(utterance), len(utterance): 0.0}
         places = list(odds)
         stretches = [
             (start, end)
             for index, start in enumerate(places)
             for end in places[index + 1 : index + 1 + _MAX_PIECES]
         ]
-        states = self.lexicon.states([signing.at(np.arange(*stretch)) for stretch in stretches])
+        states = self.lexicon.states([utterance.at(np.arange(*stretch)) for stretch in stretches])
         shares, fits = self.lexicon.judge(states)
         scores = {
             each: odds[each[1]] + float(fit) for each, fit in zip(stretches, fits, strict=True)
         }
         likeliest = dict(zip(stretches, shares.argmax(1).tolist(), strict=True))
-        division, share = best_division(scores, likeliest)
+        division, share = best_segmentation(scores, likeliest)
         return self._joined([self._sign(shares[stretches.index(each)]) for each in division], share)
 
-    def _boundaries(self, signing: Signing) -> dict[int, float]:
+    def _boundaries(self, utterance: Utterance) -> dict[int, float]:
         """The frames at which signs may meet, with the log odds that they do."""
-        chances = self.lexicon.boundaries(signing)
+        chances = self.lexicon.boundaries(utterance)
         around = F.pad(chances, (1, 1)).unfold(0, 3, 1)
         step = self.lexicon.spec.frame_step * self.card.architecture.stride
         found, last = {}, 0
         for peak in torch.nonzero((around.argmax(1) == 1) & (chances > _WORTH_TRYING))[:, 0]:
             before, chance, after = around[peak].tolist()
             frame = round(step * (int(peak) + 0.5 + (after - before) / (before + chance + after)))
-            if last + _SHORTEST_SIGN <= frame <= len(signing) - _SHORTEST_SIGN:
+            if last + _SHORTEST_SIGN <= frame <= len(utterance) - _SHORTEST_SIGN:
                 chance, last = min(chance, _CERTAIN), frame
                 found[frame] = math.log(chance / (1 - chance))
         return found
@@ -82,7 +82,7 @@ class SignReader:
     def _joined(self, signs: Sequence[Reading], share: float) -> Reading:
         """Many signs repeat their movement, so a sign twice in a row is that sign once."""
         runs = (run for _, run in groupby(signs, lambda sign: sign.glosses))
-        whole = joined([max(run, key=lambda sign: sign.confidence) for run in runs], 0)
+        whole = concatenate([max(run, key=lambda sign: sign.confidence) for run in runs], 0)
         confidence = share * whole.confidence
         return replace(
             whole,
@@ -94,7 +94,7 @@ class SignReader:
         )
 
 
-def best_division(
+def best_segmentation(
     scores: dict[Stretch, float], signs: dict[Stretch, int]
 ) -> tuple[list[Stretch], float]:
     """The chain of stretches with the highest sum of log scores, and the share of all chains that

@@ -73,7 +73,7 @@ def _models(settings: Parameters) -> Iterator[str]:
 
 
 def _taught(settings: Parameters) -> Iterator[str]:
-    from sign_translation.signs.taught import TaughtSigns
+    from sign_translation.signs.taught_signs import TaughtSigns
 
     if not settings.taught_signs:
         raise _AbsentError("taught_signs names no folder")

@@ -8,8 +8,8 @@ from pathlib import Path
 from tqdm import tqdm
 
 from sign_translation.common.errors import InputError
-from sign_translation.inputs.signing import Signing
-from sign_translation.signs.taught import TaughtSign, TaughtSigns, clean_word
+from sign_translation.inputs.utterance import Utterance
+from sign_translation.signs.taught_signs import TaughtSign, TaughtSigns, clean_word
 from sign_turntaking.cli.threads import use_one_thread
 from sign_turntaking.parameters import PipelineSettings
 
@@ -50,9 +50,9 @@ def teach(
     print(f"Taught {word!r} from {len(sign.examples)} examples. It is kept in {store.folder}")
 
 
-def _examples(names: Sequence[str], settings: PipelineSettings, takes: int) -> list[Signing]:
+def _examples(names: Sequence[str], settings: PipelineSettings, takes: int) -> list[Utterance]:
     from sign_turntaking.recordings.sources import is_camera, open_recording
-    from sign_turntaking.words.teaching import ExampleCutter
+    from sign_turntaking.words.example_cutter import ExampleCutter
 
     cutter = ExampleCutter(settings)
     if len(names) > MAX_EXAMPLES:
@@ -71,7 +71,7 @@ def _examples(names: Sequence[str], settings: PipelineSettings, takes: int) -> l
             raise InputError(f"{name}: no signing was found; show the signer from the waist up")
     if len(names) >= MIN_EXAMPLES:  # then any further movement in a clip is not the sign
         return [max(each, key=len) for each in found]
-    examples = [signing for each in found for signing in each]
+    examples = [utterance for each in found for utterance in each]
     if not MIN_EXAMPLES <= len(examples) <= MAX_EXAMPLES:
         raise InputError(
             f"{', '.join(names)}: the sign is made {len(examples)} times; give {MIN_EXAMPLES} to "

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from sign_translation.common.cards import model_hash
-from sign_translation.signs.taught import TaughtSigns
+from sign_translation.signs.taught_signs import TaughtSigns
 from sign_turntaking.core.bundled import find_model
 from sign_turntaking.parameters import PipelineSettings
 

@@ -9,7 +9,7 @@ from sign_translation.common.errors import InputError
 from sign_translation.inputs.crops import PictureSpec
 from sign_turntaking.core.events import Crops
 from sign_turntaking.core.resampling import MAX_BRIDGE_S, nearest_frames
-from sign_turntaking.words.segments import Utterance
+from sign_turntaking.words.segments import Segment
 
 _MAX_KEPT = 8000  # also when no keypoints come to say which are spent
 
@@ -33,13 +33,13 @@ class CropStore:
         while self._kept and self._kept[0].t < t - MAX_BRIDGE_S:
             self._kept.popleft()
 
-    def illustrated(self, signer: int, utterance: Utterance) -> tuple[Utterance, bool]:
+    def illustrated(self, signer: int, segment: Segment) -> tuple[Segment, bool]:
         """With the nearest crops for each frame, and whether every frame had some near it."""
         own = [crops for crops in self._kept if crops.signer == signer]
         if not own:
-            return utterance, False
+            return segment, False
         times = np.array([crops.t for crops in own])
-        chosen = nearest_frames(times, utterance.times)
+        chosen = nearest_frames(times, segment.times)
         pictures = tuple(tuple(own[i].pictures[part] for part in self._shapes) for i in chosen)
-        near = bool(np.abs(times[chosen] - utterance.times).max() <= MAX_BRIDGE_S)
-        return replace(utterance, signing=replace(utterance.signing, crops=pictures)), near
+        near = bool(np.abs(times[chosen] - segment.times).max() <= MAX_BRIDGE_S)
+        return replace(segment, utterance=replace(segment.utterance, crops=pictures)), near

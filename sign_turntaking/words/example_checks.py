@@ -3,10 +3,10 @@
 from torch import Tensor
 
 from sign_translation.common.errors import InputError
+from sign_translation.kinds import Translator
 from sign_translation.signs.lexicon import least_alike
 from sign_translation.signs.reader import SignReader
-from sign_translation.signs.taught import TaughtSign, TaughtSigns
-from sign_translation.translator import Translator
+from sign_translation.signs.taught_signs import TaughtSign, TaughtSigns
 from sign_turntaking.core.bundled import find_model
 
 _LOOKS_ALIKE = 0.5  # the mean probability of another sign, for the examples

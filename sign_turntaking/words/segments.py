@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sign_translation.inputs.signing import Signing
+from sign_translation.inputs.segment import Utterance
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Hands, Points, Signer
 from sign_turntaking.core.resampling import Resampler
@@ -19,20 +19,20 @@ _KEPT_HOLD_S = 0.1  # more of a hold adds nothing to the sign
 
 
 @dataclass(frozen=True, eq=False)
-class Utterance:
+class Segment:
     start: float
     end: float
-    signing: Signing
+    utterance: Utterance
     times: tuple[float, ...]  # of its frames
 
 
-def signing_of(points: Points, aspect: float) -> Signing:
+def utterance_of(points: Points, aspect: float) -> Utterance:
     """Points (T, 137, 4) as the translator takes them."""
-    return _signing(kp.in_body_units(points, aspect))
+    return _utterance(kp.in_body_units(points, aspect))
 
 
-def _signing(body: Points) -> Signing:
-    return Signing(np.stack([body[:, hand] for hand in kp.HANDS], axis=1), body[:, kp.FACE_MOUTH])
+def _utterance(body: Points) -> Utterance:
+    return Utterance(np.stack([body[:, hand] for hand in kp.HANDS], axis=1), body[:, kp.FACE_MOUTH])
 
 
 class Segmenter:
@@ -62,7 +62,7 @@ class Segmenter:
     def hands_are_up(self) -> bool:
         return self._activity.hands not in (Hands.RESTING, Hands.LOWERING)
 
-    def update(self, t: float, signer: Signer | None) -> Utterance | None:
+    def update(self, t: float, signer: Signer | None) -> Segment | None:
         """The utterance that this frame ends, if any."""
         activity, self._t = self._activity, t
         sight = self.coverage.observe(t, signer)
@@ -86,14 +86,14 @@ class Segmenter:
             return self.cut()
         return None
 
-    def cut(self) -> Utterance | None:
+    def cut(self) -> Segment | None:
         """End the open utterance now."""
         activity = self._activity
         if not activity.signing:
             return None
         times, points = zip(*self._ticks, strict=True)
-        signing = _signing(np.stack(points))
-        utterance = Utterance(activity.start, activity.end, signing, times)
+        utterance = _utterance(np.stack(points))
+        segment = Segment(activity.start, activity.end, utterance, times)
         activity.finish()
         self._ticks.clear()
-        return utterance
+        return segment

@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from sign_translation.inputs.crops import PictureSpec
-from sign_translation.reading import joined
+from sign_translation.kinds import Translator
+from sign_translation.reading import concatenate
 from sign_translation.signs.reader import SignReader
-from sign_translation.translator import Translator
 from sign_turntaking.core.bundled import find_model
 from sign_turntaking.core.events import Action, Decision, Translation, Turn
 from sign_turntaking.core.keypoints import Frame
@@ -17,8 +17,8 @@ from sign_turntaking.parameters import TranslationSettings
 from sign_turntaking.perception.coverage import Coverage
 from sign_turntaking.perception.partner import SMALLEST, shoulder_width
 from sign_turntaking.words.crop_store import CropStore
-from sign_turntaking.words.segments import Segmenter, Utterance
-from sign_turntaking.words.taught_watch import TaughtWatch
+from sign_turntaking.words.segments import Segment, Segmenter
+from sign_turntaking.words.taught_signs_watcher import TaughtSignsWatcher
 
 _FORGET_S = 5.0
 _BRIEF_REST_S = 2.0  # within a turn
@@ -37,7 +37,9 @@ class TranslationStage:
         self.crops = CropStore(spec) if isinstance(spec, PictureSpec) else None
         self._taught = None
         if isinstance(reader, SignReader) and settings.taught_signs:
-            self._taught = TaughtWatch(Path(settings.taught_signs).expanduser(), reader.lexicon)
+            self._taught = TaughtSignsWatcher(
+                Path(settings.taught_signs).expanduser(), reader.lexicon
+            )
         self._t, self._epoch = -math.inf, 0
         self._waiting: list[Decision] = []
         self._segmenters: dict[int, Segmenter] = {}
@@ -119,19 +121,19 @@ class TranslationStage:
                 del self._segmenters[signer_id]
         return translations
 
-    def _read(self, signer: int, utterance: Utterance | None) -> list[Translation]:
-        if utterance is None:
+    def _read(self, signer: int, segment: Segment | None) -> list[Translation]:
+        if segment is None:
             return []
         coverage, illustrated = self._segmenters[signer].coverage, True
         if self.crops is not None:
-            utterance, illustrated = self.crops.illustrated(signer, utterance)
-        reading = self._translator.translate(utterance.signing)
+            segment, illustrated = self.crops.illustrated(signer, segment)
+        reading = self._translator.translate(segment.utterance)
         if not (illustrated and reading.text):
-            coverage.miss(utterance.start, utterance.end)
+            coverage.miss(segment.start, segment.end)
         if not reading.text:
             return []
         turn = self._turns.get(signer)
-        start = min(turn.start, utterance.start) if turn else utterance.start
+        start = min(turn.start, segment.start) if turn else segment.start
         if not coverage.is_whole(start, self._t):
             reading = replace(reading, understood=False)
         translation = Translation(
@@ -139,8 +141,8 @@ class TranslationStage:
             signer=signer,
             turn_id=turn.id if turn else 0,
             final=False,
-            start=utterance.start,
-            end=utterance.end,
+            start=segment.start,
+            end=segment.end,
             language=self._translator.card.language,
             reading=reading,
         )
@@ -171,7 +173,7 @@ class TranslationStage:
         said = self._take_said(turn)
         parts = [each.reading for each in said if each.end >= turn.start]
         card = self._translator.card
-        reading = joined(parts, card.decoding.threshold)
+        reading = concatenate(parts, card.decoding.threshold)
         whole = False
         if segmenter:
             for unanswered in (each for each in said if each.end < turn.start):
@@ -186,6 +188,6 @@ class TranslationStage:
     def _take_said(self, turn: Turn) -> list[Translation]:
         """That signer's utterances since their last complete turn, up to the end of this one."""
         said = [u for u in self._unclaimed if u.signer == turn.signer and u.start <= turn.end]
-        for utterance in said:
-            self._unclaimed.remove(utterance)
+        for segment in said:
+            self._unclaimed.remove(segment)
         return said

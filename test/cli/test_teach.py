@@ -8,22 +8,22 @@ import torch
 
 from benchmarks import footage
 from sign_translation.common.errors import InputError
-from sign_translation.inputs.signing import Signing
-from sign_translation.signs.taught import TaughtSign, TaughtSigns
-from sign_translation.translator import Translator
+from sign_translation.inputs.utterance import Utterance
+from sign_translation.kinds import Translator
+from sign_translation.signs.taught_signs import TaughtSign, TaughtSigns
 from sign_turntaking.core.bundled import find_model
 from sign_turntaking.core.events import Translation
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.bag_writer import BagWriter
 from sign_turntaking.words.example_checks import check_examples
-from sign_turntaking.words.taught_watch import TaughtWatch
-from sign_turntaking.words.teaching import ExampleCutter
+from sign_turntaking.words.example_cutter import ExampleCutter
+from sign_turntaking.words.taught_signs_watcher import TaughtSignsWatcher
 from test import puppet
 from test.disk import full_at
 from test.puppet import lowering, resting, signing
 from test.training.wlasl import write_subset
-from training.translation.augment import varied
+from training.translation.augment import augment_hands
 from training.translation.data import wlasl
 
 WORD = "Küche/<b>"
@@ -139,7 +139,7 @@ def test_only_a_new_sign_is_encoded_and_not_on_the_frame_path(demo_signs, tmp_pa
     store, lexicon = TaughtSigns(tmp_path), Translator.load(find_model("dgs")).reader.lexicon
     for word in "abc":
         store.save(TaughtSign(word, demo_signs[:1]))
-    watch, threads, may_finish = TaughtWatch(tmp_path, lexicon), [], threading.Event()
+    watch, threads, may_finish = TaughtSignsWatcher(tmp_path, lexicon), [], threading.Event()
     encode = lexicon.prototype
 
     def slow_encode(examples):
@@ -169,8 +169,8 @@ def test_the_vocabulary_holds_up_among_200_taught_signs(wlasl_clips):
     lexicon, own = reader.lexicon, wlasl_clips(reader.card.vocabulary[:60], 1)
     # Training clips are easy, so they are varied as if by another signer.
     torch.manual_seed(0)
-    hands = [varied(torch.from_numpy(clip.source.hands)[None], 1.6)[0] for clip in own]
-    states = lexicon.example_states([Signing(each.numpy()) for each in hands])
+    hands = [augment_hands(torch.from_numpy(clip.source.hands)[None], 1.6)[0] for clip in own]
+    states = lexicon.example_states([Utterance(each.numpy()) for each in hands])
 
     def understood():
         shares = lexicon.judge(states)[0].diagonal()

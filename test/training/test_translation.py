@@ -12,7 +12,7 @@ from benchmarks import footage, mouthing
 from sign_translation.common.errors import InputError
 from sign_translation.homonyms import Homonyms
 from sign_translation.inputs.backbone import Backbone
-from sign_translation.translator import Translator
+from sign_translation.kinds import Translator
 from sign_turntaking.recordings.elan import Span, Tier, write_elan
 from sign_turntaking.recordings.video import VideoWriter, read_video
 from test.disk import full_at
@@ -26,7 +26,7 @@ from training.translation.module import TranslationModule
 from training.translation.report import OUTPUTS, write_report
 from training.translation.scoring import readings_of
 from training.translation.significance import paired_p
-from training.translation.transfer import take_over
+from training.translation.transfer import load_pretrained
 
 TINY = {"width": 16, "heads": 2, "feed_forward": 16, "encoder_layers": 1, "decoder_layers": 1}
 
@@ -117,7 +117,7 @@ def test_fine_tuning_matches_tokens_refreshes_other_shapes_and_thaws_from_the_to
         Translator.load(config.parent / "run/model").card,
     )
     network = card.model_copy(update={"vector_size": 5}).new_network()
-    assert "embedding" not in take_over(old, card, network)
+    assert "embedding" not in load_pretrained(old, card, network)
     assert torch.equal(network.gloss_head.weight[2], old.network.gloss_head.weight[1])  # B
     assert not torch.equal(network.gloss_head.weight[1], old.network.gloss_head.weight[1])
 

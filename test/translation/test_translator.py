@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 
 from benchmarks import footage
-from sign_translation.inputs.signing import Signing, mirrored, raised
-from sign_translation.reading import Alternative, Reading, joined
+from sign_translation.inputs.utterance import Utterance, mirrored, raised
+from sign_translation.kinds import Translator
+from sign_translation.reading import Alternative, Reading, concatenate
 from sign_translation.sentences.metrics import text_scores, word_error_rate
-from sign_translation.signs.reader import best_division
-from sign_translation.translator import Translator
+from sign_translation.signs.reader import best_segmentation
 from sign_turntaking.core.bundled import MODELS
 from sign_turntaking.parameters import PipelineSettings
-from sign_turntaking.words.segments import signing_of
-from sign_turntaking.words.teaching import ExampleCutter
+from sign_turntaking.words.example_cutter import ExampleCutter
+from sign_turntaking.words.segments import utterance_of
 from test.training.wlasl import write_subset
 from training.translation import augment
 from training.translation.data import dgs30, wlasl
@@ -31,24 +31,24 @@ def test_the_bundled_vocabulary(asl):
 def test_a_left_handed_signer_is_read_the_same_and_a_homonym_brings_its_senses(asl, demo_frames):
     final = footage.finals(footage.converse(demo_frames))[0]
     signers = [f.partner for f in demo_frames if final.start - 0.3 <= f.t <= final.t]
-    signing = signing_of(np.stack([signer.points for signer in signers]), signers[0].aspect)
-    reading = asl.translate(signing)
+    utterance = utterance_of(np.stack([signer.points for signer in signers]), signers[0].aspect)
+    reading = asl.translate(utterance)
     assert reading.text == final.reading.text
-    assert asl.translate(Signing(mirrored(signing.hands))) == reading
+    assert asl.translate(Utterance(mirrored(utterance.hands))) == reading
     assert len(reading.alternatives) == 4
     card = asl.card.model_copy(update={"homonyms": {"HELP": ("help", "rescue")}})
-    assert Translator(card, asl.network).translate(signing).alternatives[-1].text == "rescue"
+    assert Translator(card, asl.network).translate(utterance).alternatives[-1].text == "rescue"
     assert reading.confidence + sum(other.confidence for other in reading.alternatives) <= 1 + 1e-6
 
 
 def test_no_hands_are_no_words(asl):
-    assert asl.translate(Signing(np.zeros((40, 2, 21, 4), np.float32))) == Reading()
+    assert asl.translate(Utterance(np.zeros((40, 2, 21, 4), np.float32))) == Reading()
 
 
 def test_a_turn_is_only_as_sure_as_all_its_parts():
     sure = Reading(("I",), "i", 0.9, True)
     unsure = Reading(("HELP",), "help", 0.6, True, (Alternative("some", 0.3),))
-    whole = joined([sure, unsure], threshold=0.55)
+    whole = concatenate([sure, unsure], threshold=0.55)
     assert (whole.text, whole.glosses, whole.understood) == ("i help", ("I", "HELP"), False)
     assert whole.alternatives == (Alternative("i some", pytest.approx(0.27)),)
 
@@ -81,8 +81,8 @@ def test_signs_without_a_dip_between_them_come_in_order(asl, clip):
         (sign,) = cutter.signs(word, footage.held(clip(word), 0.5))
         sign = raised(sign, 0.9)[0]
         signs.append(sign)
-    assert asl.translate(augment.joined(signs, [3])[0]).glosses == ("PLEASE", "HELP")
-    assert asl.translate(augment.joined(signs[::-1], [3])[0]).text == "help please"
+    assert asl.translate(augment.concatenate(signs, [3])[0]).glosses == ("PLEASE", "HELP")
+    assert asl.translate(augment.concatenate(signs[::-1], [3])[0]).text == "help please"
 
 
 def test_signs_of_another_language_are_seldom_understood(asl, sign_data):
@@ -100,5 +100,5 @@ def test_asl_signs_are_seldom_understood_as_german_words(sign_data, tmp_path):
 def test_the_best_division_and_its_share():
     scores = {(0, 5): np.log(0.8), (5, 9): np.log(0.5), (0, 9): np.log(0.1)}
     for signs, share in (((1, 2, 1), 0.8), ((1, 1, 1), 1)):
-        found = best_division(scores, dict(zip(scores, signs, strict=True)))
+        found = best_segmentation(scores, dict(zip(scores, signs, strict=True)))
         assert found == ([(0, 5), (5, 9)], pytest.approx(share))

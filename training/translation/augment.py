@@ -5,7 +5,7 @@ import torch
 from numpy.random import Generator
 from torch import Tensor
 
-from sign_translation.inputs.signing import Frames, Signing
+from sign_translation.inputs.utterance import Frames, Utterance
 
 _TILT = torch.tensor([0.2, 0.2, 0.16])  # of a hand, in radians
 _SKEW = torch.tensor([[0.1, 0.07, 0], [0.07, 0.05, 0], [0, 0, 0]])
@@ -13,7 +13,7 @@ _SHIFT = torch.tensor([0.12, 0.1, 0])
 _MIRRORED_SHARE = 0.12  # the dominant hand is sometimes mistaken
 
 
-def varied(hands: Tensor, strength: float) -> Tensor:
+def augment_hands(hands: Tensor, strength: float) -> Tensor:
     """Hands (B, T, 2, 21, 4), each row as if by another signer and camera."""
     count, frames = hands.shape[:2]
 
@@ -48,7 +48,7 @@ def paced(start: float, end: float, count: int, rng: Generator) -> Frames:
 
 
 def extent(
-    sign: Signing, rng: Generator, *, rise: bool, fall: bool, trim: float = 0.15
+    sign: Utterance, rng: Generator, *, rise: bool, fall: bool, trim: float = 0.15
 ) -> tuple[float, float]:
     """A first and a last frame. Within a sentence, the hands are up before or after a sign."""
     wrists = sign.hands[:, :, 0]
@@ -59,27 +59,27 @@ def extent(
     return start + early, end - late
 
 
-def joined(signs: list[Signing], gaps: list[int]) -> tuple[Signing, list[tuple[int, int]]]:
+def concatenate(signs: list[Utterance], gaps: list[int]) -> tuple[Utterance, list[tuple[int, int]]]:
     """The signs in a row, the hands moving straight from one to the next, and each one's span."""
     pieces, spans, start = [signs[0]], [(0, len(signs[0]))], len(signs[0])
     for before, after, gap in zip(signs, signs[1:], gaps, strict=False):
         both = (before.hands[-1, ..., 3:] > 0) & (after.hands[0, ..., 3:] > 0)
         way = np.linspace(before.hands[-1], after.hands[0], gap + 2, dtype=np.float32)[1:-1]
         lips = None if after.lips is None else after.lips[:1].repeat(gap, 0)
-        pieces += [Signing(way * both, lips), after]
+        pieces += [Utterance(way * both, lips), after]
         spans.append((start + gap, start + gap + len(after)))
         start = spans[-1][1]
     mouths = [piece.lips for piece in pieces if piece.lips is not None]
     lips = np.concatenate(mouths) if len(mouths) == len(pieces) else None
-    return Signing(np.concatenate([piece.hands for piece in pieces]), lips), spans
+    return Utterance(np.concatenate([piece.hands for piece in pieces]), lips), spans
 
 
-def chimera(moving: Signing, shaped: Signing, rng: Generator) -> Signing:
+def chimera(moving: Utterance, shaped: Utterance, rng: Generator) -> Utterance:
     """Most likely no sign: one's path, perhaps backwards, with the handshapes of another."""
     hands = moving.hands[:: rng.choice([1, -1])].copy()
     shapes = shaped.hands - shaped.hands[:, :, :1]
     both = (hands[..., 3:] > 0) & (shaped.hands[..., 3:] > 0)
-    return Signing(np.where(both, hands[:, :, :1] + shapes, hands), moving.lips)
+    return Utterance(np.where(both, hands[:, :, :1] + shapes, hands), moving.lips)
 
 
 def _lost(count: int, frames: int, share: float) -> Tensor:

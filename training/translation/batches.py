@@ -13,10 +13,10 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 from torch.utils.data import BatchSampler, DataLoader, RandomSampler
 
+from sign_translation.card import TranslationCard
 from sign_translation.inputs.features import KeypointSpec, features, stacked
-from sign_translation.inputs.signing import MIN_FRAMES, Signing, stretched
+from sign_translation.inputs.utterance import MIN_FRAMES, Utterance, stretched
 from sign_translation.network.transformer import END, UNKNOWN
-from sign_translation.translation_card import TranslationCard
 from training.translation import augment
 from training.translation.config import Augmentation, TranslationConfig
 from training.translation.examples import Example, Inputs
@@ -47,7 +47,7 @@ class Batcher:
 
     def __call__(self, examples: Sequence[Example]) -> Batch:
         if frames := self._card.sign_frames:
-            signs = [_example(e, stretched(e.signing, frames)) for e in examples]
+            signs = [_example(e, stretched(e.utterance, frames)) for e in examples]
             return self._keypoints(signs, 0, timed=False)
         return self._batch([self._inputs(example) for example in examples], examples, [])
 
@@ -55,8 +55,8 @@ class Batcher:
         """The examples are at the model's rate already."""
         spec = self._card.features
         assert isinstance(spec, KeypointSpec)
-        hands, lips = stacked([example.signing for example in examples])
-        rows = features(spec, augment.varied(hands, strength) if strength else hands, lips)
+        hands, lips = stacked([example.utterance for example in examples])
+        rows = features(spec, augment.augment_hands(hands, strength) if strength else hands, lips)
         inputs = [row[: example.length] for row, example in zip(rows, examples, strict=True)]
         return self._batch(inputs, examples, [e.clip.spans for e in examples])._replace(timed=timed)
 
@@ -122,15 +122,15 @@ class TrainingBatcher(Batcher):
 
     def _sign(self, example: Example, rng: Generator) -> Example:
         rise, fall = rng.random(2) < 0.5
-        start, end = augment.extent(example.signing, rng, rise=rise, fall=fall)
+        start, end = augment.extent(example.utterance, rng, rise=rise, fall=fall)
         frames = augment.paced(start, end, self._card.sign_frames, rng)
-        return _example(example, example.signing.at(frames))
+        return _example(example, example.utterance.at(frames))
 
     def _chimeras(self, signs: list[Example], rng: Generator) -> list[Example]:
         """Their gloss has no class."""
         count = round(self._settings.chimeras * len(signs))
         return [
-            Example(replace(a.clip, glosses=("",)), augment.chimera(a.signing, b.signing, rng))
+            Example(replace(a.clip, glosses=("",)), augment.chimera(a.utterance, b.utterance, rng))
             for a, b in islice(pairwise(signs), count)
             if a.clip.glosses != b.clip.glosses
         ]
@@ -147,7 +147,7 @@ class TrainingBatcher(Batcher):
             count = len(frames) * np.exp(strength * rng.uniform(-0.25, 0.25))
             frames = augment.paced(0, example.length - 1, max(2, round(count)), rng)
         spans = tuple((int(a), int(b)) for a, b in np.searchsorted(frames, example.clip.spans))
-        return Example(replace(example.clip, spans=spans), example.signing.at(frames))
+        return Example(replace(example.clip, spans=spans), example.utterance.at(frames))
 
     def _sequence(self, pool: list[Example], count: int, rng: Generator) -> Example:
         """Signs of one signer, since a change of signer would give each boundary away."""
@@ -157,12 +157,16 @@ class TrainingBatcher(Batcher):
             start, end = 0.0, example.length - 1.0
             if self._card.sign_frames:
                 rise, fall = (index == edge or rng.random() < 0.25 for edge in (0, count - 1))
-                start, end = augment.extent(example.signing, rng, rise=rise, fall=fall)
+                start, end = augment.extent(example.utterance, rng, rise=rise, fall=fall)
             length = (end - start + 1) / self._step * np.exp(rng.uniform(-0.55, 0.3))
-            signs.append(example.signing.at(augment.paced(start, end, max(2, round(length)), rng)))
-        signing, spans = augment.joined(signs, rng.integers(0, 1 + 7 // self._step, count).tolist())
+            signs.append(
+                example.utterance.at(augment.paced(start, end, max(2, round(length)), rng))
+            )
+        utterance, spans = augment.concatenate(
+            signs, rng.integers(0, 1 + 7 // self._step, count).tolist()
+        )
         glosses = tuple(example.clip.glosses[0] for example in chosen)
-        return Example(replace(chosen[0].clip, glosses=glosses, spans=tuple(spans)), signing)
+        return Example(replace(chosen[0].clip, glosses=glosses, spans=tuple(spans)), utterance)
 
 
 class _SimilarLengths(BatchSampler):
@@ -196,15 +200,15 @@ def loader(
     return DataLoader(ordered, batch_sampler=batches, collate_fn=batcher, num_workers=workers)
 
 
-def _example(sign: Example, signing: Signing) -> Example:
-    return Example(replace(sign.clip, spans=((0, len(signing)),)), signing)
+def _example(sign: Example, utterance: Utterance) -> Example:
+    return Example(replace(sign.clip, spans=((0, len(utterance)),)), utterance)
 
 
 def _signs_of(example: Example, whole: bool) -> list[Example]:
     clip = example.clip
     spans = ((0, example.length),) if whole else clip.spans
     return [
-        Example(replace(clip, glosses=(gloss,)), example.signing.at(np.arange(start, end)))
+        Example(replace(clip, glosses=(gloss,)), example.utterance.at(np.arange(start, end)))
         for gloss, (start, end) in zip(clip.glosses, spans, strict=False)
         if end - start >= MIN_FRAMES
     ]

@@ -10,9 +10,9 @@ import torch
 import torch.nn.functional as F
 from tqdm import tqdm
 
+from sign_translation.card import TranslationCard
 from sign_translation.network.transformer import TranslationNetwork
 from sign_translation.signs.lexicon import Lexicon
-from sign_translation.translation_card import TranslationCard
 from training.translation.config import TranslationConfig
 from training.translation.examples import Example
 from training.translation.scoring import error_of, is_right, readings_of
@@ -70,7 +70,7 @@ def _scaling(
     own = [each for each in examples if each.usable and not each.clip.foreign]
     known = [each for each in own if each.clip.glosses[0] in card.classes]
     lexicon = Lexicon(card, network)
-    logits = torch.cat([lexicon.logits(lexicon.states([each.signing])).cpu() for each in known])
+    logits = torch.cat([lexicon.logits(lexicon.states([each.utterance])).cpu() for each in known])
     targets = torch.tensor([card.classes.index(each.clip.glosses[0]) for each in known])
     # One error is added, or clips that are all read rightly would call for certainty.
     smoothing = 1 / (len(known) + 1)

@@ -4,10 +4,10 @@ from typing import Literal
 
 from pydantic import Field, model_validator
 
+from sign_translation.card import InputSpec
 from sign_translation.common.settings import Settings
 from sign_translation.inputs.features import KeypointSpec
 from sign_translation.network.transformer import Architecture
-from sign_translation.translation_card import InputSpec
 from training.common.config import ExperimentConfig, TrainerSettings, UserPath
 from training.translation.data.config import ClipCorpus
 from training.translation.data.homonym_lists import HomonymSource

@@ -8,10 +8,10 @@ from typing import Any
 
 import torch
 
+from sign_translation.card import TranslationCard
 from sign_translation.common.atomic import write_json
 from sign_translation.common.errors import InputError
 from sign_translation.network.transformer import TranslationNetwork
-from sign_translation.translation_card import TranslationCard
 from training.common.index_tables import read_text
 from training.translation.batches import loader
 from training.translation.config import TranslationConfig

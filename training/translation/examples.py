@@ -10,13 +10,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from sign_translation.card import TranslationCard, VectorSpec
 from sign_translation.common.errors import InputError
 from sign_translation.inputs.crops import PictureSpec
 from sign_translation.inputs.features import KeypointSpec, keypoint_input
-from sign_translation.inputs.signing import MIN_FRAMES, Signing, raised
-from sign_translation.translation_card import TranslationCard, VectorSpec
+from sign_translation.inputs.utterance import MIN_FRAMES, Utterance, raised
 from sign_turntaking.core.resampling import Resampler
-from sign_turntaking.words.segments import signing_of
+from sign_turntaking.words.segments import utterance_of
 from training.common.tracked_videos import TrackedClip, tracked_files
 from training.translation import pictures
 from training.translation.config import TranslationConfig
@@ -30,11 +30,11 @@ class Example:
     """Keypoints are cut to the raised hands, and the clip's spans with them."""
 
     clip: Clip
-    data: Signing | Vectors | Path | None  # None where the glosses are the input
+    data: Utterance | Vectors | Path | None  # None where the glosses are the input
 
     @property
-    def signing(self) -> Signing:
-        assert isinstance(self.data, Signing)
+    def utterance(self) -> Utterance:
+        assert isinstance(self.data, Utterance)
         return self.data
 
     @property
@@ -46,11 +46,11 @@ class Example:
     def length(self) -> int:
         if self.data is None:
             return len(self.clip.glosses)
-        return len(self.data if isinstance(self.data, Signing) else self.vectors)
+        return len(self.data if isinstance(self.data, Utterance) else self.vectors)
 
     @property
     def usable(self) -> bool:
-        return self.length >= (MIN_FRAMES if isinstance(self.data, Signing) else 1)
+        return self.length >= (MIN_FRAMES if isinstance(self.data, Utterance) else 1)
 
 
 class Inputs:
@@ -63,7 +63,7 @@ class Inputs:
     def __call__(self, example: Example) -> Tensor:
         spec = self._spec
         if isinstance(spec, KeypointSpec):
-            return keypoint_input(spec, example.signing)
+            return keypoint_input(spec, example.utterance)
         if example.data is None:
             return torch.tensor([self.gloss_classes.get(g, 0) for g in example.clip.glosses])
         vectors = example.vectors
@@ -91,7 +91,7 @@ def _check_lips(examples: Sequence[Example]) -> None:
     without = [
         each.clip.name
         for each in examples
-        if each.signing.lips is None or not each.signing.lips[..., 3].any()
+        if each.utterance.lips is None or not each.utterance.lips[..., 3].any()
     ]
     if len(without) > len(examples) / 2:
         raise InputError(
@@ -134,26 +134,26 @@ def device_of(config: TranslationConfig) -> str:
 def _keypoint_examples(
     config: TranslationConfig, spec: KeypointSpec, clips: Sequence[Clip]
 ) -> Iterator[Example]:
-    filmed = {c: _footage(c, "keypoints") for c in clips if not isinstance(c.source, Signing)}
+    filmed = {c: _footage(c, "keypoints") for c in clips if not isinstance(c.source, Utterance)}
     videos = [footage.path for footage in filmed.values()]
     found = tracked_files(videos, config.cache / "clips", config.prepare_workers)
     files, load = dict(zip(videos, found, strict=True)), lru_cache(2)(TrackedClip.load)
     for clip in clips:
         source = clip.source
-        if not isinstance(source, Signing):
-            source = tracked_signing(load(files[filmed[clip].path]), filmed[clip])
-        signing, frames = raised(source, spec.rest_depth)
+        if not isinstance(source, Utterance):
+            source = tracked_utterance(load(files[filmed[clip].path]), filmed[clip])
+        utterance, frames = raised(source, spec.rest_depth)
         spans = tuple((int(a), int(b)) for a, b in np.searchsorted(frames, clip.spans))
-        yield Example(replace(clip, spans=spans), signing)
+        yield Example(replace(clip, spans=spans), utterance)
 
 
-def tracked_signing(tracked: TrackedClip, footage: Footage) -> Signing:
+def tracked_utterance(tracked: TrackedClip, footage: Footage) -> Utterance:
     resampler = Resampler()
     within = (footage.start_s <= tracked.times) & (tracked.times < footage.end_s)
     frames = zip(tracked.times[within], tracked.points[within], strict=True)
     ticks = [points for t, found in frames for _, points in resampler.push(t, found)]
     points = np.stack(ticks) if ticks else tracked.points[:0]
-    return signing_of(points, tracked.size[0] / tracked.size[1])
+    return utterance_of(points, tracked.size[0] / tracked.size[1])
 
 
 def _footage(clip: Clip, kind: str) -> Footage:

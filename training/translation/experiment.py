@@ -6,12 +6,12 @@ from typing import Any
 
 import torch
 
+from sign_translation.card import TranslationCard
 from sign_translation.common.atomic import write_json
 from sign_translation.common.errors import InputError
 from sign_translation.common.model_folder import save_model
+from sign_translation.kinds import Translator
 from sign_translation.network.transformer import TranslationNetwork
-from sign_translation.translation_card import TranslationCard
-from sign_translation.translator import Translator
 from sign_turntaking.core.bundled import find_model
 from training.common import engine
 from training.experiments import Experiment
@@ -28,7 +28,7 @@ from training.translation.module import TranslationModule
 from training.translation.new_card import new_card, ngrams_of
 from training.translation.report import OUTPUTS
 from training.translation.report import write_report as write_report
-from training.translation.transfer import Thaw, take_over
+from training.translation.transfer import Thaw, load_pretrained
 
 _FINAL_RATE = 0.3  # of the first phase's
 
@@ -128,7 +128,7 @@ def _first_phase(
     torch.manual_seed(config.seed)
     network, thaw = card.new_member(), None
     if start:
-        copied = take_over(Translator.load(start), card, network)
+        copied = load_pretrained(Translator.load(start), card, network)
         if not copied:
             raise InputError(f"{start}: none of its layers fits this architecture")
         thaw = Thaw(copied, config.unfreeze_epochs) if config.unfreeze_epochs else None

@@ -8,8 +8,8 @@ import torch.nn.functional as F
 from torch import Tensor
 from torch.optim.lr_scheduler import ReduceLROnPlateau
 
+from sign_translation.card import TranslationCard
 from sign_translation.network.transformer import BLANK, Encoding, TranslationNetwork
-from sign_translation.translation_card import TranslationCard
 from training.common.engine import LossModule, one_cycle
 from training.translation.batches import Batch
 from training.translation.config import TranslationConfig

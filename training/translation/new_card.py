@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from sign_translation.card import Decoding, TranslationCard
 from sign_translation.common.errors import InputError
 from sign_translation.common.settings import unknown
 from sign_translation.network.transformer import UNKNOWN_WORD
 from sign_translation.sentences.gloss_model import Count, count_ngrams
-from sign_translation.translation_card import Decoding, TranslationCard
 from training.translation import pictures
 from training.translation.config import TranslationConfig
 from training.translation.data import wlasl

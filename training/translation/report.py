@@ -7,9 +7,9 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
+from sign_translation.card import TranslationCard
 from sign_translation.common.cards import read_card
 from sign_translation.common.errors import InputError
-from sign_translation.translation_card import TranslationCard
 from training.common.result_tables import Row, write_table
 from training.translation.homonym_report import write_homonyms
 from training.translation.significance import Outputs, paired_p

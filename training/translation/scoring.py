@@ -6,12 +6,12 @@ from itertools import groupby
 from statistics import fmean
 from typing import Any
 
+from sign_translation.card import TranslationCard
 from sign_translation.network.transformer import TranslationNetwork
 from sign_translation.reading import Reading
 from sign_translation.sentences.metrics import bleu, text_scores, word_error_rate
 from sign_translation.sentences.reader import SentenceReader
 from sign_translation.signs.reader import SignReader
-from sign_translation.translation_card import TranslationCard
 from training.translation.data.clip import Clip
 from training.translation.examples import Example, Inputs
 
@@ -24,7 +24,7 @@ def readings_of(
 ) -> list[Reading]:
     if card.sign_frames:
         recogniser = SignReader(card, network)
-        return [recogniser.read(example.signing) for example in examples]
+        return [recogniser.read(example.utterance) for example in examples]
     reader, inputs = SentenceReader(card, network), Inputs(card)
     ordered = sorted((each for each in examples if each.usable), key=lambda each: each.length)
     readings: dict[Example, Reading] = {}

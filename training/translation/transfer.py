@@ -4,15 +4,17 @@ from dataclasses import dataclass
 
 import torch
 
+from sign_translation.card import TranslationCard
+from sign_translation.kinds import Translator
 from sign_translation.network.transformer import TranslationNetwork
-from sign_translation.translation_card import TranslationCard
-from sign_translation.translator import Translator
 
 _BY_GLOSS = ("gloss_head.weight", "gloss_head.bias", "embedding.weight")
 _BY_WORD = ("decoder.embedding.weight", "decoder.head.weight")
 
 
-def take_over(source: Translator, card: TranslationCard, network: TranslationNetwork) -> set[str]:
+def load_pretrained(
+    source: Translator, card: TranslationCard, network: TranslationNetwork
+) -> set[str]:
     """Copy what fits, and a vocabulary's rows by their tokens. Returns the layers copied whole.
 
     A layer with any tensor of another shape stays fresh, as does the input layer for other input.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sign_translation.inputs.signing import Signing
+from sign_translation.inputs.utterance import Utterance
 from training.common.index_tables import read_table
 from training.translation.data.clip import Clip
 
@@ -34,16 +34,16 @@ def read_clips(folder: Path) -> list[Clip]:
                     rows[0]["speaker"],
                     split,
                     tuple(row["word"] for row in rows),
-                    source=_signing(np.reshape(positions[video], (-1, 3, 2))),
+                    source=_utterance(np.reshape(positions[video], (-1, 3, 2))),
                     spans=spans if split == "train" else (),
                 )
             )
     return clips
 
 
-def _signing(points: np.typing.NDArray[np.float64]) -> Signing:
+def _utterance(points: np.typing.NDArray[np.float64]) -> Utterance:
     """All 21 points of a hand lie at its one known position."""
     hands = np.zeros((len(points), 2, 21, 4), np.float32)
     hands[..., :2] = (points[:, 1:, None] - points[:, :1, None]) / _SHOULDER_WIDTH_PX + _NOSE
     hands[..., 3] = 1
-    return Signing(hands)
+    return Utterance(hands)

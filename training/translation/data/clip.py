@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from sign_translation.inputs.signing import Signing
+from sign_translation.inputs.utterance import Utterance
 
 SPLITS = ("train", "val", "test")
 SPLIT_NAMES = {"train": "train", "training": "train", "test": "test"} | dict.fromkeys(
@@ -37,7 +37,7 @@ class Clip:
     split: str
     glosses: tuple[str, ...]
     words: tuple[str, ...] = ()
-    source: Signing | Footage | Vectors | Path | None = None
+    source: Utterance | Footage | Vectors | Path | None = None
     spans: tuple[tuple[int, int], ...] = ()  # each gloss's first frame and the one after its last
     model_written: bool = False  # its words
     foreign: bool = False  # from another corpus, as a sign that a recogniser must not name

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from sign_translation.inputs.signing import Signing
+from sign_translation.inputs.utterance import Utterance
 from training.common.index_tables import read_table
 from training.translation.data.clip import Clip
 from training.translation.data.hand_order import left_then_right
@@ -20,13 +20,15 @@ def read_clips(folder: Path) -> list[Clip]:
     rows = read_table(folder / "index.csv", ["clip", "gloss"])
     with np.load(folder / "clips.npz") as arrays:
         return [
-            Clip(row["clip"], "", "", (row["gloss"].upper(),), source=_signing(arrays[row["clip"]]))
+            Clip(
+                row["clip"], "", "", (row["gloss"].upper(),), source=_utterance(arrays[row["clip"]])
+            )
             for row in rows
         ]
 
 
-def _signing(frames: NDArray[np.float16]) -> Signing:
+def _utterance(frames: NDArray[np.float16]) -> Utterance:
     face = np.append(np.nanmedian(frames[:, :2], 0), 0)
     detected = frames[:, 2:].reshape(-1, 2, 21, 3).astype(np.float32)
     found = np.isfinite(detected).all((2, 3))
-    return Signing(left_then_right(np.nan_to_num((detected - face) * _SCALE + _FACE), found))
+    return Utterance(left_then_right(np.nan_to_num((detected - face) * _SCALE + _FACE), found))

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sign_translation.inputs.signing import HandArray
+from sign_translation.inputs.utterance import HandArray
 
 _SIDE_X = 0.3  # where a hand tends to be, in shoulder widths from the middle
 

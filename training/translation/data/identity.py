@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from sign_translation.inputs.signing import Signing
+from sign_translation.inputs.utterance import Utterance
 from training.common.hashes import file_hash
 from training.translation.data.clip import Clip, Footage
 
@@ -23,8 +23,8 @@ def bare_name(name: str) -> str:
 def content(clip: Clip) -> str:
     """The same for copies of a clip under other names. Without data, the name has to do."""
     source = clip.source
-    if isinstance(source, Signing | np.ndarray):
-        array = source.hands if isinstance(source, Signing) else source
+    if isinstance(source, Utterance | np.ndarray):
+        array = source.hands if isinstance(source, Utterance) else source
         return hashlib.sha256(array.tobytes()).hexdigest()[:12]
     file = source.path if isinstance(source, Footage) else source
     if file is None or not file.exists():

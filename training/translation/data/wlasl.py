@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from sign_translation.inputs.signing import Signing
+from sign_translation.inputs.utterance import Utterance
 from training.common.index_tables import read_table
 from training.translation.data.clip import Clip
 from training.translation.data.hand_order import left_then_right
@@ -26,7 +26,7 @@ def read_clips(folder: Path) -> list[Clip]:
                 row["signer_id"],
                 row["split"],
                 (row["gloss"].upper(),),
-                source=_signing(arrays[row["video_id"]].astype(np.float32)),
+                source=_utterance(arrays[row["video_id"]].astype(np.float32)),
             )
             for row in rows
         ]
@@ -38,6 +38,6 @@ def subset(folder: Path, name: str) -> set[str]:
     return {row["gloss"].upper() for row in rows if row[name] == "1"}
 
 
-def _signing(detected: NDArray[np.float32]) -> Signing:
+def _utterance(detected: NDArray[np.float32]) -> Utterance:
     points = (detected - _SHOULDERS) * np.array([_ASPECT, 1, _ASPECT], np.float32) / _SHOULDER_WIDTH
-    return Signing(left_then_right(points, detected[:, :, 0, 0] != -1))
+    return Utterance(left_then_right(points, detected[:, :, 0, 0] != -1))

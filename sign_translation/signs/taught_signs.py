@@ -17,7 +17,7 @@ from safetensors import SafetensorError, safe_open
 from sign_translation.common.atomic import draft_of
 from sign_translation.common.errors import InputError
 from sign_translation.common.settings import unknown
-from sign_translation.inputs.signing import LIP_POINTS, MIN_FRAMES, Signing
+from sign_translation.inputs.utterance import LIP_POINTS, MIN_FRAMES, Utterance
 
 FORMAT_VERSION = "1"
 MAX_WORD_LENGTH = 100
@@ -27,7 +27,7 @@ _SUFFIX = ".safetensors"
 @dataclass(frozen=True)
 class TaughtSign:
     word: str
-    examples: Sequence[Signing]
+    examples: Sequence[Utterance]
 
 
 def clean_word(text: str) -> str:
@@ -96,7 +96,7 @@ def _read(path: Path) -> TaughtSign:
     if about.get("format_version") != FORMAT_VERSION:
         raise ValueError(f"this release reads only format_version {FORMAT_VERSION}")
     count = sum(name.endswith(".hands") for name in arrays)
-    examples = [Signing(arrays[f"{i}.hands"], arrays.get(f"{i}.lips")) for i in range(count)]
+    examples = [Utterance(arrays[f"{i}.hands"], arrays.get(f"{i}.lips")) for i in range(count)]
     whole = all(
         each.hands.shape[1:] == (2, 21, 4)
         and len(each) >= MIN_FRAMES

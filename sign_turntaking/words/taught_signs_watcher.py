@@ -9,7 +9,7 @@ from torch import Tensor
 
 from sign_translation.common.errors import InputError
 from sign_translation.signs.lexicon import Lexicon
-from sign_translation.signs.taught import TaughtSigns, read_sign
+from sign_translation.signs.taught_signs import TaughtSigns, read_sign
 
 _LOOK_S = 0.4  # a new sign is found at one look and known at the next
 _WAIT_S = 0.1  # by the clock
@@ -20,7 +20,7 @@ _Encoded = tuple[str, Tensor]  # a word and its prototype
 _log = logging.getLogger(__name__)
 
 
-class TaughtWatch:
+class TaughtSignsWatcher:
     """What the folder holds at the start is known at once. A later sign is encoded in a thread."""
 
     def __init__(self, folder: Path, lexicon: Lexicon) -> None:

@@ -4,18 +4,18 @@ from pathlib import Path
 
 import torch
 
+from sign_translation.card import TranslationCard
 from sign_translation.common.cards import read_card
 from sign_translation.common.errors import InputError
 from sign_translation.common.model_folder import load_weights
 from sign_translation.inputs.backbone import Backbone
 from sign_translation.inputs.crops import PictureSpec
 from sign_translation.inputs.features import KeypointSpec, keypoint_input
-from sign_translation.inputs.signing import MIN_FRAMES, Signing, raised
+from sign_translation.inputs.utterance import MIN_FRAMES, Utterance, raised
 from sign_translation.network.transformer import TranslationNetwork
 from sign_translation.reading import Reading
 from sign_translation.sentences.reader import SentenceReader
 from sign_translation.signs.reader import SignReader
-from sign_translation.translation_card import TranslationCard
 
 
 class Translator:
@@ -38,17 +38,17 @@ class Translator:
             raise InputError(f"{folder}: reads {spec.kind}, which a camera does not give")
         return translator
 
-    def translate(self, signing: Signing) -> Reading:
+    def translate(self, utterance: Utterance) -> Reading:
         reader, spec = self.reader, self.card.features
         if isinstance(reader, SignReader):
-            return reader.read(signing)
+            return reader.read(utterance)
         if isinstance(spec, KeypointSpec):
-            signing, _ = raised(signing, spec.rest_depth)
-            if len(signing) < MIN_FRAMES:
+            utterance, _ = raised(utterance, spec.rest_depth)
+            if len(utterance) < MIN_FRAMES:
                 return Reading()
-            return reader.read([keypoint_input(spec, signing)])[0]
+            return reader.read([keypoint_input(spec, utterance)])[0]
         assert isinstance(spec, PictureSpec) and isinstance(self.network.backbone, Backbone)
-        if len(signing.crops) < MIN_FRAMES:
+        if len(utterance.crops) < MIN_FRAMES:
             return Reading()
-        vectors = self.network.backbone.vectors(signing.crops[:: spec.frame_step])
+        vectors = self.network.backbone.vectors(utterance.crops[:: spec.frame_step])
         return reader.read([torch.from_numpy(vectors)])[0]

@@ -6,14 +6,14 @@ from math import ceil
 
 from sign_translation.common.errors import InputError
 from sign_translation.inputs.features import KeypointSpec
-from sign_translation.inputs.signing import MIN_FRAMES, Signing, raised
+from sign_translation.inputs.segment import MIN_FRAMES, Utterance, raised
 from sign_turntaking.core.events import Input, Pictures
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.perception.coverage import Coverage
 from sign_turntaking.perception.partner import nearest
 from sign_turntaking.perception.stage import PoseStage
-from sign_turntaking.words.segments import Segmenter, Utterance
+from sign_turntaking.words.segments import Segment, Segmenter
 
 MAX_SIGN_S = 10.0
 _MAX_HOLE_S = 0.6
@@ -26,17 +26,17 @@ class ExampleCutter:
         # The face is kept for any later model that reads the lips.
         self._settings = settings.model_copy(update={"face": True})
 
-    def signs(self, name: str, inputs: Iterable[Input]) -> list[Signing]:
+    def signs(self, name: str, inputs: Iterable[Input]) -> list[Utterance]:
         """Each time that the hands go up, sign and come down."""
-        return [signing for _, signing in self._watch(inputs, name) if signing]
+        return [utterance for _, utterance in self._watch(inputs, name) if utterance]
 
     def from_camera(
         self, name: str, inputs: Iterable[Input], count: int, say: Callable[[str], None]
-    ) -> list[Signing]:
+    ) -> list[Utterance]:
         """Counts down to each example. A sign that ends during the countdown is passed over."""
-        examples: list[Signing] = []
+        examples: list[Utterance] = []
         began, said = None, None
-        for t, signing in self._watch(inputs, name):
+        for t, utterance in self._watch(inputs, name):
             began = t if began is None else began
             left = max(0, ceil(began + _COUNTDOWN_S - t))
             if left != said:
@@ -46,8 +46,8 @@ class ExampleCutter:
                     else f"Sign, and lower your hands ({len(examples) + 1} of {count})."
                 )
                 said = left
-            if signing and not left:
-                examples.append(signing)
+            if utterance and not left:
+                examples.append(utterance)
                 began = t
                 if len(examples) == count:
                     return examples
@@ -70,23 +70,25 @@ class ExampleCutter:
             elif isinstance(item, Frame):
                 yield item
 
-    def _watch(self, inputs: Iterable[Input], name: str) -> Iterator[tuple[float, Signing | None]]:
+    def _watch(
+        self, inputs: Iterable[Input], name: str
+    ) -> Iterator[tuple[float, Utterance | None]]:
         """Each frame's time, with the sign that it ends."""
         segmenter, t = None, 0.0
         for frame in self._frames(inputs):
             t = frame.t
             segmenter = segmenter or Segmenter(self._settings, t, Coverage(t, from_the_start=True))
-            utterance = segmenter.update(t, frame.partner or nearest(frame))
-            yield t, _sign(utterance, segmenter.coverage, name)
+            segment = segmenter.update(t, frame.partner or nearest(frame))
+            yield t, _sign(segment, segmenter.coverage, name)
         if segmenter:
             yield t, _sign(segmenter.cut(), segmenter.coverage, name)
 
 
-def _sign(utterance: Utterance | None, coverage: Coverage, name: str) -> Signing | None:
+def _sign(segment: Segment | None, coverage: Coverage, name: str) -> Utterance | None:
     """An example is one sign by itself, so only a hole within it matters."""
-    if utterance is None or coverage.longest_hole_s(utterance.start, utterance.end) > _MAX_HOLE_S:
+    if segment is None or coverage.longest_hole_s(segment.start, segment.end) > _MAX_HOLE_S:
         return None
-    if utterance.end - utterance.start > MAX_SIGN_S:
+    if segment.end - segment.start > MAX_SIGN_S:
         raise InputError(f"{name}: the signing goes on for over {MAX_SIGN_S:g} s; show one sign")
-    seen = len(raised(utterance.signing, KeypointSpec().rest_depth)[0]) >= MIN_FRAMES
-    return utterance.signing if seen else None
+    seen = len(raised(segment.utterance, KeypointSpec().rest_depth)[0]) >= MIN_FRAMES
+    return segment.utterance if seen else None

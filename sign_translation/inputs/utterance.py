@@ -20,7 +20,7 @@ _MAX_BRIDGED_FRAMES = 8
 
 
 @dataclass(frozen=True, eq=False)
-class Signing:
+class Utterance:
     hands: HandArray
     lips: NDArray[np.float32] | None = None  # (T, 20, 4), in OpenPose's order
     crops: tuple[tuple[Picture, ...], ...] = ()  # for each frame, where the model reads pictures
@@ -28,15 +28,15 @@ class Signing:
     def __len__(self) -> int:
         return len(self.hands)
 
-    def at(self, frames: Frames) -> "Signing":
+    def at(self, frames: Frames) -> "Utterance":
         """The keypoints of those frames."""
-        return Signing(self.hands[frames], None if self.lips is None else self.lips[frames])
+        return Utterance(self.hands[frames], None if self.lips is None else self.lips[frames])
 
 
-def raised(signing: Signing, rest_depth: float) -> tuple[Signing, Frames]:
+def raised(utterance: Utterance, rest_depth: float) -> tuple[Utterance, Frames]:
     """The frames with a raised hand, short losses bridged, and where those frames were."""
-    found = (signing.hands[:, :, 0, 3] > 0) & (signing.hands[:, :, 0, 1] < rest_depth)
-    hands = signing.hands * found[..., None, None]
+    found = (utterance.hands[:, :, 0, 3] > 0) & (utterance.hands[:, :, 0, 1] < rest_depth)
+    hands = utterance.hands * found[..., None, None]
     for side in (0, 1):
         seen = np.flatnonzero(found[:, side])
         for gap in np.flatnonzero((np.diff(seen) > 1) & (np.diff(seen) <= _MAX_BRIDGED_FRAMES + 1)):
@@ -45,20 +45,20 @@ def raised(signing: Signing, rest_depth: float) -> tuple[Signing, Frames]:
                 hands[start, side], hands[end, side], end - start, False
             )
     frames = np.flatnonzero((hands[:, :, 0, 3] > 0).any(1))
-    return right_handed(replace(signing, hands=hands).at(frames)), frames
+    return right_handed(replace(utterance, hands=hands).at(frames)), frames
 
 
-def right_handed(signing: Signing) -> Signing:
+def right_handed(utterance: Utterance) -> Utterance:
     """The dominant hand is higher, for longer, and moves more."""
-    found = signing.hands[:, :, 0, 3] > 0
-    centre = signing.hands[..., :2].mean(2)
+    found = utterance.hands[:, :, 0, 3] > 0
+    centre = utterance.hands[..., :2].mean(2)
     path = np.linalg.norm(np.diff(centre, axis=0), axis=-1) * (found[1:] & found[:-1])
     left, right = ((1.3 - centre[..., 1]) * found).sum(0) + 8 * np.minimum(path, 0.1).sum(0)
-    return replace(signing, hands=mirrored(signing.hands)) if left > right else signing
+    return replace(utterance, hands=mirrored(utterance.hands)) if left > right else utterance
 
 
-def stretched(signing: Signing, frames: int) -> Signing:
-    return signing.at(np.linspace(0, len(signing) - 1, frames).round().astype(np.intp))
+def stretched(utterance: Utterance, frames: int) -> Utterance:
+    return utterance.at(np.linspace(0, len(utterance) - 1, frames).round().astype(np.intp))
 
 
 def mirrored(hands: HandArray) -> HandArray:
