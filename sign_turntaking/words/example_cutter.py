@@ -6,7 +6,7 @@ from math import ceil
 
 from sign_translation.common.errors import InputError
 from sign_translation.inputs.features import KeypointSpec
-from sign_translation.inputs.segment import MIN_FRAMES, Utterance, raised
+from sign_translation.inputs.utterance import MIN_FRAMES, Utterance, raised
 from sign_turntaking.core.events import Input, Pictures
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.parameters import PipelineSettings

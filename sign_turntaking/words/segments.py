@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sign_translation.inputs.segment import Utterance
+from sign_translation.inputs.utterance import Utterance
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Hands, Points, Signer
 from sign_turntaking.core.resampling import Resampler

@@ -3,7 +3,7 @@ import pytest
 
 from sign_translation.common.errors import InputError
 from sign_translation.inputs.crops import Anchors, PictureSpec, cut
-from sign_translation.inputs.segment import Utterance
+from sign_translation.inputs.utterance import Utterance
 from sign_turntaking.core.events import Crops
 from sign_turntaking.words.crop_store import CropStore
 from sign_turntaking.words.segments import Segment
