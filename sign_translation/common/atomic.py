@@ -9,18 +9,18 @@ from typing import Any
 
 
 @contextmanager
-def draft_of(path: Path) -> Iterator[Path]:
+def atomic_write(path: Path) -> Iterator[Path]:
     """A path to write to, which takes the place of `path` if nothing goes wrong."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".draft-", dir=path.parent) as scratch:
-        draft = Path(scratch, path.name)
-        with naming(path):
-            yield draft
-        draft.replace(path)
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent) as scratch:
+        temporary = Path(scratch, path.name)
+        with errors_naming(path):
+            yield temporary
+        temporary.replace(path)
 
 
 @contextmanager
-def naming(path: Path) -> Iterator[None]:
+def errors_naming(path: Path) -> Iterator[None]:
     """An error in writing, such as a full disk, names no file by itself."""
     try:
         yield
@@ -34,5 +34,5 @@ def write_json(path: Path, values: Any) -> None:
 
 
 def write_text(path: Path, text: str) -> None:
-    with draft_of(path) as draft:
-        draft.write_text(text, encoding="utf-8")
+    with atomic_write(path) as temporary:
+        temporary.write_text(text, encoding="utf-8")

@@ -7,7 +7,7 @@ import safetensors.torch
 import torch
 from safetensors import SafetensorError
 
-from sign_translation.common.atomic import draft_of
+from sign_translation.common.atomic import atomic_write
 from sign_translation.common.cards import CARD, WEIGHTS, Card
 from sign_translation.common.errors import InputError
 
@@ -19,11 +19,11 @@ def save_model(
     if folder.exists():
         raise InputError(f"{folder}: exists already; remove it or name another folder")
     weights = {name: value.cpu().contiguous() for name, value in network.state_dict().items()}
-    with draft_of(folder) as draft:
-        draft.mkdir()
-        (draft / WEIGHTS).write_bytes(safetensors.torch.save(weights))
+    with atomic_write(folder) as temporary:
+        temporary.mkdir()
+        (temporary / WEIGHTS).write_bytes(safetensors.torch.save(weights))
         for name, text in {CARD: card.model_dump_json(indent=1), **(extras or {})}.items():
-            (draft / name).write_text(text + "\n", encoding="utf-8")
+            (temporary / name).write_text(text + "\n", encoding="utf-8")
 
 
 def load_weights(folder: Path, network: torch.nn.Module, device: str) -> None:

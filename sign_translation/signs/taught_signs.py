@@ -14,7 +14,7 @@ import numpy as np
 import safetensors.numpy
 from safetensors import SafetensorError, safe_open
 
-from sign_translation.common.atomic import draft_of
+from sign_translation.common.atomic import atomic_write
 from sign_translation.common.errors import InputError
 from sign_translation.common.settings import unknown
 from sign_translation.inputs.utterance import LIP_POINTS, MIN_FRAMES, Utterance
@@ -71,8 +71,8 @@ class TaughtSigns:
                 if points is not None:
                     arrays[f"{index}.{name}"] = np.ascontiguousarray(points, np.float32)
         about = {"format_version": FORMAT_VERSION, "word": clean_word(sign.word)}
-        with draft_of(self.file_of(sign.word)) as draft:
-            draft.write_bytes(safetensors.numpy.save(arrays, about))
+        with atomic_write(self.file_of(sign.word)) as temporary:
+            temporary.write_bytes(safetensors.numpy.save(arrays, about))
 
     def remove(self, word: str) -> None:
         if not self.file_of(word).exists():

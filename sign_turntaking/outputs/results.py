@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from sign_translation.common.atomic import draft_of, naming, write_json
+from sign_translation.common.atomic import atomic_write, errors_naming, write_json
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.events import Decision, Event, Translation
 from sign_turntaking.outputs.timeline import timeline_figure
@@ -68,15 +68,15 @@ class Results:
         }
         write_json(self._folder / "summary.json", summary)
         write_elan(self._folder / "annotations.eaf", transcript.tiers(), self._media)
-        with draft_of(self._folder / "timeline.png") as draft:
-            timeline_figure(transcript).savefig(draft, dpi=110)
+        with atomic_write(self._folder / "timeline.png") as temporary:
+            timeline_figure(transcript).savefig(temporary, dpi=110)
 
 
 def _append(path: Path, line: str) -> None:
     """The whole line or none of it."""
     size = path.stat().st_size
     try:
-        with naming(path), path.open("a", encoding="utf-8") as file:
+        with errors_naming(path), path.open("a", encoding="utf-8") as file:
             file.write(line + "\n")
     except OSError:
         os.truncate(path, size)

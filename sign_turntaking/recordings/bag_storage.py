@@ -20,7 +20,7 @@ from rosbags.typesys.store import Typestore
 
 from sign_translation.common.errors import InputError
 from sign_turntaking.recordings.bag_writer import typestore
-from sign_turntaking.recordings.cut_off import Ended, is_cut_off
+from sign_turntaking.recordings.cut_off import CutOffReader, is_cut_off
 from sign_turntaking.recordings.unpacking import unpacked
 
 _METADATA = "metadata.yaml"
@@ -28,6 +28,8 @@ _ROS2_SUFFIXES = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
 _ROS1_SUFFIXES = (".bag", ".bag.active")
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"  # CDR begins with a zero, so no plain message does with this
 _MAX_MESSAGE_BYTES = 2**29  # the largest picture that is accepted
+
+Reader = rosbag1.Reader | rosbag2.Reader | CutOffReader
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class Record:
 
 @dataclass(frozen=True)
 class Storage:
-    readers: list[rosbag1.Reader | rosbag2.Reader]
+    readers: list[Reader]
 
     @property
     def connections(self) -> list[Connection]:
@@ -62,7 +64,7 @@ class Storage:
 
     @property
     def is_cut_off(self) -> bool:
-        return any(isinstance(reader.path, Ended) for reader in self.readers)
+        return any(isinstance(reader, CutOffReader) for reader in self.readers)
 
     def records(self, topics: Collection[str], types: Collection[str]) -> Iterator[Record]:
         for reader in self.readers:
@@ -124,12 +126,14 @@ def _listed_names(metadata: Path) -> list[str]:
         return []
 
 
-def _open(part: Path, stack: ExitStack) -> rosbag1.Reader | rosbag2.Reader:
+def _open(part: Path, stack: ExitStack) -> Reader:
     if part.name.lower().endswith(_ROS1_SUFFIXES):
         return stack.enter_context(rosbag1.Reader(part))
     file = part if part.suffix == ".mcap" else _plain_file(part, stack)
+    if is_cut_off(file):
+        return CutOffReader(file)
     try:
-        return stack.enter_context(rosbag2.Reader(Ended(file) if is_cut_off(file) else file))
+        return stack.enter_context(rosbag2.Reader(file))
     except KeyError as error:
         raise InputError(
             f"{part}: defines a topic in the encoding {error}, which cannot be read; "

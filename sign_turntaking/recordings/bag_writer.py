@@ -20,7 +20,7 @@ from rosbags.rosbag2 import StoragePlugin, Writer
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
-from sign_translation.common.atomic import naming
+from sign_translation.common.atomic import errors_naming
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.events import Event, Floor, RobotActive
 from sign_turntaking.core.keypoints import Frame
@@ -99,7 +99,7 @@ class BagWriter:
     def _writing(self) -> Iterator[None]:
         """After a failure nothing more is added, so that the file is merely cut off."""
         try:
-            with naming(self._writer.path):
+            with errors_naming(self._writer.path):
                 yield
         except OSError as error:
             self._failure = error

@@ -1,63 +1,69 @@
-"""MCAP files that end early, as after a full disk or a power cut, read up to their last record."""
+"""MCAP files that end early, as after a full disk or a power cut, read up to their last record.
 
-import io
+rosbags needs a file's footer. The `mcap` library can do without, by reading from the start.
+"""
+
 import struct
-from pathlib import Path, PosixPath
-from typing import Any
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
 
-_MAGIC = b"\x89MCAP0\r\n"
-_RECORD = struct.Struct("<BQ")  # its kind and length
-_FOOTER, _DATA_END = 0x02, 0x0F
-_ENDING = _RECORD.pack(_FOOTER, 20) + bytes(20) + _MAGIC  # with no summary, so that readers scan
+from mcap.exceptions import EndOfFile
+from mcap.records import Channel, McapRecord, Message, Schema
+from mcap.stream_reader import StreamReader
+from mcap.writer import MCAP0_MAGIC
+from rosbags.interfaces import (
+    Connection,
+    ConnectionExtRosbag2,
+    MessageDefinition,
+    MessageDefinitionFormat,
+)
 
 
 def is_cut_off(path: Path) -> bool:
     if path.suffix != ".mcap":
         return False
+    size = len(MCAP0_MAGIC)
     with path.open("rb") as file:
-        begins = file.read(len(_MAGIC)) == _MAGIC
-        file.seek(max(len(_MAGIC), path.stat().st_size - len(_MAGIC)))
-        return begins and file.read() != _MAGIC
+        begins = file.read(size) == MCAP0_MAGIC
+        file.seek(max(size, path.stat().st_size - size))
+        return begins and file.read() != MCAP0_MAGIC
 
 
-class Ended(PosixPath):
-    """Opens as the file's whole records with a proper ending. The file is not changed."""
+class CutOffReader:
+    """The part of rosbags' readers that we use. The file is not changed."""
 
-    def open(self, *arguments: Any, **options: Any) -> Any:
-        return io.BufferedReader(_View(Path(self)))
-
-
-class _View(io.RawIOBase):
     def __init__(self, path: Path) -> None:
-        self._file, self._position = path.open("rb"), 0
-        self._whole, size = len(_MAGIC), path.stat().st_size
-        while self._whole + _RECORD.size <= size:
-            self._file.seek(self._whole)
-            kind, length = _RECORD.unpack(self._file.read(_RECORD.size))
-            if kind in (0, _DATA_END) or self._whole + _RECORD.size + length > size:
-                break
-            self._whole += _RECORD.size + length
+        self._path = path
+        schemas: dict[int, Schema] = {}
+        channels: dict[int, Channel] = {}
+        counts: Counter[int] = Counter()
+        for record in self._records():
+            if isinstance(record, Schema):
+                schemas[record.id] = record
+            elif isinstance(record, Channel):
+                channels[record.id] = record
+            elif isinstance(record, Message):
+                counts[record.channel_id] += 1
+        self.connections = [
+            _connection(channel, schemas[channel.schema_id], counts[channel.id])
+            for channel in channels.values()
+        ]
 
-    def readable(self) -> bool:
-        return True
+    def messages(self, wanted: Sequence[Connection]) -> Iterator[tuple[Connection, int, bytes]]:
+        by_id = {connection.id: connection for connection in wanted}
+        for record in self._records():
+            if isinstance(record, Message) and record.channel_id in by_id:
+                yield by_id[record.channel_id], record.log_time, record.data
 
-    def seekable(self) -> bool:
-        return True
+    def _records(self) -> Iterator[McapRecord]:
+        with self._path.open("rb") as file, suppress(EndOfFile, struct.error):
+            yield from StreamReader(file).records
 
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        self._position = offset + (0, self._position, self._whole + len(_ENDING))[whence]
-        return self._position
 
-    def readinto(self, buffer: Any) -> int:
-        self._file.seek(self._position)
-        left = self._whole - self._position
-        data = (
-            self._file.read(min(left, len(buffer))) if left > 0 else _ENDING[-left:][: len(buffer)]
-        )
-        buffer[: len(data)] = data
-        self._position += len(data)
-        return len(data)
-
-    def close(self) -> None:
-        self._file.close()
-        super().close()
+def _connection(channel: Channel, schema: Schema, count: int) -> Connection:
+    text = schema.data.decode() if schema.encoding == "ros2msg" else ""
+    definition = MessageDefinition(MessageDefinitionFormat.MSG, text)
+    about = ConnectionExtRosbag2(channel.message_encoding, [])
+    return Connection(channel.id, channel.topic, schema.name, definition, "", count, about, None)

@@ -15,7 +15,7 @@ from xml.etree import ElementTree
 import numpy as np
 from pympi.Elan import Eaf
 
-from sign_translation.common.atomic import draft_of
+from sign_translation.common.atomic import atomic_write
 from sign_translation.common.errors import InputError
 
 _SCHEMA_ATTRIBUTE = "{http://www.w3.org/2001/XMLSchema-instance}noNamespaceSchemaLocation"
@@ -142,8 +142,8 @@ def write_elan(path: Path, tiers: Mapping[str, Tier], media: Sequence[Path] = ()
             start = max(span.start_ms, free_from)
             free_from = max(span.end_ms, start + 1)
             eaf.add_annotation(name, start, free_from, _NOT_XML.sub("\ufffd", span.text))
-    with draft_of(path) as draft:
-        eaf.to_file(str(draft))
+    with atomic_write(path) as temporary:
+        eaf.to_file(str(temporary))
 
 
 def _parse(path: Path) -> Any:

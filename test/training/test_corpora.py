@@ -111,8 +111,8 @@ def test_a_cache_from_other_code_is_rebuilt(tmp_path, monkeypatch):
 
     before = entries()
     assert entries() == before
-    for module in ("prepared", "tracked"):
-        monkeypatch.setattr(f"training.turntaking.data.{module}.code_version", lambda _: "other")
+    for module in ("turntaking.data.prepared", "common.tracked_videos"):
+        monkeypatch.setattr(f"training.{module}.code_version", lambda _: "other")
     after = entries()
     assert after.isdisjoint(before)
     assert all(entry.exists() for entry in after)

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 import yaml
 from pydantic import BeforeValidator, Field
+from pydantic.v1.utils import deep_update
 
 from sign_translation.common.errors import InputError
 from sign_translation.common.settings import Settings
@@ -85,21 +86,13 @@ def read_values(path: Path, changes: Sequence[str] = ()) -> dict[str, Any]:
         key, equals, text = change.partition("=")
         if not equals:
             raise InputError(f"{change}: a change looks like trainer.epochs=5")
-        values = merged(values, nested(key, _parse(text, change)))
+        values = deep_update(values, nested(key, _parse(text, change)))
     return values
 
 
 def nested(dotted_key: str, value: Any) -> dict[str, Any]:
     key, _, rest = dotted_key.partition(".")
     return {key: nested(rest, value) if rest else value}
-
-
-def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    result = dict(base)
-    for key, value in changes.items():
-        both = isinstance(value, dict) and isinstance(base.get(key), dict)
-        result[key] = merged(base[key], value) if both else value
-    return result
 
 
 def _read(path: Path, readers: tuple[Path, ...]) -> dict[str, Any]:
@@ -111,7 +104,7 @@ def _read(path: Path, readers: tuple[Path, ...]) -> dict[str, Any]:
     if "extends" not in values:
         return values
     parent = path.parent / str(values.pop("extends"))
-    return merged(_read(parent, (*readers, path.resolve())), values)
+    return deep_update(_read(parent, (*readers, path.resolve())), values)
 
 
 def _parse(text: str | bytes, source: object) -> Any:

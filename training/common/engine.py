@@ -17,7 +17,7 @@ from lightning.pytorch.plugins import TorchCheckpointIO
 from lightning.pytorch.plugins.environments import LightningEnvironment
 from torch.utils.data import DataLoader
 
-from sign_translation.common.atomic import draft_of, write_json
+from sign_translation.common.atomic import atomic_write, write_json
 from sign_translation.common.errors import InputError
 from training.common.config import ExperimentConfig
 
@@ -56,8 +56,8 @@ class _WholeCheckpoints(TorchCheckpointIO):
     def save_checkpoint(self, checkpoint: Any, path: Any, storage_options: Any = None) -> None:
         data = io.BytesIO()
         torch.save(checkpoint, data)
-        with draft_of(Path(path)) as draft:
-            draft.write_bytes(data.getbuffer())
+        with atomic_write(Path(path)) as temporary:
+            temporary.write_bytes(data.getbuffer())
 
 
 def check_folder(config: ExperimentConfig) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from sign_translation.common.atomic import draft_of, write_text
+from sign_translation.common.atomic import atomic_write, write_text
 
 # A cell is text, a number, None, or a figure: a dict of "mean" and any of "sd", "low" and "high".
 Row = dict[str, Any]
@@ -32,7 +32,7 @@ def write_csv(path: Path, header: Sequence[str], rows: Sequence[Row]) -> None:
     columns = [
         c for name in header for c in (name, *(f"{name} {p}" for p in ("sd", "low", "high")))
     ]
-    with draft_of(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+    with atomic_write(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(
             file, [c for c in columns if c in header or any(c in r for r in flat)]
         )

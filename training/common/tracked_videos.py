@@ -1,18 +1,14 @@
 """Videos through our tracker, once: the result is cached."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from multiprocessing import get_context
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
-from tqdm import tqdm
 
-from sign_translation.common.atomic import draft_of
+from sign_translation.common.atomic import atomic_write
 from sign_translation.common.errors import InputError
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Points
@@ -22,6 +18,7 @@ from sign_turntaking.perception.tracking.tracker import Tracker
 from sign_turntaking.recordings.video import TimedImages, read_frames, read_video
 from training.common.code_version import code_version
 from training.common.hashes import file_hash
+from training.common.process_pool import run_in_processes
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,24 +59,8 @@ def tracked_files(videos: Sequence[Path], folder: Path, workers: int) -> list[Pa
     version = code_version(__name__)
     files = [folder / f"{file_hash(video)}-{version}.npz" for video in videos]
     missing = {file: video for file, video in zip(files, videos, strict=True) if not file.exists()}
-    work_off(_track, list(missing.items()), workers, "tracking")
+    run_in_processes(_track, list(missing.items()), workers, "tracking")
     return files
-
-
-def work_off(work: Callable[[Any], None], videos: list[Any], workers: int, title: str) -> None:
-    """Call `work` on each, in so many processes."""
-
-    def wait(results: Iterator[None]) -> None:
-        list(tqdm(results, title, len(videos), unit="video", disable=None if videos else True))
-
-    if min(workers, len(videos)) <= 1:
-        wait(map(work, videos))
-        return
-    pool = ProcessPoolExecutor(workers, get_context("spawn"))
-    try:
-        wait(pool.map(work, videos))
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _track(job: tuple[Path, Path]) -> None:
@@ -87,8 +68,8 @@ def _track(job: tuple[Path, Path]) -> None:
     tracker = fresh_tracker()
     frames = [tracker.process(t, image) for t, image in read_footage(video)]
     points = [signer.points if (signer := nearest(f)) else kp.no_points() for f in frames]
-    with draft_of(file) as draft:
-        np.savez(draft, times=[frame.t for frame in frames], points=points, size=frames[0].size)
+    with atomic_write(file) as temporary:
+        np.savez(temporary, times=[frame.t for frame in frames], points=points, size=frames[0].size)
 
 
 @cache

@@ -11,7 +11,7 @@ from typing import Any, get_args
 import numpy as np
 import torch
 
-from sign_translation.common.atomic import draft_of
+from sign_translation.common.atomic import atomic_write
 from sign_translation.common.errors import InputError
 from sign_translation.inputs.backbone import Backbone
 from sign_translation.inputs.crops import Anchors, Part, Picture, PictureSpec, cut
@@ -19,7 +19,8 @@ from sign_turntaking.core.resampling import RATE_HZ, nearest_frames
 from sign_turntaking.perception.crops import anchors_of
 from training.common.code_version import code_version
 from training.common.hashes import file_hash
-from training.common.tracked_videos import TrackedClip, read_footage, tracked_files, work_off
+from training.common.process_pool import run_in_processes
+from training.common.tracked_videos import TrackedClip, read_footage, tracked_files
 from training.translation.data.clip import Footage
 
 PARTS = get_args(Part)  # all are cached, so that the body-part settings share the work
@@ -71,7 +72,7 @@ def vector_files(
     videos = [video for video, each in missing.items() if any(f.tracking is None for f in each)]
     tracked = dict(zip(videos, tracked_files(videos, cache_folder / "clips", workers), strict=True))
     jobs = [_Job(spec, tracked.get(video), dict(each), device) for video, each in missing.items()]
-    work_off(_encode, jobs, workers, "encoding crops")
+    run_in_processes(_encode, jobs, workers, "encoding crops")
     return files
 
 
@@ -89,8 +90,8 @@ def _encode(job: _Job) -> None:
                 shown = [[LOOKS[look](crop) for crop in crops] for crops in frames]
                 flat = backbone(job.spec.backbone, job.device).vectors(shown)
                 vectors = flat.reshape(len(frames), len(PARTS), -1)
-            with draft_of(file) as draft:
-                np.save(draft, vectors.astype(np.float16))
+            with atomic_write(file) as temporary:
+                np.save(temporary, vectors.astype(np.float16))
 
 
 def crops_of(

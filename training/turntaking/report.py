@@ -7,7 +7,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from sign_translation.common.atomic import draft_of
+from sign_translation.common.atomic import atomic_write
 from training.common.result_tables import Row, write_table
 from training.turntaking import published
 from training.turntaking.figures import figures
@@ -33,8 +33,8 @@ def write_report(folder: Path, runs: Mapping[str, Sequence[Path]]) -> str:
     first = next(iter(results.values()))
     seeds = len(next(iter(runs.values())))
     write_table(folder / "table_1", f"{first['data']} in the form of Table I", _table_1(first))
-    with draft_of(folder / "table_2.png") as draft:
-        _plot(results).savefig(draft, dpi=110)
+    with atomic_write(folder / "table_2.png") as temporary:
+        _plot(results).savefig(temporary, dpi=110)
     write_table(
         folder / "tasks",
         f"All tasks on {first['data']}, with 95% intervals over transcripts and seeds",

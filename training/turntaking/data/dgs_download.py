@@ -9,6 +9,7 @@ import lxml.html
 import requests
 from tqdm import tqdm
 
+from sign_translation.common.atomic import atomic_write
 from sign_translation.common.errors import InputError
 from training.turntaking.data import dgs
 
@@ -83,8 +84,10 @@ def _index_rows(page: bytes, url: str) -> list[dict[str, str]]:
 
 
 def _write_index(folder: Path, rows: list[dict[str, str]]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    with (folder / dgs.INDEX).open("w", encoding="utf-8", newline="") as file:
+    with (
+        atomic_write(folder / dgs.INDEX) as temporary,
+        temporary.open("w", encoding="utf-8", newline="") as file,
+    ):
         writer = csv.DictWriter(file, dgs.INDEX_COLUMNS)
         writer.writeheader()
         writer.writerows(rows)

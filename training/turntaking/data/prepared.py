@@ -2,23 +2,20 @@
 
 import hashlib
 import json
-import shutil
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict, dataclass
 from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
-from tqdm import tqdm
 
-from sign_translation.common.atomic import write_json
+from sign_translation.common.atomic import atomic_write, write_json
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.keypoints import FACE, Points
 from sign_turntaking.core.resampling import RATE_HZ
 from sign_turntaking.recordings.elan import Span
 from sign_turntaking.recordings.tiers import Side, Sides
 from training.common.code_version import code_version
+from training.common.process_pool import run_in_processes
 from training.turntaking.data.annotations import frame_count, read_sides, runs
 from training.turntaking.data.composed import composed_motion, track_videos
 from training.turntaking.data.dialogues import Dialogue, DialogueCorpus, find_dialogues
@@ -71,15 +68,7 @@ def prepare(
     pending = [dialogue for dialogue in dialogues if not folders[dialogue].exists()]
     if corpus.compose_from:
         track_videos(pending, corpus.compose_from, cache, workers)
-    work = partial(_cache_dialogue, corpus, cache)
-    with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
-        results = (
-            pool.map(work, pending) if workers > 1 and len(pending) > 1 else map(work, pending)
-        )
-        progress = tqdm(
-            results, "preparing", len(pending), unit="dialogue", disable=None, leave=False
-        )
-        list(progress)
+    run_in_processes(partial(_cache_dialogue, corpus, cache), pending, workers, "preparing")
     prepared = []
     for dialogue, folder in folders.items():
         about = json.loads((folder / "about.json").read_bytes())
@@ -110,25 +99,22 @@ def _key(corpus: DialogueCorpus, dialogue: Dialogue) -> str:
 
 def _cache_dialogue(corpus: DialogueCorpus, cache: Path, dialogue: Dialogue) -> None:
     """A failure is cached too, since finding it may take reading a large file to its end."""
-    folder = cache / "dialogues" / _key(corpus, dialogue)
-    draft = folder.with_name(folder.name + ".part")
-    shutil.rmtree(draft, ignore_errors=True)
-    try:
-        sides, motion = _read(corpus, cache, dialogue)
-    except InputError as error:
-        write_json(draft / "about.json", {"skipped": str(error)})
-    else:
-        write_json(draft / "sides.json", [asdict(side) for side in sides])
+    with atomic_write(cache / "dialogues" / _key(corpus, dialogue)) as folder:
+        try:
+            sides, motion = _read(corpus, cache, dialogue)
+        except InputError as error:
+            write_json(folder / "about.json", {"skipped": str(error)})
+            return
+        write_json(folder / "sides.json", [asdict(side) for side in sides])
         about = {
             "frames": motion.points.shape[1] if motion else frame_count(sides),
             "aspects": motion.aspects if motion else (1.0, 1.0),
             "participants": [side.participant for side in sides],
             "with_robot": sides[1].label == "robot",
         }
-        write_json(draft / "about.json", about)
+        write_json(folder / "about.json", about)
         if motion:
-            np.save(draft / "points.npy", motion.points)
-    draft.rename(folder)
+            np.save(folder / "points.npy", motion.points)
 
 
 def _read(corpus: DialogueCorpus, cache: Path, dialogue: Dialogue) -> tuple[Sides, Motion | None]:
