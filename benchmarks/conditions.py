@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks import footage
-from benchmarks.footage import Clip
-from benchmarks.spoiling import CONDITIONS, Take
 from sign_turntaking.core.events import Action, Event, Floor, Framing, Pictures
 from sign_turntaking.core.resampling import RATE_HZ
 from sign_turntaking.perception.hand_state import REST_DEPTH
+from test.support import footage
+from test.support.footage import Clip
+from test.support.spoiling import CONDITIONS, Take
 
 _LEAD_S, _TAIL_S = 1.0, 2.4
 _SIGNING_DEPTH = 0.7

@@ -11,9 +11,6 @@ from typing import Any
 import cv2
 import numpy as np
 
-from benchmarks import footage
-from benchmarks.footage import HOLD_S, Clip
-from benchmarks.holistic import cached_holistic
 from benchmarks.turns import composed_turns
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import Action, Decision, Pictures, RobotActive
@@ -24,6 +21,9 @@ from sign_turntaking.perception.hand_state import REST_DEPTH
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.video import read_video
 from sign_turntaking.turns.policy import Moment, Policy
+from test.support import footage
+from test.support.footage import HOLD_S, Clip
+from test.support.holistic import cached_holistic
 
 _TURNS = 40
 _TOLERANCE_S = 0.2

@@ -11,8 +11,6 @@ from typing import Any
 import numpy as np
 import psutil
 
-from benchmarks import footage
-from benchmarks.harness import Probe, running_nodes, serialised
 from benchmarks.tracking import signing_part
 from sign_turntaking.core.events import Decision, Prediction, Translation
 from sign_turntaking.core.image import Image
@@ -21,6 +19,8 @@ from sign_turntaking.core.resampling import RATE_HZ
 from sign_turntaking.nodes.loopback import keep_on_loopback, loopback_profile
 from sign_turntaking.nodes.running import ros
 from sign_turntaking.recordings.video import read_video
+from test.support import footage
+from test.support.harness import Probe, running_nodes, serialised
 
 _WARM_UP_S = 3
 _MEASURE_S = 30

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks import footage
 from sign_turntaking.recordings.video import VideoWriter, read_video
+from test.support import footage
 from training.common.index_tables import read_table
 from training.common.result_tables import Row, write_csv
 from training.experiments import Experiment

@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks import footage
 from sign_translation.inputs.features import KeypointSpec
 from sign_translation.inputs.utterance import MIN_FRAMES, Utterance, raised
 from sign_translation.kinds import Translator
@@ -22,6 +21,7 @@ from sign_turntaking.core.events import Pictures, Translation
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.recordings.video import read_video
 from sign_turntaking.words.example_cutter import ExampleCutter
+from test.support import footage
 from training.experiments import Experiment
 from training.translation.augment import concatenate, extent
 from training.translation.data import dgs30, wlasl

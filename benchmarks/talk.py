@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks import footage
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import Action, Input
 from sign_turntaking.core.keypoints import Frame, Signer
 from sign_turntaking.perception.scene import Scene
 from sign_turntaking.recordings.sources import open_recording
+from test.support import footage
 
 _HOLISTIC = np.r_[0:25, 33:75]  # our body and hands among Holistic's 75 points
 _COSPEECH_SIZE, _COSPEECH_RATE_HZ = (1280, 720), 30

@@ -6,16 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks import footage
-from benchmarks.footage import Clip
-from benchmarks.holistic import run_holistic
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Points
 from sign_turntaking.parameters import TrackerSettings
 from sign_turntaking.perception.hand_state import REST_DEPTH
 from sign_turntaking.perception.partner import nearest
 from sign_turntaking.perception.tracking.tracker import Tracker
-from sign_turntaking.words.segments import utterance_of
+from test.support import footage
+from test.support.footage import Clip
+from test.support.holistic import compare_hands, run_holistic
 
 _PHOENIX_CLIPS = 8
 
@@ -80,13 +79,3 @@ def _run(tracker: Tracker, clip: Clip) -> tuple[Points, float]:
     frames = [tracker.process(t, image) for t, image in clip]
     cpu_s = time.process_time() - start
     return np.array([s.points if (s := nearest(f)) else kp.no_points() for f in frames]), cpu_s
-
-
-def compare_hands(points: Points, reference: Points, aspect: float) -> tuple[int, Points]:
-    """How many hands Holistic finds above the waist, and how far off we are on those we find."""
-    ours = points.copy()
-    ours[:, kp.BODY] = reference[:, kp.BODY]  # both are measured from Holistic's shoulders
-    ours, theirs = (utterance_of(each, aspect).hands for each in (ours, reference))
-    wanted = (theirs[..., 0, 3] > 0) & (theirs[..., 0, 1] < REST_DEPTH)
-    both = wanted & (ours[..., 0, 3] > 0)
-    return int(wanted.sum()), np.linalg.norm((ours - theirs)[both][..., :2], axis=-1)

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks import footage
-from benchmarks.footage import Clip
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.resampling import RATE_HZ
 from sign_turntaking.perception.hand_state import REST_DEPTH
+from test.support import footage
+from test.support.footage import Clip
 
 _SIGNS_PER_TURN = 3
 

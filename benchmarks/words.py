@@ -2,10 +2,8 @@
 
 from typing import Any
 
-from benchmarks import footage
-from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import Action
-from sign_turntaking.core.keypoints import Frame
+from test.support import footage
 
 
 def measure() -> dict[str, Any]:
@@ -22,7 +20,7 @@ def measure() -> dict[str, Any]:
         }
     for pair in zip(videos[:6], videos[6:], strict=True):
         frames = footage.track(footage.held(footage.side_by_side(*map(footage.read_clip, pair))))
-        said = words_by_side(frames)
+        said = footage.words_by_side(frames)
         paired |= {video.stem: words for video, words in zip(pair, said, strict=True)}
     return {
         "one_claim": sum(result["claims"] == 1 for result in alone.values()),
@@ -33,13 +31,3 @@ def measure() -> dict[str, Any]:
         "alone": alone,
         "side_by_side": paired,
     }
-
-
-def words_by_side(frames: list[Frame]) -> list[list[str]]:
-    """The final translations in observer mode: of the left half's signers, and of the right's."""
-    places = {s.id: float(s.points[kp.SHOULDERS, 0].mean()) for f in frames for s in f.signers}
-    finals = footage.finals(footage.converse(frames, mode="observer"))
-    return [
-        [f.reading.text for f in finals if (places[f.signer] > 0.5) == right]
-        for right in (False, True)
-    ]

@@ -30,14 +30,14 @@ def sign_data():
 @pytest.fixture(scope="session")
 def clip(sign_data):
     """One of the Intel videos, by its word."""
-    from benchmarks.footage import read_clip
+    from test.support.footage import read_clip
 
     return lambda word: read_clip(sign_data / "intel/signs" / f"{word}.mkv")
 
 
 @pytest.fixture(scope="session")
 def phoenix(sign_data, tmp_path_factory):
-    from test.training.phoenix import write_config
+    from test.support.phoenix import write_config
 
     return write_config(sign_data, tmp_path_factory.mktemp("phoenix"))
 

@@ -14,7 +14,7 @@ from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.bag_writer import BagWriter
 from sign_turntaking.recordings.elan import read_elan
 from sign_turntaking.recordings.sources import open_recording
-from test.disk import full_at
+from test.support.disk import full_at
 
 
 def readable_frames(folder):

@@ -6,7 +6,6 @@ from itertools import groupby
 import pytest
 import torch
 
-from benchmarks import footage
 from sign_translation.common.errors import InputError
 from sign_translation.inputs.utterance import Utterance
 from sign_translation.kinds import Translator
@@ -19,10 +18,10 @@ from sign_turntaking.recordings.bag_writer import BagWriter
 from sign_turntaking.words.example_checks import check_examples
 from sign_turntaking.words.example_cutter import ExampleCutter
 from sign_turntaking.words.taught_signs_watcher import TaughtSignsWatcher
-from test import puppet
-from test.disk import full_at
-from test.puppet import lowering, resting, signing
-from test.training.wlasl import write_subset
+from test.support import footage, puppet
+from test.support.disk import full_at
+from test.support.puppet import lowering, resting, signing
+from test.support.wlasl import write_subset
 from training.translation.augment import augment_hands
 from training.translation.data import wlasl
 

@@ -1,7 +1,7 @@
 import numpy as np
 
 from sign_turntaking.core import keypoints as kp
-from test import puppet
+from test.support import puppet
 
 
 def test_mirroring_swaps_the_hands_and_undoes_itself():

@@ -1,12 +1,10 @@
 import json
 import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 import yaml
 
-from benchmarks import footage
 from sign_turntaking.core.bundled import DEMO_BAG
 from sign_turntaking.core.events import Action, RobotActive
 from sign_turntaking.evaluation.references import Reference
@@ -15,8 +13,9 @@ from sign_turntaking.outputs.overlay import Overlay
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.recordings.bag_writer import BagWriter
 from sign_turntaking.recordings.elan import Span, Tier, read_elan, write_elan
-from test import puppet
-from test.puppet import holding, lowering, resting, signing
+from test.support import footage, puppet
+from test.support.checkout import CONFIGS
+from test.support.puppet import holding, lowering, resting, signing
 
 # Signing at 1-2.3 s and 3.1-4.4 s with a rest between, and at 7-9.9 s with a hold in it.
 SCRIPT = resting(1) + (signing(1) + lowering() + resting(0.8)) * 2 + resting(1.8)
@@ -191,7 +190,7 @@ def test_record_correct_evaluate_fine_tune_and_load(command, tmp_path, demo_fram
     assert (result["turns"], result["false_cut_offs"], result["missed_turns"]) == (4, 0, 0)
     assert result["translation"]["wer"] == 25
 
-    config = Path(__file__).parents[2] / "training/configs/own_corpus.yaml"
+    config = CONFIGS / "own_corpus.yaml"
     changes = [
         f"corpus.folder={tmp_path}/corpus",
         "corpus.keypoints=['{name}']",

@@ -1,13 +1,12 @@
 import numpy as np
 import pytest
 
-from benchmarks import footage
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.events import Decision, Floor, Translation
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.formats.messages import Encoder, decode
 from sign_turntaking.recordings.bag_writer import typestore
-from test import puppet
+from test.support import footage, puppet
 
 
 @pytest.fixture

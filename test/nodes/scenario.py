@@ -8,10 +8,10 @@ import math
 
 from std_srvs.srv import Trigger
 
-from benchmarks import footage
-from benchmarks.harness import serialised
 from sign_turntaking.core.events import Action, Decision, Translation
 from sign_turntaking.core.keypoints import Frame
+from test.support import footage
+from test.support.harness import serialised
 
 # A watchdog that read the wall clock would break every test with so short a timeout.
 STILL_TIME = ["use_sim_time:=true", "input_timeout_s:=0.2"]

@@ -9,14 +9,14 @@ from contextlib import closing
 import pytest
 from sensor_msgs.msg import CompressedImage
 
-from benchmarks import footage
-from benchmarks.harness import Probe, executable, running_nodes, serialised
 from sign_turntaking.core.events import Action, Decision, Translation
 from sign_turntaking.core.keypoints import Frame, Hands
 from sign_turntaking.nodes.cameras import image_message
 from sign_turntaking.nodes.topics import new_encoder
 from sign_turntaking.recordings.bag_writer import BagWriter
 from test.nodes.scenario import finals
+from test.support import footage
+from test.support.harness import Probe, executable, running_nodes, serialised
 
 
 def start(*arguments, **options):

@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.harness import Probe, executable, running_nodes, start_node
 from sign_turntaking.core.events import Action, Prediction
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.nodes import topics
@@ -22,6 +21,7 @@ from test.nodes.scenario import (
     sign_and_be_answered,
     start_afresh,
 )
+from test.support.harness import Probe, executable, running_nodes, start_node
 
 
 @pytest.fixture(scope="module")

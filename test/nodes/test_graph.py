@@ -16,8 +16,6 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
 from sensor_msgs.msg import Image
 from std_msgs.msg import Bool
 
-from benchmarks import footage
-from benchmarks.harness import Probe, executable, running_nodes, serialised
 from sign_turntaking.core.events import Action, Decision, Floor, Holder, RobotActive
 from sign_turntaking.core.keypoints import Frame, Hands
 from sign_turntaking.nodes import topics
@@ -36,6 +34,8 @@ from test.nodes.scenario import (
     sign_and_be_answered,
     start_afresh,
 )
+from test.support import footage
+from test.support.harness import Probe, executable, running_nodes, serialised
 
 
 @pytest.fixture(scope="module")

@@ -7,10 +7,10 @@ from importlib.util import find_spec
 
 import pytest
 
-from benchmarks.harness import Probe, executable, running_nodes
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.recordings.layouts import to_coco
 from test.nodes.scenario import STILL_TIME, connect, hold, sign_and_be_answered
+from test.support.harness import Probe, executable, running_nodes
 
 
 def test_the_skeleton_is_in_ros4hris_order(demo_frames):

@@ -12,10 +12,10 @@ from launch import LaunchDescription  # noqa: E402
 from launch.actions import IncludeLaunchDescription, RegisterEventHandler  # noqa: E402
 from launch.event_handlers import OnProcessExit  # noqa: E402
 
-from benchmarks.harness import Probe  # noqa: E402
 from sign_turntaking.nodes.loopback import keep_on_loopback  # noqa: E402
 from sign_turntaking.nodes.running import ros  # noqa: E402
 from test.nodes.scenario import connect, sign_and_be_answered  # noqa: E402
+from test.support.harness import Probe  # noqa: E402
 
 NAMESPACE = f"launch_{os.getpid()}"
 ARGUMENTS = {"namespace": NAMESPACE, "image_topic": "/eye", "use_sim_time": "true"}

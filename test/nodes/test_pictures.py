@@ -12,10 +12,10 @@ import numpy as np
 import pytest
 from rclpy.node import Node
 
-from benchmarks.harness import executable
 from sign_translation.common.errors import InputError
 from sign_turntaking.nodes import pictures
 from sign_turntaking.recordings.video import VideoWriter
+from test.support.harness import executable
 
 WATCHER = [sys.executable, Path(__file__).with_name("watcher.py")]
 PICTURES = {"/camera/image_raw", "/sign/debug_image"}

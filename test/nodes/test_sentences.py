@@ -4,12 +4,12 @@ import json
 
 import pytest
 
-from benchmarks import footage
-from benchmarks.harness import Probe, running_nodes, serialised
 from sign_turntaking.core.events import Crops, Prediction, Translation
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.core.resampling import nearest_frames
 from test.nodes.scenario import STILL_TIME, connect, finals, start_afresh
+from test.support import footage
+from test.support.harness import Probe, running_nodes, serialised
 from training.common.config import read_values
 from training.experiments import Experiment
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from benchmarks import footage, spoiling
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import Floor, Framing, Pictures
+from test.support import footage, spoiling
 
 
 @pytest.fixture(scope="module")

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from sign_turntaking.core import keypoints as kp
-from test import puppet
-from test.puppet import holding, lowering, pose, resting, signing
+from test.support import puppet
+from test.support.puppet import holding, lowering, pose, resting, signing
 
 
 def states(points, step=1):

@@ -3,8 +3,8 @@ import pytest
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.keypoints import Signer
 from sign_turntaking.perception.scene import Scene
-from test import puppet
-from test.puppet import pose, resting, signing
+from test.support import puppet
+from test.support.puppet import pose, resting, signing
 
 
 def partners(*people):

@@ -8,16 +8,16 @@ import pytest
 import torch
 import yaml
 
-from benchmarks import footage, mouthing
 from sign_translation.common.errors import InputError
 from sign_translation.homonyms import Homonyms
 from sign_translation.inputs.backbone import Backbone
 from sign_translation.kinds import Translator
 from sign_turntaking.recordings.elan import Span, Tier, write_elan
 from sign_turntaking.recordings.video import VideoWriter, read_video
-from test.disk import full_at
-from test.training.phoenix import CONFIGS
-from test.training.wlasl import write_subset
+from test.support import footage, mouthing
+from test.support.checkout import CONFIGS
+from test.support.disk import full_at
+from test.support.wlasl import write_subset
 from training.experiments import Experiment
 from training.translation.data import wlasl
 from training.translation.homonym_report import outcomes

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from benchmarks import footage
 from sign_translation.inputs.utterance import Utterance, mirrored, raised
 from sign_translation.kinds import Translator
 from sign_translation.reading import Alternative, Reading, concatenate
@@ -11,7 +10,8 @@ from sign_turntaking.core.bundled import MODELS
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.words.example_cutter import ExampleCutter
 from sign_turntaking.words.segments import utterance_of
-from test.training.wlasl import write_subset
+from test.support import footage
+from test.support.wlasl import write_subset
 from training.translation import augment
 from training.translation.data import dgs30, wlasl
 

@@ -9,7 +9,7 @@ from sign_turntaking.core import keypoints as kp
 from sign_turntaking.recordings.elan import Span, Tier, write_elan
 from sign_turntaking.recordings.tiers import TierPatterns
 from sign_turntaking.recordings.video import VideoWriter
-from test.training.corpus import write_synthetic
+from test.support.corpus import write_synthetic
 from training.common.index_tables import read_table
 from training.common.tracked_videos import TrackedClip, tracked_files
 from training.turntaking.config import SplitSettings

@@ -1,25 +1,22 @@
 import csv
 import json
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 import yaml
 
-from benchmarks import footage
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.events import Action, Prediction
 from sign_turntaking.recordings.elan import Span, Tier, write_elan
 from sign_turntaking.recordings.video import VideoWriter
-from test import puppet
-from test.training.corpus import write_synthetic
+from test.support import footage, puppet
+from test.support.checkout import CONFIGS
+from test.support.corpus import write_synthetic
 from training.experiments import Experiment
 from training.sweep import variants
 from training.turntaking.module import ProjectionModule
-
-CONFIGS = Path(__file__).parents[2] / "training/configs"
 
 
 @pytest.fixture(scope="module")

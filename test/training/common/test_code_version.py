@@ -1,11 +1,9 @@
 import shutil
-from pathlib import Path
 
 import pytest
 
+from test.support.checkout import ROOT
 from training.common.code_version import code_version
-
-ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.parametrize(

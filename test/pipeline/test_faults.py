@@ -9,7 +9,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks import footage
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import Action, Translation
 from sign_turntaking.core.keypoints import Frame, Hands, Signer
@@ -19,7 +18,7 @@ from sign_turntaking.perception.coverage import Coverage
 from sign_turntaking.perception.scene import Scene
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.words.segments import Segmenter
-from test import puppet
+from test.support import footage, puppet
 
 SCRIPTS = st.lists(st.tuples(st.sampled_from([*Hands, None]), st.integers(1, 45)), max_size=8)
 

@@ -6,14 +6,23 @@ from functools import cache
 import numpy as np
 import pytest
 
-from benchmarks import footage
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import Action, Decision, Floor, Framing, Translation
 from sign_turntaking.core.keypoints import Hands
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.turns.stage import TurnStage
 from sign_turntaking.words.stage import TranslationStage
-from test.splicing import LEAD_S, filmed, rest, retracked, sign, spliced, without_hands, wrist_depth
+from test.support import footage
+from test.support.splicing import (
+    LEAD_S,
+    filmed,
+    rest,
+    retracked,
+    sign,
+    spliced,
+    without_hands,
+    wrist_depth,
+)
 
 TURNS = [("student", "help"), ("help", "again"), ("again", "student")]
 

@@ -1,17 +1,25 @@
 """Small synthetic dialogues in the DGS Corpus's layout."""
 
+from pathlib import Path
+
 import numpy as np
 
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.recordings.elan import Span
 from sign_turntaking.recordings.tiers import Side
-from test import puppet
+from test.support import puppet
 from training.turntaking.data.annotations import ActivitySettings, activity
 from training.turntaking.data.dgs_writer import write_dialogue
 from training.turntaking.data.motion import Motion
 
 
-def write_synthetic(folder, name, participants=("p1", "p2"), seconds=23, face=True):
+def write_synthetic(
+    folder: Path,
+    name: str,
+    participants: tuple[str, str] = ("p1", "p2"),
+    seconds: int = 23,
+    face: bool = True,
+) -> Motion:
     """The signers take turns of two signs each, with their hands up while they sign."""
     sides = tuple(
         Side(

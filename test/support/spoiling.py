@@ -7,11 +7,11 @@ from functools import partial
 import cv2
 import numpy as np
 
-from benchmarks.footage import Clip
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.perception.partner import nearest, shoulder_width
+from test.support.footage import Clip
 
 _SENSOR_NOISE = 4.0  # levels of 255
 _GLOVE = np.array([0.25, 0.55, 1.45])  # a nitrile blue, relative to the brightness of the skin

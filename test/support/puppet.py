@@ -1,16 +1,27 @@
 """A synthetic signer, whose hands go wherever a test puts them."""
 
+from collections.abc import Collection, Sequence
+from typing import Any
+
 import numpy as np
 
 from sign_turntaking.core import keypoints as kp
-from sign_turntaking.core.keypoints import Signer
+from sign_turntaking.core.keypoints import Frame, Points, Signer
 from sign_turntaking.perception.scene import Scene
 
 SIZE = (640, 480)
 DOWN = 1.5
 
 
-def pose(right=(-0.4, DOWN), left=(0.4, DOWN), *, hidden=(), x=0.5, y=0.4, width=0.3):
+def pose(
+    right: tuple[float, float] = (-0.4, DOWN),
+    left: tuple[float, float] = (0.4, DOWN),
+    *,
+    hidden: Collection[int] = (),
+    x: float = 0.5,
+    y: float = 0.4,
+    width: float = 0.3,
+) -> Points:
     """Wrists are in shoulder widths. A side in `hidden` has a body wrist but no hand."""
     body = kp.no_points()
     for index, place in {kp.NOSE: (0, -0.55), 11: (0.5, 0), 12: (-0.5, 0)}.items():
@@ -24,24 +35,24 @@ def pose(right=(-0.4, DOWN), left=(0.4, DOWN), *, hidden=(), x=0.5, y=0.4, width
     return body * (body[:, 3:] > 0)
 
 
-def resting(seconds, **options):
+def resting(seconds: float, **options: Any) -> list[Points]:
     return [pose(**options)] * round(30 * seconds)
 
 
-def signing(seconds, **options):
+def signing(seconds: float, **options: Any) -> list[Points]:
     angles = np.arange(round(30 * seconds)) / 3
     return [pose((-0.3 + 0.2 * np.cos(a), 0.3 + 0.15 * np.sin(a)), **options) for a in angles]
 
 
-def lowering(seconds=0.3, to=DOWN, **options):
+def lowering(seconds: float = 0.3, to: float = DOWN, **options: Any) -> list[Points]:
     return [pose((-0.3, y), **options) for y in np.linspace(0.3, to, round(30 * seconds))]
 
 
-def holding(seconds, depth=0.3, **options):
+def holding(seconds: float, depth: float = 0.3, **options: Any) -> list[Points]:
     return [pose((-0.3, depth), **options)] * round(30 * seconds)
 
 
-def frames(*people, step=1):
+def frames(*people: Sequence[Points | None], step: int = 1) -> list[Frame]:
     """Each person is a list of points at 30 Hz, with None where they are out of view."""
     scene = Scene()
     return [

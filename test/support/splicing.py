@@ -1,5 +1,6 @@
 """Turns of several signs, spliced from the demo's real keypoints, and ways to damage them."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 
@@ -14,14 +15,14 @@ from sign_turntaking.recordings.sources import open_recording
 LEAD_S = 1.0
 
 
-def wrist_depth(frame):
+def wrist_depth(frame: Frame) -> float:
     """Of the higher wrist, in shoulder widths below the shoulders."""
     signer = frame.signers[0]
     return float(kp.wrist_depth(kp.in_body_units(signer.points, signer.aspect)))
 
 
 @cache
-def _demo():
+def _demo() -> tuple[Frame, dict[str, list[Frame]]]:
     """A frame at rest, and the frames of each sign from leaving rest until it is back."""
     frames = [f for f in open_recording([str(DEMO_BAG)]) if isinstance(f, Frame) and f.signers]
     raised = np.flatnonzero([wrist_depth(frame) < 1.1 for frame in frames])
@@ -30,27 +31,27 @@ def _demo():
     return frames[0], dict(zip(["help", "student", "again", "yes"], signs, strict=True))
 
 
-def sign(word, *, frames=None):
+def sign(word: str, *, frames: int | None = None) -> list[Frame]:
     """Its frames, or so many of them."""
     whole = _demo()[1][word]
     return [whole[i] for i in np.linspace(0, len(whole) - 1, frames or len(whole)).astype(int)]
 
 
-def rest(seconds):
+def rest(seconds: float) -> list[Frame]:
     return [_demo()[0]] * round(30 * seconds)
 
 
-def filmed(frames):
+def filmed(frames: Iterable[Frame]) -> list[Frame]:
     """The frames in a row at 30 Hz, with hand states that follow from their points."""
     return retracked(replace(frame, t=index / 30) for index, frame in enumerate(frames))
 
 
-def retracked(frames):
+def retracked(frames: Iterable[Frame]) -> list[Frame]:
     scene = Scene()
     return [scene.update(frame.t, frame.size, frame.signers) for frame in frames]
 
 
-def spliced(*signs, rest_s=0.0):
+def spliced(*signs: str | list[Frame], rest_s: float = 0.0) -> list[Frame]:
     """One turn, with a second of rest before it and three after."""
     frames = rest(LEAD_S)
     for each in signs:
@@ -58,7 +59,7 @@ def spliced(*signs, rest_s=0.0):
     return filmed(frames + rest(3))
 
 
-def without_hands(frames, hands=kp.HANDS):
+def without_hands(frames: Iterable[Frame], hands: Iterable[slice] = kp.HANDS) -> list[Frame]:
     """As with gloves: the body's points stay."""
     result = []
     for frame in frames:

@@ -129,3 +129,13 @@ def decisions(events: Iterable[Event], *actions: Action) -> list[Decision]:
 
 def finals(events: Iterable[Event]) -> list[Translation]:
     return [event for event in events if isinstance(event, Translation) and event.final]
+
+
+def words_by_side(frames: list[Frame]) -> list[list[str]]:
+    """The final translations in observer mode: of the left half's signers, and of the right's."""
+    places = {s.id: float(s.points[kp.SHOULDERS, 0].mean()) for f in frames for s in f.signers}
+    said = finals(converse(frames, mode="observer"))
+    return [
+        [f.reading.text for f in said if (places[f.signer] > 0.5) == right]
+        for right in (False, True)
+    ]

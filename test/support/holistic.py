@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 from mediapipe.python.solutions.holistic import Holistic
 
-from benchmarks.footage import CACHE, Clip, read_clip
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Points
+from sign_turntaking.perception.hand_state import REST_DEPTH
+from sign_turntaking.words.segments import utterance_of
+from test.support.footage import CACHE, Clip, read_clip
 
 
 def run_holistic(clip: Clip) -> tuple[Points, float]:
@@ -36,3 +38,13 @@ def cached_holistic(video: Path) -> Points:
         path.parent.mkdir(parents=True, exist_ok=True)
         np.save(path, points)
     return np.load(path)
+
+
+def compare_hands(points: Points, reference: Points, aspect: float) -> tuple[int, Points]:
+    """How many hands Holistic finds above the waist, and how far off we are on those we find."""
+    ours = points.copy()
+    ours[:, kp.BODY] = reference[:, kp.BODY]  # both are measured from Holistic's shoulders
+    ours, theirs = (utterance_of(each, aspect).hands for each in (ours, reference))
+    wanted = (theirs[..., 0, 3] > 0) & (theirs[..., 0, 1] < REST_DEPTH)
+    both = wanted & (ours[..., 0, 3] > 0)
+    return int(wanted.sum()), np.linalg.norm((ours - theirs)[both][..., :2], axis=-1)

@@ -1,10 +1,19 @@
 """A few of WLASL's clips as a corpus of their own, since reading all takes long."""
 
+from collections.abc import Iterable
+from pathlib import Path
 
-def write_subset(sign_data, folder, glosses, split=None, count=None):
+
+def write_subset(
+    sign_data: Path,
+    folder: Path,
+    glosses: Iterable[str],
+    split: str | None = None,
+    count: int | None = None,
+) -> Path:
     source = sign_data / "wlasl_hands"
     header, *lines = (source / "index.csv").read_text().splitlines()
-    by_gloss = {gloss: [] for gloss in glosses}
+    by_gloss: dict[str, list[str]] = {gloss: [] for gloss in glosses}
     for line in lines:
         _, gloss, _, its_split, *_ = line.split(",")
         if gloss.upper() in by_gloss and split in (None, its_split):

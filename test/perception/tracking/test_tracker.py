@@ -5,13 +5,12 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks import footage
-from benchmarks.holistic import run_holistic
-from benchmarks.tracking import compare_hands
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import Action, Pictures
 from sign_turntaking.parameters import TrackerSettings
 from sign_turntaking.perception.tracking.tracker import Tracker
+from test.support import footage
+from test.support.holistic import compare_hands, run_holistic
 
 
 def follow(tracker, clip):

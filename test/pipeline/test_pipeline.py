@@ -2,8 +2,6 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks import footage
-from benchmarks.words import words_by_side
 from sign_turntaking.core.events import (
     Action,
     Decision,
@@ -18,8 +16,8 @@ from sign_turntaking.perception.scene import Scene
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.sources import with_holds
 from sign_turntaking.words.stage import TranslationStage
-from test import puppet
-from test.puppet import holding, lowering, resting, signing
+from test.support import footage, puppet
+from test.support.puppet import holding, lowering, resting, signing
 
 TURN = resting(1) + signing(1) + lowering() + resting(1.5)
 
@@ -53,7 +51,7 @@ def test_each_intel_video_gives_one_claim_after_its_sign_and_one_final_translati
 
 def test_side_by_side_each_word_goes_to_its_signer(clip, tracker):
     pictures = footage.held(footage.side_by_side(clip("please"), clip("learn")), 1.5)
-    assert words_by_side([tracker.process(p.t, *p.images) for p in pictures]) == [
+    assert footage.words_by_side([tracker.process(p.t, *p.images) for p in pictures]) == [
         ["please"],
         ["learn"],
     ]

@@ -1,20 +1,20 @@
 """A few of the PHOENIX videos as a corpus, and tiny models that learn them by heart."""
 
 from pathlib import Path
+from typing import Any
 
 import yaml
 
+from test.support.checkout import CONFIGS
 from training.common.index_tables import read_table
 from training.common.result_tables import write_csv
 
-CONFIGS = Path(__file__).parents[2] / "training/configs"
 
-
-def write_config(sign_data, folder):
+def write_config(sign_data: Path, folder: Path) -> tuple[Path, dict[Path, str]]:
     """Returns the config, and the training clips' sentences by video."""
     source = sign_data / "phoenix/videos"
     rows = sorted(read_table(source / "index.csv", ["path"]), key=lambda row: int(row["frames"]))
-    chosen = []
+    chosen: list[Any] = []
     for split, count in {"train": 4, "dev": 1, "test": 1}.items():
         (folder / split).symlink_to(source / split)
         chosen += [r for r in rows if r["path"].startswith(split) and int(r["frames"]) > 40][:count]

@@ -1,0 +1,1 @@
+"""What the tests share, and lend to the benchmarks: footage, synthetic inputs, a node harness."""
