@@ -44,9 +44,17 @@ install(
   DIRECTORY sign_turntaking sign_translation
   DESTINATION ${PYTHON_INSTALL_DIR}
   PATTERN "__pycache__" EXCLUDE
-  PATTERN "definitions" EXCLUDE)
+  PATTERN "definitions" EXCLUDE
+  PATTERN "mediapipe_files" EXCLUDE)
 install(DIRECTORY msg/ DESTINATION ${PYTHON_INSTALL_DIR}/sign_turntaking/recordings/definitions)
 install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME} PATTERN "__pycache__" EXCLUDE)
+
+# The tracker's networks go into the build folder, since the source folder may be read-only.
+set(networks ${PROJECT_BINARY_DIR}/mediapipe_files)
+add_custom_target(fetch_networks ALL
+  COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/fetch_networks.py ${networks}
+  VERBATIM)
+install(DIRECTORY ${networks} DESTINATION ${PYTHON_INSTALL_DIR}/sign_turntaking/perception/tracking)
 
 function(install_program name module)
   file(CONFIGURE OUTPUT programs/${name} @ONLY

@@ -14,8 +14,8 @@
   <depend>sensor_msgs</depend>
   <depend>std_msgs</depend>
 
-  <!-- The Python libraries come from requirements.txt. rosdep's pip keys take the newest
-       MediaPipe, which no longer holds the networks. -->
+  <!-- The Python libraries come from requirements.txt, into a venv. rosdep has no key for some of
+       them, and its pip keys ignore versions and install into the system. -->
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>

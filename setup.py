@@ -1,21 +1,61 @@
 """Installs the parts that need no ROS. colcon builds from CMakeLists.txt instead."""
 
+import subprocess
+import sys
 from pathlib import Path
 
-from setuptools import find_packages, setup
+from setuptools import Command, find_packages, setup
+from setuptools.command.build import build
+
+NETWORKS = Path("sign_turntaking/perception/tracking/mediapipe_files")
+
+
+class FetchNetworks(Command):
+    """Puts MediaPipe's networks into the wheel or, for an editable install, into the checkout.
+
+    It is a step of its own because an editable install ignores the errors of a custom `build_py`.
+    """
+
+    editable_mode = False
+
+    def initialize_options(self) -> None:
+        self.build_lib = None
+
+    def finalize_options(self) -> None:
+        self.set_undefined_options("build_py", ("build_lib", "build_lib"))
+
+    def run(self) -> None:
+        folder = NETWORKS if self.editable_mode else self.build_lib / NETWORKS
+        if subprocess.run([sys.executable, "fetch_networks.py", folder], check=False).returncode:
+            sys.exit(1)  # the script has said why
+
+    def get_output_mapping(self) -> dict[str, str]:
+        """The files that a strict editable install links to."""
+        return {str(self.build_lib / file): str(file) for file in NETWORKS.glob("*")}
+
+
+class Build(build):
+    sub_commands = (*build.sub_commands, ("fetch_networks", None))
+
+
+def requirements() -> list[str]:
+    lines = Path(__file__).with_name("requirements.txt").read_text().splitlines()
+    return [line for line in lines if not line.startswith(("#", "-"))]
+
 
 setup(
     name="sign_turntaking",
     version="0.1.0",
     description="Turn-taking and translation for a robot that converses with someone who signs",
     license="Apache-2.0",
-    python_requires=">=3.10,<3.13",
+    python_requires=">=3.10",
     packages=find_packages(include=["sign_turntaking*", "sign_translation*"]),
     package_data={
         "sign_turntaking": ["models/*/*", "demo/*", "recordings/definitions/*", "evaluation/*.html"]
     },
-    install_requires=Path(__file__).with_name("requirements.txt").read_text().splitlines(),
+    install_requires=requirements(),
     extras_require={
+        "baseline": ['mediapipe>=0.10.18,<=0.10.21; python_version < "3.13"'],
         "pictures": ["transformers>=4.48"],
         "training": [
             "ijson>=3.2",
@@ -39,5 +79,6 @@ setup(
             "types-requests",
         ],
     },
+    cmdclass={"build": Build, "fetch_networks": FetchNetworks},
     entry_points={"console_scripts": ["sign-turntaking = sign_turntaking.cli:main"]},
 )

@@ -5,14 +5,16 @@ Each check imports what it needs, since a failed import is one of the things tha
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from importlib import import_module, metadata
+from importlib import import_module
 from pathlib import Path
 
 from sign_translation.common.errors import InputError
 from sign_turntaking.parameters import Parameters
 
-_MEDIAPIPE = "pip install 'mediapipe>=0.10.18,<=0.10.21'"
 _REINSTALL = "install the package again, into a venv of its own"
+_MEND_OPENCV = (
+    "sudo apt install libgl1 libglib2.0-0, and keep one OpenCV package, built for this NumPy"
+)
 _NEEDS_NO_ROS = "run, demo, evaluate and teach work without"
 
 
@@ -23,9 +25,9 @@ class _AbsentError(Exception):
 def diagnose(settings: Parameters, namespace: str) -> bool:
     """Print a line for each finding, and say whether all is well."""
     checks: dict[str, tuple[Callable[[], Iterable[str]], str]] = {
-        "NumPy": (_numpy, "pip install 'numpy>=1.24,<2'"),
-        "OpenCV": (_opencv, "sudo apt install libgl1 libglib2.0-0, and keep one OpenCV package"),
-        "MediaPipe": (partial(_tracker, settings), _MEDIAPIPE),
+        "NumPy": (partial(_version, "numpy"), _REINSTALL),
+        "OpenCV": (partial(_version, "cv2"), _MEND_OPENCV),
+        "Tracker": (partial(_tracker, settings), _REINSTALL),
         "Models": (partial(_models, settings), _REINSTALL),
         "Taught": (partial(_taught, settings), "move that file away, and teach its word again"),
         "ROS": (_ros, "build the package with the Python of your ROS, and source the workspace"),
@@ -45,24 +47,18 @@ def diagnose(settings: Parameters, namespace: str) -> bool:
     return well
 
 
-def _numpy() -> Iterator[str]:
-    version = import_module("numpy").__version__
-    if not version.startswith("1."):
-        raise ValueError(f"{version} does not work with MediaPipe or with ROS's messages")
-    yield version
-
-
-def _opencv() -> Iterator[str]:
-    yield import_module("cv2").__version__
+def _version(module: str) -> Iterator[str]:
+    yield import_module(module).__version__
 
 
 def _tracker(settings: Parameters) -> Iterator[str]:
     import numpy as np
 
+    from sign_turntaking.perception.tracking.network_files import MEDIAPIPE_VERSION
     from sign_turntaking.perception.tracking.tracker import Tracker
 
     Tracker(settings).process(0.0, np.zeros((64, 64, 3), np.uint8))
-    yield f"{metadata.version('mediapipe')}, and its networks run"
+    yield f"the networks of MediaPipe {MEDIAPIPE_VERSION} run"
 
 
 def _models(settings: Parameters) -> Iterator[str]:
@@ -90,7 +86,7 @@ def _ros() -> Iterator[str]:
         if error.name != "rclpy":
             raise
         raise _AbsentError(
-            f"for the nodes, source /opt/ros/jazzy/setup.bash; {_NEEDS_NO_ROS}"
+            f"for the nodes, source your ROS 2 and your workspace; {_NEEDS_NO_ROS}"
         ) from None
     import_module("sign_turntaking.msg").Signers.__class__.__import_type_support__()
     yield f"{rclpy.get_rmw_implementation_identifier()}, with the package's messages"

@@ -31,6 +31,10 @@ def _interrupt() -> None:
     raise KeyboardInterrupt
 
 
+def _is_from_ros(module: str) -> bool:
+    return module in _ROS_MODULES or module.endswith(("_msgs", "_interfaces"))
+
+
 def run_main(module: str) -> None:
     """For an installed executable. The slow import is covered too, since Ctrl-C may come then."""
     run_app(lambda: import_module(module).main())
@@ -52,15 +56,11 @@ def run_app(program: Callable[[], object]) -> None:
     except OSError as error:
         cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
     except ModuleNotFoundError as error:
-        if error.name not in _ROS_MODULES and not str(error.name).endswith(
-            ("_msgs", "_interfaces")
-        ):
+        if not _is_from_ros(str(error.name)):
             raise
         cause = (
-            f"this command needs ROS 2 and the package's messages, but {error.name} is missing; "
-            "source your ROS workspace, or run `make setup` in a checkout"
+            f"this command needs {error.name}, a ROS 2 package that is missing; install or build "
+            "it, and source its workspace (docs/robot.md shows how, also without a robot)"
         )
-        if error.name == "hri_msgs":
-            cause = "the ROS4HRI bridge needs hri_msgs; install it, and source its workspace"
     print(f"error: {' '.join(cause.splitlines())}", file=sys.stderr)
     sys.exit(BAD_INPUT)

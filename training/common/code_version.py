@@ -4,11 +4,9 @@ import ast
 import hashlib
 from collections.abc import Iterator
 from functools import cache
-from importlib import metadata
 from pathlib import Path
 
 _ROOT = Path(__file__).parents[2]
-_LIBRARIES = ("mediapipe",)  # its package holds the tracker's networks
 
 
 @cache
@@ -16,6 +14,7 @@ def code_version(module: str, root: Path = _ROOT) -> str:
     """A digest of a module and of all that it imports from `root`, directly or not.
 
     Comments, docstrings and layout do not count, since tracking a corpus anew can take hours.
+    The tracker's networks count, since its module `network_files` holds their hashes.
     """
     code: dict[Path, str] = {}
     pending = [_file_of(module, root)]
@@ -26,8 +25,7 @@ def code_version(module: str, root: Path = _ROOT) -> str:
         tree = ast.parse(file.read_bytes())
         code[file] = _without_docstrings(tree)
         pending += _imported_files(tree, root)
-    versions = [each.version for name in _LIBRARIES for each in metadata.distributions(name=name)]
-    return hashlib.sha256(repr((sorted(code.values()), versions)).encode()).hexdigest()[:12]
+    return hashlib.sha256(repr(sorted(code.values())).encode()).hexdigest()[:12]
 
 
 def _file_of(module: str, root: Path) -> Path | None:

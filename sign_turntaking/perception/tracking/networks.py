@@ -1,7 +1,6 @@
 """MediaPipe's networks, taken from its wheel and run by OpenVINO."""
 
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from queue import SimpleQueue
 
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.image import Image
 from sign_turntaking.parameters import TrackerSettings
+from sign_turntaking.perception.tracking import network_files
 from sign_turntaking.perception.tracking.quantise import quantise
 from sign_turntaking.perception.tracking.regions import Region
 from sign_turntaking.perception.tracking.runtime import ov
@@ -77,13 +77,11 @@ class Networks:
         # Without VNNI, products of 8-bit integers overflow or are no faster.
         if chosen in ("auto", "int8") and _cpu_has("avx512_vnni", "avx_vnni"):
             hand = "int8"
-        self.detector = Network("pose_detection/pose_detection", 2, 1, rough, centred=True)
-        self.body = Network("pose_landmark/pose_landmark_full", 2, threads, exact)
-        self.hand_finder = Network("holistic_landmark/hand_recrop", 1, threads, rough)
-        self.hand = Network("hand_landmark/hand_landmark_full", 2, threads, hand)
-        self.face = (
-            Network("face_landmark/face_landmark", 2, threads, exact) if settings.face else None
-        )
+        self.detector = Network("pose_detection", 2, 1, rough, centred=True)
+        self.body = Network("pose_landmark_full", 2, threads, exact)
+        self.hand_finder = Network("hand_recrop", 1, threads, rough)
+        self.hand = Network("hand_landmark_full", 2, threads, hand)
+        self.face = Network("face_landmark", 2, threads, exact) if settings.face else None
 
 
 def _cpu_has(*flags: str) -> bool:
@@ -98,12 +96,10 @@ def _core() -> ov.Core:
 
 
 def _model_file(name: str) -> Path:
-    # Found without importing MediaPipe, which would cost a second and much memory.
-    package = find_spec("mediapipe")
-    if package is not None and package.origin is not None:
-        path = Path(package.origin).parent / "modules" / f"{name}.tflite"
-        if path.is_file():
-            return path
-    raise InputError(
-        f"MediaPipe's {name}.tflite is not installed; pip install 'mediapipe>=0.10.18,<=0.10.21'"
-    )
+    file = network_files.FOLDER / f"{name}.tflite"
+    if not network_files.is_intact(file):
+        raise InputError(
+            f"{file}: missing or damaged; install the package again, or run "
+            "`python fetch_networks.py` in a checkout"
+        )
+    return file
