@@ -2,10 +2,13 @@
 PYTHON ?= python3
 VENV := $(CURDIR)/.venv
 BIN := $(VENV)/bin
+INSTALL := "$(BIN)/pip" install -q -c constraints.txt
+CPU_TORCH := $(shell grep '^torch==' constraints.txt)+cpu
+CPU_TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 
 .PHONY: demo test setup clean
 
-demo: setup
+demo: .venv/built
 	"$(BIN)/sign-turntaking" demo --live
 
 test: setup
@@ -15,12 +18,26 @@ test: setup
 	"$(BIN)/lint-imports" --no-cache
 	"$(BIN)/pytest"
 
-setup: .venv/built
+setup: .venv/built .venv/extras
 
-.venv/installed: setup.py requirements.txt requirements-ros-wheels.txt constraints.txt
+# PyPI's torch brings several GB of CUDA. Without a GPU, the CPU build is sought in pip's own
+# sources and then in PyTorch's index.
+.venv/torch: constraints.txt
 	$(PYTHON) -m venv .venv
 	@echo "Installing the libraries, which takes a few minutes."
-	"$(BIN)/pip" install -q -c constraints.txt -r requirements-ros-wheels.txt -e '.[training,test]'
+	@nvidia-smi -L > /dev/null 2>&1 \
+		|| $(INSTALL) --no-deps $(CPU_TORCH) 2> /dev/null \
+		|| $(INSTALL) --no-deps $(CPU_TORCH) --retries 1 --index-url $(CPU_TORCH_INDEX) 2> /dev/null \
+		|| echo "No CPU build of torch is within reach, so the larger default build is used."
+	touch $@
+
+.venv/installed: .venv/torch setup.py requirements.txt requirements-ros-wheels.txt \
+		sign_turntaking/perception/tracking/network_files.py
+	$(INSTALL) -r requirements-ros-wheels.txt -e .
+	touch $@
+
+.venv/extras: .venv/installed
+	$(INSTALL) -e '.[training,test,baseline]'
 	touch $@
 
 # The checkout comes first on Python's path and the build second, which adds the messages. The

@@ -16,6 +16,10 @@ from sign_turntaking.perception.tracking.quantise import quantise
 from sign_turntaking.perception.tracking.regions import Region
 from sign_turntaking.perception.tracking.runtime import ov
 
+# OpenCV's numbers for CPU features, which its Python module does not name.
+_AVX512_VNNI = 23
+_AVX_VNNI = 28  # false in releases that do not know it, such as 4.11
+
 
 class Network:
     """One network, which up to `threads` callers may run at once, each on one core."""
@@ -71,11 +75,11 @@ class Networks:
     def __init__(self, settings: TrackerSettings) -> None:
         chosen, threads = settings.precision, settings.threads
         exact = rough = hand = "f32"
-        if chosen == "bf16" or (chosen == "auto" and _cpu_has("avx512_bf16")):
+        if chosen == "bf16" or (chosen == "auto" and _has_bf16()):
             rough = hand = "bf16"
             exact = "bf16" if chosen == "bf16" else "f32"
         # Without VNNI, products of 8-bit integers overflow or are no faster.
-        if chosen in ("auto", "int8") and _cpu_has("avx512_vnni", "avx_vnni"):
+        if chosen in ("auto", "int8") and _has_vnni():
             hand = "int8"
         self.detector = Network("pose_detection", 2, 1, rough, centred=True)
         self.body = Network("pose_landmark_full", 2, threads, exact)
@@ -84,9 +88,13 @@ class Networks:
         self.face = Network("face_landmark", 2, threads, exact) if settings.face else None
 
 
-def _cpu_has(*flags: str) -> bool:
-    info = Path("/proc/cpuinfo")
-    return info.exists() and not set(info.read_text().split()).isdisjoint(flags)
+def _has_bf16() -> bool:
+    return "BF16" in _core().get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+
+
+def _has_vnni() -> bool:
+    """OpenVINO lists INT8 for every CPU, so OpenCV is asked."""
+    return cv2.checkHardwareSupport(_AVX512_VNNI) or cv2.checkHardwareSupport(_AVX_VNNI)
 
 
 @cache

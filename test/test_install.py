@@ -1,0 +1,101 @@
+"""How the tracker's networks get into an install. `.ci/installs` runs the installs themselves."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+
+from sign_translation.common.errors import InputError
+from sign_turntaking.parameters import TrackerSettings
+from sign_turntaking.perception.tracking import network_files
+from sign_turntaking.perception.tracking.networks import Networks
+from training.common.code_version import code_version
+
+ROOT = Path(__file__).parents[1]
+PINS = "sign_turntaking/perception/tracking/network_files.py"
+WHEEL = "mediapipe-0.10.21-cp312-cp312-manylinux_2_28_x86_64.whl"
+
+
+def contents(folder):
+    return {file.name: file.read_bytes() for file in folder.iterdir()}
+
+
+def write_wheel(folder, files):
+    info = "mediapipe-0.10.21.dist-info"
+    with ZipFile(folder / WHEEL, "w") as wheel:
+        wheel.writestr(
+            f"{info}/METADATA", "Metadata-Version: 2.1\nName: mediapipe\nVersion: 0.10.21\n"
+        )
+        wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\n")
+        for name, data in files.items():
+            wheel.writestr(f"mediapipe/modules/{name}", data)
+
+
+@pytest.fixture
+def fetch(tmp_path):
+    """Runs the script in a checkout without networks. pip's only source is `tmp_path`."""
+    for name in ("fetch_networks.py", PINS):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, tmp_path / name)
+    environment = os.environ | {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(tmp_path)}
+
+    def run(*arguments):
+        command = [sys.executable, tmp_path / "fetch_networks.py", *arguments]
+        return subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+
+    return run
+
+
+def test_a_local_wheel_serves_once_and_the_checkout_after_that(tmp_path, fetch):
+    wanted = contents(network_files.FOLDER)
+    write_wheel(tmp_path, wanted | {"other.tflite": b"not needed"})
+    assert fetch().returncode == 0
+    (tmp_path / WHEEL).unlink()
+
+    build = tmp_path / "build"
+    build.mkdir()
+    (build / "hand_recrop.tflite").write_bytes(b"cut off")
+    assert fetch(build).returncode == 0
+    assert contents(build) == wanted
+    assert b"Apache License" in wanted["LICENSE"]
+
+
+def test_a_wheel_with_another_network_is_refused(tmp_path, fetch):
+    write_wheel(tmp_path, contents(network_files.FOLDER) | {"hand_recrop.tflite": b"another"})
+    result = fetch(tmp_path / "build")
+    assert result.returncode == 1
+    assert "hand_recrop.tflite is missing or has the wrong SHA-256" in result.stderr
+    assert not (tmp_path / "build").exists()
+
+
+def test_without_a_wheel_the_build_says_how_to_get_one(fetch):
+    result = fetch()
+    assert result.returncode == 1
+    assert "pip download mediapipe==0.10.21" in result.stderr
+
+
+def test_the_tracker_refuses_a_damaged_network(tmp_path, monkeypatch):
+    (tmp_path / "pose_detection.tflite").write_bytes(b"cut off")
+    monkeypatch.setattr(network_files, "FOLDER", tmp_path)
+    with pytest.raises(InputError, match=r"pose_detection\.tflite: missing or damaged"):
+        Networks(TrackerSettings())
+
+
+def test_another_network_renews_the_cache_of_keypoints(tmp_path):
+    for package in ("training", "sign_turntaking", "sign_translation"):
+        left_out = shutil.ignore_patterns("models", "*.pyc", "*.tflite")
+        shutil.copytree(ROOT / package, tmp_path / package, ignore=left_out)
+    cache = "training.common.tracked_videos"
+    before = code_version.__wrapped__(cache, tmp_path)
+    pins = (ROOT / PINS).read_text()
+    (tmp_path / PINS).write_text(pins.replace(network_files.SHA256["hand_recrop.tflite"], "0" * 64))
+    assert code_version.__wrapped__(cache, tmp_path) != before
+
+
+def test_rosdep_is_asked_for_no_pip_package():
+    assert not re.search(r"depend>[^<]*(-pip|mediapipe|opencv)", (ROOT / "package.xml").read_text())
