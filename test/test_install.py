@@ -5,7 +5,6 @@ import re
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -14,9 +13,9 @@ from sign_translation.common.errors import InputError
 from sign_turntaking.parameters import TrackerSettings
 from sign_turntaking.perception.tracking import network_files
 from sign_turntaking.perception.tracking.networks import Networks
+from test.support.checkout import ROOT
 from training.common.code_version import code_version
 
-ROOT = Path(__file__).parents[1]
 PINS = "sign_turntaking/perception/tracking/network_files.py"
 WHEEL = "mediapipe-0.10.21-cp312-cp312-manylinux_2_28_x86_64.whl"
 
