@@ -77,7 +77,7 @@ def demo(
     from sign_turntaking.core.bundled import DEMO_BAG
     from sign_turntaking.parameters import Parameters
 
-    folders = (Path("out/demo" + f"-{number}" * (number > 1)) for number in count(1))
+    folders = (Path(f"out/demo-{number}" if number > 1 else "out/demo") for number in count(1))
     out = out or next(folder for folder in folders if not folder.exists())
     if live:
         from sign_turntaking.nodes.demo import run_demo

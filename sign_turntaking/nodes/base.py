@@ -56,7 +56,7 @@ class StageNode(LifecycleNode):
         return "no keypoints arrive; see the pose node"
 
     def warnings(self) -> Iterable[str]:
-        return ["cannot keep up with its input"] * (self.health.busy_share > 0.95)
+        return ["cannot keep up with its input"] if self.health.busy_share > 0.95 else []
 
     def start(self) -> None:
         """Configure and activate, unless `autostart` is off."""

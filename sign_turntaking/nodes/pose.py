@@ -60,9 +60,8 @@ class PoseNode(StageNode):
             return f"no images: nobody publishes {camera.topic}"
         if not camera.offered:
             return f"no images: {camera.topic} carries {camera.publishers[0].topic_type}"
-        return f"no images arrive on {camera.topic}" + f"; {TRANSPORT_REMEDY}" * (
-            not camera.reliable
-        )
+        silence = f"no images arrive on {camera.topic}"
+        return silence if camera.reliable else f"{silence}; {TRANSPORT_REMEDY}"
 
     def warnings(self) -> Iterator[str]:
         health = self.health

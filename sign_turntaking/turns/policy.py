@@ -5,13 +5,11 @@ from typing import NamedTuple
 
 from sign_turntaking.core.events import Action, Decision, Holder, Turn
 from sign_turntaking.core.keypoints import Hands
-from sign_turntaking.parameters import Mode, PolicySettings, Timing
+from sign_turntaking.parameters import Mode, PolicySettings
 from sign_turntaking.perception.activity import Activity
+from sign_turntaking.turns.turn_end import needs_repair, turn_end_reason
 
 _BACKCHANNEL_REST_S = 0.15
-_SHORT_TURN_S, _LONG_TURN_S = 3.0, 15.0
-_MISSED_END_S = 0.8  # unseen for so long, signs may have been made on the way to rest
-_MISSED_SIGN_S, _MISSED_SHARE = 0.6, 0.1  # with more than both unseen, little is left to read
 _FINISHED_S = 0.6  # someone who has rested so long no longer needs the floor
 
 
@@ -34,31 +32,6 @@ class Moment(NamedTuple):
 
 _LOST = "the signing was lost from view"
 _UNSEEN = Cue(Hands.UNSEEN, 1.0, may_begin=False)
-
-
-def turn_end_reason(activity: Activity, p_more: float, timing: Timing) -> str | None:
-    """Why this pause ends the turn, if it does. Moving and unseen hands never do."""
-    # Someone who is telling a story lets their hands fall for a moment and goes on.
-    length = (activity.end - activity.start - _SHORT_TURN_S) / (_LONG_TURN_S - _SHORT_TURN_S)
-    extra_s = timing.long_turn_extra_s * min(max(length, 0.0), 1.0)
-    if activity.moving:
-        return None
-    if activity.hands == Hands.LOWERING and p_more < timing.lowering_threshold and not extra_s:
-        return "the hands are falling and no more signing is projected"
-    if activity.hands == Hands.RESTING:
-        if activity.rested_s >= timing.min_rest_s + extra_s and p_more < timing.rest_threshold:
-            return "the hands are at rest and no more signing is projected"
-        if activity.rested_s >= timing.rest_timeout_s + extra_s:
-            return "the hands have stayed at rest"
-    if activity.still_s >= timing.hold_timeout_s:
-        return "the hands have stayed still"
-    return None
-
-
-def needs_repair(activity: Activity) -> bool:
-    """Whether so much of a turn went unseen that the robot should ask for it again."""
-    bearable_s = max(_MISSED_SIGN_S, _MISSED_SHARE * (activity.end - activity.start))
-    return activity.unseen_end_s >= _MISSED_END_S or activity.unseen_total_s > bearable_s
 
 
 class Policy:
@@ -133,8 +106,10 @@ class Policy:
         self._partner = partner
         decisions = []
         for turn in list(self._turns.values()):
-            done = self._activities[turn.signer].rested_s >= _FINISHED_S or turn.signer not in cues
-            if turn.signer != partner and not (done and self._activities[partner].moving):
+            gone = turn.signer not in cues
+            done = gone or self._activities[turn.signer].rested_s >= _FINISHED_S
+            ends_by_itself = done and self._activities[partner].moving
+            if turn.signer != partner and not ends_by_itself:
                 repair = Decision(t, Action.REPAIR, "the robot has another partner", turn)
                 decisions.append(self._close(repair))
         return decisions

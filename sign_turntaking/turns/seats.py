@@ -40,5 +40,6 @@ class Seats:
         if seated is None:
             return frame.t - self._seen_at[seat] > _KEEPS_SEAT_S
         idle = frame.t - self._moved_at[seat] > _IDLE_S and seated.hands != Hands.MOVING
-        misplaced = seated.camera != newcomer.camera == seat
-        return misplaced or (idle and newcomer.hands == Hands.MOVING and None not in self._seated)
+        misplaced = newcomer.camera == seat and seated.camera != seat
+        crowded = None not in self._seated
+        return misplaced or (idle and crowded and newcomer.hands == Hands.MOVING)

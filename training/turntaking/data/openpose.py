@@ -96,9 +96,9 @@ def _keep_largest(pixels: dict[int, Points], frame: int, person: dict[str, list[
     for name, part in OPENPOSE_PARTS.items():
         size = 3 * (part.stop - part.start)
         values = person.get(name, [])[:size]  # some files repeat an array within itself
-        parts[name] = np.array(values if len(values) == size else [0] * size, np.float32).reshape(
-            -1, 3
-        )
+        if len(values) < size:
+            values = [0.0] * size
+        parts[name] = np.array(values, np.float32).reshape(-1, 3)  # (points, 3)
     points = from_openpose(
         {name: np.nan_to_num(part, posinf=0, neginf=0) for name, part in parts.items()}
     )
