@@ -1,1 +1,12 @@
 """What every stage shares: the keypoint layout, the events, time, and the bundled files."""
+
+__all__ = [
+    "bundled",
+    "camera_pair",
+    "events",
+    "image",
+    "keypoints",
+    "resampling",
+    "stamps",
+    "stop_signals",
+]

@@ -3,3 +3,15 @@
 `stage` is the way in. `tracking` finds the points, `scene` adds the hand states and the partner,
 and `activity`, `coverage` and `framing` follow a signer over time for the later stages.
 """
+
+__all__ = [
+    "activity",
+    "coverage",
+    "crops",
+    "framing",
+    "hand_state",
+    "partner",
+    "scene",
+    "stage",
+    "tracking",
+]

@@ -2,3 +2,16 @@
 
 `sources.open_recording` reads any recording as what the pipeline takes.
 """
+
+__all__ = [
+    "bag",
+    "bag_writer",
+    "elan",
+    "layouts",
+    "people",
+    "pose_file",
+    "sources",
+    "tiers",
+    "unpacking",
+    "video",
+]

@@ -2,3 +2,5 @@
 
 `stage` is the way in. It asks the `projection`, and the `policy` decides.
 """
+
+__all__ = ["policy", "projection", "stage"]

@@ -2,3 +2,5 @@
 
 `stage` is the way in. It cuts `segments`, and has `sign_translation` read them.
 """
+
+__all__ = ["example_checks", "example_cutter", "segments", "stage"]

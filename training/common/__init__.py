@@ -1,1 +1,12 @@
 """What both experiments share: configs, the training loop, caches and tables."""
+
+__all__ = [
+    "code_version",
+    "config",
+    "engine",
+    "hashes",
+    "index_tables",
+    "process_pool",
+    "result_tables",
+    "tracked_videos",
+]

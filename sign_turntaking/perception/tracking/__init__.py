@@ -3,3 +3,5 @@
 `tracker` is the way in. It runs the `networks` on regions that `detector`, `body`, `hands` and
 `face` choose, and `people` keeps the ids.
 """
+
+__all__ = ["face", "network_files", "regions", "tracker"]

@@ -3,3 +3,5 @@
 `states` is the 256-way label, `features` the input, `network` the paper's transformer,
 `model` a trained one with its card, and `streaming` runs it frame by frame.
 """
+
+__all__ = ["features", "model", "network", "projector", "states", "streaming"]
