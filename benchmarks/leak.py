@@ -14,11 +14,11 @@ from test.support import footage
 from training.common.index_tables import read_table
 from training.common.result_tables import Row, write_csv
 from training.experiments import Experiment
+from training.translation.data.tracking_table import POINT_COLUMNS
 from training.translation.pictures import LOOKS
 
 _CONFIG = Path("training/configs/senses_miniature.yaml")
 _SEEDS = (1, 2, 3)
-_POINTS = [f"{point}_{axis}" for point in ("nose", "left", "right") for axis in "xy"]
 
 
 def measure() -> dict[str, Any]:
@@ -47,7 +47,7 @@ def _write_copies(folder: Path) -> None:
         write_csv(folder / f"{name}.csv", list(clips[0]), chosen)
         # Only the whole frame is read, so any positions will do, and no tracker is needed.
         tracking = [
-            {"clip": clip["path"], "frame": frame} | dict.fromkeys(_POINTS, 100)
+            {"clip": clip["path"], "frame": frame} | dict.fromkeys(POINT_COLUMNS, 100)
             for clip in chosen
             for frame in range(clip["frames"])
         ]

@@ -11,9 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from sign_translation.inputs.features import KeypointSpec
 from sign_translation.inputs.utterance import MIN_FRAMES, Utterance, raised
-from sign_translation.kinds import Translator
+from sign_translation.kinds import load_reader
 from sign_translation.sentences.metrics import word_error_rate
 from sign_translation.signs.reader import SignReader
 from sign_turntaking.core.bundled import find_model
@@ -37,36 +36,36 @@ _SEQUENCES = 300
 def top_100(model: str = "asl", split: str = "test") -> dict[str, Any]:
     hundred = wlasl.subset(footage.data() / "wlasl_hands", "in_100")
     clips = [clip for clip in _clips(split) if clip.glosses[0] in hundred]
-    translator = Translator.load(find_model(model))
+    reader = _recogniser(find_model(model))
     return {
         "clips": len(clips),
-        "among_its_vocabulary": _right(translator, clips),
-        "among_the_100": _right(_reporting(translator, hundred), clips),
+        "among_its_vocabulary": _right(reader, clips),
+        "among_the_100": _right(_reporting(reader, hundred), clips),
     }
 
 
 def from_video(model: str = "asl", split: str = "test") -> dict[str, Any]:
     """With all 1,000 signs reported: the same clips as stored keypoints, and as videos."""
-    translator = Translator.load(find_model(model))
-    translator = _reporting(translator, set(translator.card.classes))
+    reader = _recogniser(find_model(model))
+    reader = _reporting(reader, set(reader.card.classes))
     stored = {clip.name: clip for clip in _clips(split)}
     videos = {v: stored[v.stem] for v in footage.wlasl_videos(split) if v.stem in stored}
     cutter, tracked = ExampleCutter(PipelineSettings(threads=1)), []
     for video, clip in videos.items():
-        signs = cutter.signs(video.name, footage.held(footage.read_clip(video), 0.5))
-        glosses = [gloss for sign in signs for gloss in translator.translate(sign).glosses]
+        signs = cutter.from_recording(video.name, footage.held(footage.read_clip(video), 0.5))
+        glosses = [gloss for sign in signs for gloss in reader.read(sign).glosses]
         tracked.append(tuple(glosses) == clip.glosses)
-    right = _right(translator, list(videos.values()))
+    right = _right(reader, list(videos.values()))
     return {"clips": len(videos), "stored": right, "tracked": fmean(tracked)}
 
 
 def sequences(model: str = "asl", split: str = "test") -> dict[str, Any]:
     """Composed: 2 to 5 different signs of one signer, with their rises and falls cut out or not."""
-    translator = Translator.load(find_model(model))
+    reader = _recogniser(find_model(model))
     pools = defaultdict(list)
     for clip in _clips(split):
-        utterance = raised(_utterance(clip), KeypointSpec().rest_depth)[0]
-        if clip.glosses[0] in translator.card.vocabulary and len(utterance) >= MIN_FRAMES:
+        utterance = raised(_utterance(clip), reader.card.features.rest_depth)[0]
+        if clip.glosses[0] in reader.card.vocabulary and len(utterance) >= MIN_FRAMES:
             pools[clip.signer].append((clip.glosses[0], utterance))
     choices = [pool for pool in pools.values() if len(pool) >= 5 for _ in pool]
     result = {}
@@ -80,7 +79,7 @@ def sequences(model: str = "asl", split: str = "test") -> dict[str, Any]:
                 start, end = extent(sign, rng, rise=rise, fall=fall, trim=0)
                 signs.append(sign.at(np.arange(round(start), round(end) + 1)))
             utterance, _ = concatenate(signs, rng.integers(2, 7, len(signs)).tolist())
-            said.append(gloss_line(translator.translate(utterance).glosses))
+            said.append(gloss_line(reader.read(utterance).glosses))
             meant.append(gloss_line([gloss for gloss, _ in chosen]))
         result[name] = word_error_rate(said, meant)
     return result
@@ -88,7 +87,7 @@ def sequences(model: str = "asl", split: str = "test") -> dict[str, Any]:
 
 def foreign() -> dict[str, Any]:
     """The share `understood` of movement that `asl` never learned to name."""
-    asl = Translator.load(find_model("asl"))
+    asl = load_reader(find_model("asl"))
     german = dgs30.read_clips(footage.data() / "dgs30")[::4]
     said = []
     for video in sorted((footage.data() / "intel/not_signing").glob("*.m*")):
@@ -96,7 +95,7 @@ def foreign() -> dict[str, Any]:
         events = footage.converse(frames)
         said += [e.reading for e in events if isinstance(e, Translation)]
     return {
-        "german_signs_by_asl": fmean(asl.translate(_utterance(c)).understood for c in german),
+        "german_signs_by_asl": fmean(asl.read(_utterance(c)).understood for c in german),
         "not_signing": {"read": len(said), "understood": sum(r.understood for r in said)},
     }
 
@@ -132,8 +131,7 @@ def teaching_german() -> dict[str, Any]:
 
 def many_taught(split: str = "test") -> dict[str, Any]:
     """The vocabulary's own signs, before and after 200 of `asl`'s distractors are taught."""
-    reader = Translator.load(find_model("asl")).reader
-    assert isinstance(reader, SignReader)
+    reader = _recogniser(find_model("asl"))
     own = [clip for clip in _clips(split) if clip.glosses[0] in reader.card.vocabulary]
     examples = defaultdict(list)
     for clip in _clips("train"):
@@ -157,8 +155,7 @@ def _taught(
     model: Path, shown: list[Clip], tried: list[Clip], others: list[Clip]
 ) -> dict[str, Any]:
     """In each round 20 signs are taught. They compete with each other and with the vocabulary."""
-    reader = Translator.load(model).reader
-    assert isinstance(reader, SignReader)
+    reader = _recogniser(model)
     own = [clip for clip in others if clip.glosses[0] in reader.card.vocabulary]
     signs, rng = sorted({clip.glosses[0] for clip in shown}), np.random.default_rng(0)
     outcomes = defaultdict(list)
@@ -179,6 +176,12 @@ def _taught(
     return {"clips": len(tried)} | {name: fmean(each) for name, each in outcomes.items() if each}
 
 
+def _recogniser(folder: Path) -> SignReader:
+    reader = load_reader(folder)
+    assert isinstance(reader, SignReader)
+    return reader
+
+
 def _clips(split: str) -> list[Clip]:
     return [c for c in _all_clips() if c.split == split]
 
@@ -193,18 +196,18 @@ def _utterance(clip: Clip) -> Utterance:
     return clip.source
 
 
-def _right(translator: Translator, clips: list[Clip]) -> float:
-    return fmean(translator.translate(_utterance(clip)).glosses == clip.glosses for clip in clips)
+def _right(reader: SignReader, clips: list[Clip]) -> float:
+    return fmean(reader.read(_utterance(clip)).glosses == clip.glosses for clip in clips)
 
 
-def _reporting(translator: Translator, glosses: set[str]) -> Translator:
+def _reporting(reader: SignReader, glosses: set[str]) -> SignReader:
     """The same network with another choice of which classes are its vocabulary."""
-    card = translator.card
+    card = reader.card
     order = sorted(range(len(card.classes)), key=lambda index: card.classes[index] not in glosses)
     names = tuple(card.classes[index] for index in order)
     count = len(glosses & set(names))
     card = card.model_copy(update={"vocabulary": names[:count], "distractors": names[count:]})
-    network, rows = copy.deepcopy(translator.network), [0, *(index + 1 for index in order)]
+    network, rows = copy.deepcopy(reader.network), [0, *(index + 1 for index in order)]
     for head in filter(None, (member.gloss_head for member in network.members)):
         head.load_state_dict({name: values[rows] for name, values in head.state_dict().items()})
-    return Translator(card, network)
+    return SignReader(card, network)

@@ -12,3 +12,4 @@ string language                # of the text, as a BCP 47 tag
 float32 confidence             # 0 to 1, that the whole text is right
 bool understood                # when false, ask again instead of acting on the text
 Alternative[] alternatives     # up to four, the likeliest first
+Sign[] signs                   # the glosses again, each with its times and its confidence

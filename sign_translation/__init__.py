@@ -1,5 +1,22 @@
 """Signs to words. This package takes arrays, and knows nothing of ROS or cameras.
 
-`translator` loads a model of any kind and gives a `reading` of an utterance. The kinds are
-`signs` and `sentences`. They build on `network`, `inputs` and `common`.
+`kinds` opens a model folder as a `reader`, which gives a `reading` of an utterance. Each kind of
+model is a folder with its own card and reader: `signs` and `sentences`. They build on `card`,
+`homonyms`, `network`, `inputs` and `common`.
+
+In each package, `__all__` names the modules that other packages may import. None is imported here,
+so that a process which reads no signs does not load torch.
 """
+
+__all__ = [
+    "card",
+    "common",
+    "homonyms",
+    "inputs",
+    "kinds",
+    "network",
+    "reader",
+    "reading",
+    "sentences",
+    "signs",
+]

@@ -1,54 +1,63 @@
-"""A trained translation network with its card: an utterance in, words out."""
+"""The kinds of translation model, and opening a model folder of any of them."""
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
-
-import torch
+from typing import Any
 
 from sign_translation.card import TranslationCard
-from sign_translation.common.cards import read_card
+from sign_translation.common.cards import CARD, read_card_values
 from sign_translation.common.errors import InputError
 from sign_translation.common.model_folder import load_weights
-from sign_translation.inputs.backbone import Backbone
+from sign_translation.common.settings import Settings
 from sign_translation.inputs.crops import PictureSpec
-from sign_translation.inputs.features import KeypointSpec, keypoint_input
-from sign_translation.inputs.utterance import MIN_FRAMES, Utterance, raised
+from sign_translation.inputs.features import KeypointSpec
 from sign_translation.network.transformer import TranslationNetwork
-from sign_translation.reading import Reading
+from sign_translation.reader import Reader
+from sign_translation.sentences.card import SentenceCard
 from sign_translation.sentences.reader import SentenceReader
+from sign_translation.signs.card import SignCard
 from sign_translation.signs.reader import SignReader
 
+# A model is of the first kind whose card describes it.
+_READERS: dict[type[TranslationCard], Callable[[Any, TranslationNetwork], Reader]] = {
+    SignCard: SignReader,
+    SentenceCard: SentenceReader,
+}
 
-class Translator:
-    def __init__(self, card: TranslationCard, network: TranslationNetwork) -> None:
-        self.card, self.network = card, network
-        self.reader = (SignReader if card.sign_frames else SentenceReader)(card, network)
 
-    @classmethod
-    def load(cls, folder: Path, *, device: str = "cpu") -> "Translator":
-        card = read_card(folder, TranslationCard)
-        network = card.new_network()
-        network.backbone = Backbone.untrained(card.backbone)
-        load_weights(folder, network, device)
-        return cls(card, network)
+def load_reader(folder: Path, *, device: str = "cpu") -> Reader:
+    card = read_translation_card(folder)
+    network = card.new_network()
+    load_weights(folder, network, device)
+    return _READERS[type(card)](card, network)
 
-    @classmethod
-    def load_for_camera(cls, folder: Path, *, device: str = "cpu") -> "Translator":
-        translator = cls.load(folder, device=device)
-        if not isinstance(spec := translator.card.features, KeypointSpec | PictureSpec):
-            raise InputError(f"{folder}: reads {spec.kind}, which a camera does not give")
-        return translator
 
-    def translate(self, utterance: Utterance) -> Reading:
-        reader, spec = self.reader, self.card.features
-        if isinstance(reader, SignReader):
-            return reader.read(utterance)
-        if isinstance(spec, KeypointSpec):
-            utterance, _ = raised(utterance, spec.rest_depth)
-            if len(utterance) < MIN_FRAMES:
-                return Reading()
-            return reader.read([keypoint_input(spec, utterance)])[0]
-        assert isinstance(spec, PictureSpec) and isinstance(self.network.backbone, Backbone)
-        if len(utterance.crops) < MIN_FRAMES:
-            return Reading()
-        vectors = self.network.backbone.vectors(utterance.crops[:: spec.frame_step])
-        return reader.read([torch.from_numpy(vectors)])[0]
+def load_camera_reader(folder: Path, *, device: str = "cpu") -> Reader:
+    reader = load_reader(folder, device=device)
+    spec = reader.card.features
+    if not isinstance(spec, KeypointSpec | PictureSpec):
+        raise InputError(f"{folder}: reads {spec.kind}, which a camera does not give")
+    return reader
+
+
+def read_translation_card(folder: Path) -> TranslationCard:
+    """A stored card may also hold the keys of other kinds, which mean nothing to its own."""
+    values = read_card_values(folder, "translation")
+    kind = next(each for each in _READERS if each.describes(values))
+    values = _without_keys_of_others(values, kind, _READERS)
+    if isinstance(decoding := values.get("decoding"), dict):
+        all_types = map(_decoding_type, _READERS)
+        values["decoding"] = _without_keys_of_others(decoding, _decoding_type(kind), all_types)
+    return kind.parse(values, folder / CARD)
+
+
+def _decoding_type(kind: type[TranslationCard]) -> type[Settings]:
+    return type(kind.model_fields["decoding"].default)
+
+
+def _without_keys_of_others(
+    values: dict[str, Any], own_type: type[Settings], all_types: Iterable[type[Settings]]
+) -> dict[str, Any]:
+    """A key that no type has stays, and is refused as a misspelling."""
+    foreign = {key for each in all_types for key in each.model_fields} - set(own_type.model_fields)
+    return {key: value for key, value in values.items() if key not in foreign}

@@ -8,6 +8,16 @@ MAX_ALTERNATIVES = 4
 
 
 @dataclass(frozen=True)
+class Sign:
+    """One sign of a reading. `start` and `end` are the times of its first and last frame."""
+
+    gloss: str
+    start: float
+    end: float
+    confidence: float
+
+
+@dataclass(frozen=True)
 class Alternative:
     text: str
     confidence: float
@@ -15,13 +25,17 @@ class Alternative:
 
 @dataclass(frozen=True)
 class Reading:
-    """`text` is the best guess even when it is not `understood`, and empty if nothing was seen."""
+    """`text` is the best guess even when it is not `understood`, and empty if nothing was seen.
+
+    `signs` are the `glosses` with their times. A bag of format version 1 has only the glosses.
+    """
 
     glosses: tuple[str, ...] = ()
     text: str = ""
     confidence: float = 0.0
     understood: bool = False
     alternatives: tuple[Alternative, ...] = ()
+    signs: tuple[Sign, ...] = ()
 
 
 def concatenate(parts: Sequence[Reading], threshold: float) -> Reading:
@@ -46,4 +60,5 @@ def concatenate(parts: Sequence[Reading], threshold: float) -> Reading:
             )
             for other in parts[weakest].alternatives
         ),
+        signs=tuple(sign for part in parts for sign in part.signs),
     )

@@ -1,11 +1,12 @@
 """What the translation network sees of keypoints: each hand's shape, place and movement."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import torch
 import torch.nn.functional as F
+from numpy.typing import NDArray
 from pydantic import Field
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
@@ -38,19 +39,23 @@ class KeypointSpec(Settings):
 
 def keypoint_input(spec: KeypointSpec, utterance: Utterance) -> Tensor:
     """(T', size) of a whole utterance, at the model's rate."""
-    return features(spec, *stacked([utterance.at(np.arange(0, len(utterance), spec.frame_step))]))[
-        0
-    ]
+    frames = np.arange(0, len(utterance), spec.frame_step)
+    hands, lips = stacked([utterance.at(frames)])
+    return features(spec, hands, lips)[0]
 
 
 def stacked(utterances: Sequence[Utterance]) -> tuple[Tensor, Tensor]:
     """Hands (B, T, 2, 21, 4) and lips (B, T, 20, 4), padded with missing points."""
-    lips = [np.zeros((len(s), LIP_POINTS, 4)) if s.lips is None else s.lips for s in utterances]
-    hands, mouths = (
-        pad_sequence([torch.from_numpy(each).float() for each in arrays], batch_first=True)
-        for arrays in ([s.hands for s in utterances], lips)
-    )
-    return hands, mouths
+    hands = [each.hands for each in utterances]
+    lips = [
+        np.zeros((len(each), LIP_POINTS, 4)) if each.lips is None else each.lips
+        for each in utterances
+    ]
+    return _padded(hands), _padded(lips)
+
+
+def _padded(arrays: Sequence[NDArray[Any]]) -> Tensor:
+    return pad_sequence([torch.from_numpy(each).float() for each in arrays], batch_first=True)
 
 
 def features(spec: KeypointSpec, hands: Tensor, lips: Tensor) -> Tensor:
@@ -60,19 +65,31 @@ def features(spec: KeypointSpec, hands: Tensor, lips: Tensor) -> Tensor:
 
 
 def _blocks(spec: KeypointSpec, hands: Tensor, lips: Tensor) -> tuple[Tensor, Tensor]:
+    """Each hand's features (B, T, 2, size), and those of both and the mouth (B, T, size)."""
     found = hands[..., :1, 3:] > 0  # (B, T, 2, 1, 1)
-    place = hands[..., _LANDMARKS if spec.fingers else [0], :2]
-    usual = (place * found).sum(1, keepdim=True) / found.sum(1, keepdim=True).clamp(min=1)
+    landmarks = _LANDMARKS if spec.fingers else [0]
+    place = hands[..., landmarks, :2]  # (B, T, 2, L, 2)
+    frames_found = found.sum(1, keepdim=True).clamp(min=1)
+    mean_place = (place * found).sum(1, keepdim=True) / frames_found
     movement = _change(place, found)
     heading = movement / (_length(movement) + 0.03)
-    columns = [found.float(), 2 * place, 4 * (place - usual), 6 * movement, heading]
+    columns = [found.float(), 2 * place, 4 * (place - mean_place), 6 * movement, heading]
     if spec.fingers:
         columns += _shape(hands[..., :3], found)
-    hand = torch.cat([column.flatten(3) for column in columns], -1) * found[..., 0]
-    left, right = place.unbind(2)
-    closeness = torch.exp(-4 * _length(right[:, :, :, None] - left[:, :, None]))
-    both = torch.cat([(right - left).flatten(2), closeness.flatten(2)], -1) * found.all(2)[..., 0]
-    return hand, torch.cat([2 * both, *[_mouth(lips)] * spec.mouth], -1)
+    hand = torch.cat([column.flatten(3) for column in columns], -1)  # (B, T, 2, size)
+    shared = [2 * _between_hands(place, found)]
+    if spec.mouth:
+        shared.append(_mouth(lips))
+    return hand * found[..., 0], torch.cat(shared, -1)
+
+
+def _between_hands(place: Tensor, found: Tensor) -> Tensor:
+    """(B, T, size): how the hands lie to each other, or zeros where one is missing."""
+    left, right = place.unbind(2)  # each (B, T, L, 2)
+    offsets = (right - left).flatten(2)  # (B, T, 2 * L)
+    distances = _length(right[:, :, :, None] - left[:, :, None]).flatten(2)  # (B, T, L * L)
+    both_found = found.all(2)[..., 0]  # (B, T, 1)
+    return torch.cat([offsets, torch.exp(-4 * distances)], -1) * both_found
 
 
 def _shape(points: Tensor, found: Tensor) -> list[Tensor]:
@@ -81,7 +98,7 @@ def _shape(points: Tensor, found: Tensor) -> list[Tensor]:
     offsets = offsets / palm
     bones = points[..., 1:, :] - points[..., _PARENTS, :]
     bones = bones / (_length(bones) + 1e-4)
-    fingers = bones.unflatten(3, (5, 4))
+    fingers = bones.unflatten(3, (5, 4))  # (B, T, 2, 5 fingers, 4 bones, 3)
     bends = 1 - (fingers[..., 1:, :] * fingers[..., :-1, :]).sum(-1)
     gaps = _length(points[..., _JOINT_PAIRS[0], :] - points[..., _JOINT_PAIRS[1], :]) / palm
     facing = torch.linalg.cross(offsets[..., _PALM[0], :], offsets[..., _PALM[-1], :])
@@ -91,9 +108,13 @@ def _shape(points: Tensor, found: Tensor) -> list[Tensor]:
 
 
 def _mouth(lips: Tensor) -> Tensor:
-    pairs = (_LIP_PAIRS, _MIRRORED_LIP_PAIRS)
-    lengths = torch.stack([_length(lips[..., a, :2] - lips[..., b, :2])[..., 0] for a, b in pairs])
-    return 20 * lengths.mean(0) * (lips[..., 0, 3:] > 0)
+    """(B, T, 7): lengths across the lips, or zeros where they are missing."""
+    lengths = [
+        _length(lips[..., starts, :2] - lips[..., ends, :2])[..., 0]
+        for starts, ends in (_LIP_PAIRS, _MIRRORED_LIP_PAIRS)
+    ]
+    found = lips[..., 0, 3:] > 0  # (B, T, 1)
+    return 20 * torch.stack(lengths).mean(0) * found
 
 
 def _change(values: Tensor, found: Tensor) -> Tensor:

@@ -13,7 +13,9 @@ from sign_translation.inputs.crops import Picture
 
 HandArray = NDArray[np.float32]  # (T, 2, 21, 4): the signer's left and right hand
 Frames = NDArray[np.intp]
+Times = NDArray[np.float64]  # in seconds
 
+RATE_HZ = 30
 MIN_FRAMES = 4  # fewer frames of raised hands hold no sign
 LIP_POINTS = 20
 _MAX_BRIDGED_FRAMES = 8
@@ -24,36 +26,53 @@ class Utterance:
     hands: HandArray
     lips: NDArray[np.float32] | None = None  # (T, 20, 4), in OpenPose's order
     crops: tuple[tuple[Picture, ...], ...] = ()  # for each frame, where the model reads pictures
+    stamps: Times | None = None  # (T,): of the images, where they are known
 
     def __len__(self) -> int:
         return len(self.hands)
 
+    @property
+    def times(self) -> Times:
+        """Each frame's stamp or, without stamps, its time since the first frame."""
+        return np.arange(len(self)) / RATE_HZ if self.stamps is None else self.stamps
+
     def at(self, frames: Frames) -> "Utterance":
-        """The keypoints of those frames."""
-        return Utterance(self.hands[frames], None if self.lips is None else self.lips[frames])
+        """The keypoints and times of those frames."""
+        lips = None if self.lips is None else self.lips[frames]
+        return Utterance(self.hands[frames], lips, stamps=self.times[frames])
 
 
 def raised(utterance: Utterance, rest_depth: float) -> tuple[Utterance, Frames]:
-    """The frames with a raised hand, short losses bridged, and where those frames were."""
-    found = (utterance.hands[:, :, 0, 3] > 0) & (utterance.hands[:, :, 0, 1] < rest_depth)
-    hands = utterance.hands * found[..., None, None]
-    for side in (0, 1):
-        seen = np.flatnonzero(found[:, side])
-        for gap in np.flatnonzero((np.diff(seen) > 1) & (np.diff(seen) <= _MAX_BRIDGED_FRAMES + 1)):
-            start, end = seen[gap], seen[gap + 1]
-            hands[start:end, side] = np.linspace(
-                hands[start, side], hands[end, side], end - start, False
-            )
+    """The frames with a raised hand, as a right-handed signer makes them, and where they were.
+
+    Apply it once: a second pass would take the rests that were cut out for losses, and bridge them.
+    """
+    wrists = utterance.hands[:, :, 0]  # (T, 2, 4)
+    is_raised = (wrists[..., 3] > 0) & (wrists[..., 1] < rest_depth)  # (T, 2)
+    hands = _bridged(utterance.hands * is_raised[..., None, None], is_raised)
     frames = np.flatnonzero((hands[:, :, 0, 3] > 0).any(1))
     return right_handed(replace(utterance, hands=hands).at(frames)), frames
 
 
+def _bridged(hands: HandArray, found: NDArray[np.bool_]) -> HandArray:
+    """Fills each short loss of a hand with a straight line, in place. `found` is (T, 2)."""
+    for side in (0, 1):
+        seen = np.flatnonzero(found[:, side])
+        lost_frames = np.diff(seen) - 1
+        for gap in np.flatnonzero((lost_frames > 0) & (lost_frames <= _MAX_BRIDGED_FRAMES)):
+            start, end = seen[gap], seen[gap + 1]
+            before, after = hands[start, side], hands[end, side]
+            hands[start:end, side] = np.linspace(before, after, end - start, endpoint=False)
+    return hands
+
+
 def right_handed(utterance: Utterance) -> Utterance:
     """The dominant hand is higher, for longer, and moves more."""
-    found = utterance.hands[:, :, 0, 3] > 0
-    centre = utterance.hands[..., :2].mean(2)
-    path = np.linalg.norm(np.diff(centre, axis=0), axis=-1) * (found[1:] & found[:-1])
-    left, right = ((1.3 - centre[..., 1]) * found).sum(0) + 8 * np.minimum(path, 0.1).sum(0)
+    found = utterance.hands[:, :, 0, 3] > 0  # (T, 2)
+    centres = utterance.hands[..., :2].mean(2)  # (T, 2, 2)
+    heights = (1.3 - centres[..., 1]) * found
+    steps = np.linalg.norm(np.diff(centres, axis=0), axis=-1) * (found[1:] & found[:-1])
+    left, right = heights.sum(0) + 8 * np.minimum(steps, 0.1).sum(0)
     return replace(utterance, hands=mirrored(utterance.hands)) if left > right else utterance
 
 

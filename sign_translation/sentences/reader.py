@@ -10,10 +10,15 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from sign_translation.card import TranslationCard
 from sign_translation.homonyms import Homonyms
+from sign_translation.inputs.backbone import Backbone
+from sign_translation.inputs.crops import PictureSpec
+from sign_translation.inputs.features import KeypointSpec, keypoint_input
+from sign_translation.inputs.utterance import MIN_FRAMES, RATE_HZ, Times, Utterance, raised
 from sign_translation.network.transformer import Encoding, TranslationNetwork
-from sign_translation.reading import MAX_ALTERNATIVES, Alternative, Reading
+from sign_translation.reading import MAX_ALTERNATIVES, Alternative, Reading, Sign
+from sign_translation.sentences.alignment import align
+from sign_translation.sentences.card import SentenceCard
 from sign_translation.sentences.gloss_model import EDGE, GlossModel
 from sign_translation.sentences.search import Hypothesis, beam_search, ctc_beam_search
 
@@ -21,29 +26,51 @@ _SUREST = 0.9999  # so that a threshold of 1 lets nothing pass
 
 
 class SentenceReader:
-    def __init__(self, card: TranslationCard, network: TranslationNetwork) -> None:
-        self._card, self._network = card, network
+    def __init__(self, card: SentenceCard, network: TranslationNetwork) -> None:
+        self.card, self.network = card, network
         self._homonyms = Homonyms(card.homonyms)
         counts = card.gloss_ngrams
         self._ngrams = GlossModel(counts, len(card.vocabulary)) if counts else None
+        self._frame_step: int = getattr(card.features, "frame_step", 1)
+
+    def read(self, utterance: Utterance) -> Reading:
+        spec = self.card.features
+        if isinstance(spec, KeypointSpec):
+            utterance, _ = raised(utterance, spec.rest_depth)
+            if len(utterance) < MIN_FRAMES:
+                return Reading()
+            inputs = keypoint_input(spec, utterance)
+        else:
+            assert isinstance(spec, PictureSpec) and isinstance(self.network.backbone, Backbone)
+            if len(utterance.crops) < MIN_FRAMES:
+                return Reading()
+            crops = utterance.crops[:: spec.frame_step]
+            inputs = torch.from_numpy(self.network.backbone.vectors(crops))
+        return self.read_batch([inputs], [utterance.times])[0]
 
     @torch.inference_mode()
-    def read(self, inputs: Sequence[Tensor]) -> list[Reading]:
-        """A batch of utterances, each as the network's input (T, ...)."""
-        card, network, settings = self._card, self._network, self._card.decoding
-        device = network.norm.weight.device
+    def read_batch(
+        self, inputs: Sequence[Tensor], times: Sequence[Times] | None = None
+    ) -> list[Reading]:
+        """Utterances, each as the network's input (T, ...) and with its 30 Hz frames' times."""
+        times = times or [np.arange(len(each) * self._frame_step) / RATE_HZ for each in inputs]
+        device = self.network.norm.weight.device
         lengths = torch.tensor([len(each) for each in inputs], device=device)
-        encoding = network.encode(pad_sequence(list(inputs), batch_first=True).to(device), lengths)
-        sequences = [self._glosses(encoding, row) for row in range(len(inputs))]
-        said, names = sequences, [card.spelling(gloss) for gloss in card.vocabulary]
-        if network.decoder is not None:
-            options = settings.model_dump(include={"beam", "alpha", "max_words"})
-            said, names = beam_search(network.decoder, encoding, **options), list(card.words)
-        return [self._reading(*each, names) for each in zip(sequences, said, strict=True)]
+        padded = pad_sequence(list(inputs), batch_first=True).to(device)  # (B, T, ...)
+        encoding = self.network.encode(padded, lengths)
+        recognised = [self._recognise(encoding, row, each) for row, each in enumerate(times)]
+        said = [sequences for sequences, _ in recognised]
+        names = [self.card.spelling(gloss) for gloss in self.card.vocabulary]
+        if self.network.decoder is not None:
+            options = self.card.decoding.model_dump(include={"beam", "alpha", "max_words"})
+            said = beam_search(self.network.decoder, encoding, **options)
+            names = list(self.card.words)
+        return [
+            self._reading(signs, hypotheses, names)
+            for (_, signs), hypotheses in zip(recognised, said, strict=True)
+        ]
 
-    def _reading(
-        self, sequences: list[Hypothesis], said: list[Hypothesis], names: list[str]
-    ) -> Reading:
+    def _reading(self, signs: list[Sign], said: list[Hypothesis], names: list[str]) -> Reading:
         guesses = [
             ([names[token] for token in each.tokens], min(math.exp(each.log_probability), _SUREST))
             for each in said
@@ -54,20 +81,37 @@ class SentenceReader:
         (words, confidence), *others = guesses[: 1 + MAX_ALTERNATIVES]
         others.sort(key=lambda other: -other[1])
         reading = Reading(
-            glosses=tuple(self._card.vocabulary[i] for best in sequences[:1] for i in best.tokens),
+            glosses=tuple(sign.gloss for sign in signs),
             text=" ".join(words),
             confidence=confidence,
-            understood=confidence >= self._card.decoding.threshold,
+            understood=confidence >= self.card.decoding.threshold,
             alternatives=tuple(Alternative(" ".join(other), share) for other, share in others),
+            signs=tuple(signs),
         )
         return self._homonyms.offered(reading, words)
 
-    def _glosses(self, encoding: Encoding, row: int) -> list[Hypothesis]:
-        if self._network.gloss_head is None:
-            return []
-        settings = self._card.decoding
-        logits = self._network.gloss_head(encoding.states[row, : encoding.lengths[row]])
-        log_probabilities = logits.float().log_softmax(-1)[:, : 1 + len(self._card.vocabulary)]
+    def _recognise(
+        self, encoding: Encoding, row: int, times: Times
+    ) -> tuple[list[Hypothesis], list[Sign]]:
+        """One utterance's gloss sequences, the best first, and the signs of the best."""
+        if self.network.gloss_head is None:
+            return [], []
+        logits = self.network.gloss_head(encoding.states[row, : encoding.lengths[row]])
+        reported = 1 + len(self.card.vocabulary)  # with the blank, and without the distractors
+        log_probabilities = logits.float().log_softmax(-1)[:, :reported]  # (steps, reported)
+        sequences = self._gloss_sequences(log_probabilities)
+        tokens = sequences[0].tokens if sequences else ()
+        spans = align(log_probabilities.cpu().numpy(), [token + 1 for token in tokens])
+        frames_per_step = self._frame_step * self.card.architecture.stride
+        signs = []
+        for token, span in zip(tokens, spans, strict=True):
+            own_times = times[span.start * frames_per_step : span.end * frames_per_step]
+            start, end = float(own_times[0]), float(own_times[-1])
+            signs.append(Sign(self.card.vocabulary[token], start, end, span.probability))
+        return sequences, signs
+
+    def _gloss_sequences(self, log_probabilities: Tensor) -> list[Hypothesis]:
+        settings = self.card.decoding
         found = ctc_beam_search(log_probabilities, settings.gloss_beam, cache(self._prior))
         # Many signs repeat their movement, so a gloss twice in a row is that gloss once.
         merged: dict[tuple[int, ...], float] = {}
@@ -82,6 +126,6 @@ class SentenceReader:
     def _prior(self, before: tuple[int, ...], gloss: int) -> float:
         if self._ngrams is None:
             return 1.0
-        settings = self._card.decoding
+        settings = self.card.decoding
         bonus = math.exp(settings.gloss_bonus) if gloss != EDGE else 1.0
         return bonus * self._ngrams.probability(before, gloss) ** settings.ngram_weight

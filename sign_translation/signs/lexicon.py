@@ -1,17 +1,18 @@
-"""Which sign a stretch of signing is: one of a recogniser's, or one that its owner taught it."""
+"""Which sign a span of signing is: one of a recogniser's, or one that its owner taught it."""
 
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from sign_translation.card import TranslationCard
-from sign_translation.inputs.features import KeypointSpec, features, keypoint_input, stacked
+from sign_translation.inputs.features import features, keypoint_input, stacked
 from sign_translation.inputs.utterance import Utterance, mirrored, raised, right_handed, stretched
 from sign_translation.network.transformer import BLANK, TranslationNetwork
+from sign_translation.signs.card import SignCard
 
 # A taught sign is likelier than the model's own signs together if the cosine to its examples' mean
 # is above _LEVEL plus _RIVALRY times the cosine to the nearest of those.
@@ -22,13 +23,20 @@ _DISPLACED = 3  # distractors per taught sign, one of which may well be that sig
 _FEW, _SHORTFALL = 20, 0.5
 
 
+class Entry(NamedTuple):
+    gloss: str
+    text: str
+
+
 class Lexicon:
-    def __init__(self, card: TranslationCard, network: TranslationNetwork) -> None:
-        assert isinstance(card.features, KeypointSpec)
-        self.spec, self._card, self._members = card.features, card, network.members
+    """`entries` are the signs that it can name: the vocabulary, and then the taught ones."""
+
+    def __init__(self, card: SignCard, network: TranslationNetwork) -> None:
+        self._card, self._members = card, network.members
         # The members' states stand side by side, so one head gives the mean of their logits.
         heads = [member.gloss_head for member in self._members if member.gloss_head]
-        self._weight = torch.cat([head.weight for head in heads], 1).detach() / len(heads)
+        weights = torch.cat([head.weight for head in heads], 1)  # (1 + classes, width)
+        self._weight = weights.detach() / len(heads)
         self._bias = torch.stack([head.bias for head in heads]).detach().mean(0)
         self._directions = F.normalize(self._weight[1:])
         self.teach({})
@@ -49,32 +57,34 @@ class Lexicon:
         card, own = self._card, len(self._card.vocabulary)
         texts = {gloss: card.spelling(gloss) for gloss in card.vocabulary}
         texts |= {word.upper(): word for word in prototypes}
-        self.signs = list(texts.items())  # gloss and text
-        places = {gloss: index for index, gloss in enumerate(texts)}
-        self._places = [places[word.upper()] for word in prototypes]
+        self.entries = [Entry(gloss, text) for gloss, text in texts.items()]
+        indexes = {gloss: index for index, gloss in enumerate(texts)}
+        self._taught_indexes = [indexes[word.upper()] for word in prototypes]
         self._means = torch.stack(list(prototypes.values())) if prototypes else self._directions[:0]
-        nearness = self._means @ self._directions[own:].T
+        nearness = self._means @ self._directions[own:].T  # (taught, distractors)
         displaced = nearness.topk(min(_DISPLACED, len(card.distractors))).indices + own
-        rivals = sorted(set(range(len(card.classes))) - set(displaced.flatten().tolist()))
-        self._rivals = self._directions[rivals]
+        rivals = set(range(len(card.classes))) - set(displaced.flatten().tolist())
+        self._rivals = self._directions[sorted(rivals)]
 
     @torch.inference_mode()
     def example_states(self, signs: Sequence[Utterance]) -> Tensor:
-        """`states` of signs as they were filmed."""
-        cut = [raised(sign, self.spec.rest_depth)[0] for sign in signs]
-        return self.states([part or sign for part, sign in zip(cut, signs, strict=True)])
+        """`states` of signs as they were filmed. One with no raised hand is taken whole."""
+        rest_depth = self._card.features.rest_depth
+        return self.states([raised(sign, rest_depth)[0] or sign for sign in signs])
 
     @torch.inference_mode()
     def states(self, signs: Sequence[Utterance]) -> Tensor:
-        """(N, width): the encoder's mean for each sign, as it is and made with the other hand."""
+        """(N, width): the encoder's mean for each sign's raised frames, made with either hand."""
         views = [stretched(right_handed(sign), self._card.sign_frames) for sign in signs]
         views += [replace(view, hands=mirrored(view.hands)) for view in views]
-        return self._encode(features(self.spec, *stacked(views))).unflatten(0, (2, -1)).mean((0, 2))
+        inputs = features(self._card.features, *stacked(views))  # (2 * N, frames, size)
+        states = self._encode(inputs).unflatten(0, (2, -1))  # (2, N, steps, width)
+        return states.mean((0, 2))
 
     @torch.inference_mode()
     def boundaries(self, utterance: Utterance) -> Tensor:
         """For each of the encoder's steps, the probability that two signs meet there."""
-        states = self._encode(keypoint_input(self.spec, utterance)[None])[0]
+        states = self._encode(keypoint_input(self._card.features, utterance)[None])[0]
         return (states @ self._weight[BLANK] + self._bias[BLANK]).sigmoid().cpu()
 
     def _encode(self, inputs: Tensor) -> Tensor:
@@ -89,20 +99,31 @@ class Lexicon:
         return logits - logits.mean(-1, keepdim=True)
 
     @torch.inference_mode()
-    def judge(self, states: Tensor) -> tuple[Tensor, Tensor]:
-        """Each of `signs`' probability (N, signs), and how well any sign at all fits (N,)."""
-        settings, own = self._card.decoding, len(self._card.vocabulary)
-        logits = F.pad(self.logits(states), (0, 1), value=settings.no_sign_logit)
-        logits /= settings.temperature
-        best = logits.softmax(-1)[:, :-1].amax(-1)
-        logits[:, own:-1] -= settings.distractor_penalty
-        shares = F.pad(logits.softmax(-1)[:, :own], (0, len(self.signs) - own))
-        if self._places:
+    def classify(self, states: Tensor) -> tuple[Tensor, Tensor]:
+        """Each entry's probability (N, entries), and the log of how well any sign fits (N,)."""
+        shares, fit = self._vocabulary_shares(states)
+        new_entries = len(self.entries) - len(self._card.vocabulary)
+        shares = F.pad(shares, (0, new_entries))  # (N, entries)
+        if self._taught_indexes:
             untaught, taught = self._taught_shares(states, shares.amax(-1))
             shares = shares * untaught[:, None]
-            shares[:, self._places] += taught
-            best = torch.maximum(best * untaught, taught.amax(-1))
-        return shares, best.log()
+            shares[:, self._taught_indexes] += taught
+            fit = torch.maximum(fit * untaught, taught.amax(-1))
+        return shares, fit.log()
+
+    def _vocabulary_shares(self, states: Tensor) -> tuple[Tensor, Tensor]:
+        """The probability of each of the vocabulary's signs (N, vocabulary), and that of the
+        likeliest class, which may be a distractor (N,)."""
+        settings, size = self._card.decoding, len(self._card.vocabulary)
+        vocabulary, distractors, classes = slice(size), slice(size, -1), slice(-1)
+        # The last column stands for no sign at all.
+        logits = F.pad(
+            self.logits(states), (0, 1), value=settings.no_sign_logit
+        )  # (N, classes + 1)
+        logits /= settings.temperature
+        likeliest = logits.softmax(-1)[:, classes].amax(-1)
+        logits[:, distractors] -= settings.distractor_penalty
+        return logits.softmax(-1)[:, vocabulary], likeliest
 
     def _taught_shares(self, states: Tensor, sureness: Tensor) -> tuple[Tensor, Tensor]:
         """The probability of no taught sign (N,), and of each (N, taught).
@@ -113,10 +134,10 @@ class Lexicon:
         nearest_rival = (directions @ self._rivals.T).amax(-1)
         level = _LEVEL + _RIVALRY * nearest_rival
         log_odds = _SLOPE * (directions @ self._means.T - level[:, None])  # (N, taught)
-        crowding = math.log(max(1, len(self._places) / _FEW))
+        crowding = math.log(max(1, len(self._taught_indexes) / _FEW))
         shortfall = (-log_odds).clamp(min=0)
         log_odds -= crowding * (1 + _SHORTFALL * shortfall * sureness[:, None])
-        shares = F.pad(log_odds, (1, 0)).softmax(-1)
+        shares = F.pad(log_odds, (1, 0)).softmax(-1)  # (N, 1 + taught)
         return shares[:, 0], shares[:, 1:]
 
 

@@ -1,118 +1,90 @@
 """Reading with a recogniser, which learned its signs one by one.
 
-One pass over the utterance proposes where signs meet. Each stretch between such places is then
-read alone, and the division into signs that convinces most is taken.
+One pass over the utterance proposes where signs meet. Each span between such boundaries is then
+read alone, and the likeliest segmentation is taken.
 """
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
 import torch
-import torch.nn.functional as F
 from torch import Tensor
 
-from sign_translation.card import TranslationCard
 from sign_translation.homonyms import Homonyms
-from sign_translation.inputs.utterance import MIN_FRAMES, Utterance, raised
+from sign_translation.inputs.utterance import MIN_FRAMES, Times, Utterance, raised
 from sign_translation.network.transformer import TranslationNetwork
-from sign_translation.reading import MAX_ALTERNATIVES, Alternative, Reading, concatenate
+from sign_translation.reading import MAX_ALTERNATIVES, Alternative, Reading, Sign, concatenate
+from sign_translation.signs.card import SignCard
 from sign_translation.signs.lexicon import Lexicon
-
-_WORTH_TRYING, _CERTAIN = 0.05, 0.98  # a boundary's probability
-_MAX_PIECES = 4  # into which wrong proposals may cut one sign
-_SHORTEST_SIGN = 6  # frames
-
-Stretch = tuple[int, int]  # a first frame, and the one after the last
+from sign_translation.signs.segmentation import (
+    best_segmentation,
+    candidate_spans,
+    propose_boundaries,
+)
 
 
 class SignReader:
-    def __init__(self, card: TranslationCard, network: TranslationNetwork) -> None:
+    def __init__(self, card: SignCard, network: TranslationNetwork) -> None:
+        self.card, self.network = card, network
         self.lexicon = Lexicon(card, network)
-        self.card = card
         self._homonyms = Homonyms(card.homonyms)
 
     @torch.inference_mode()
     def read(self, utterance: Utterance) -> Reading:
-        utterance, _ = raised(utterance, self.lexicon.spec.rest_depth)
+        utterance, _ = raised(utterance, self.card.features.rest_depth)
         if len(utterance) < MIN_FRAMES:
             return Reading()
-        odds = {0: 0.0, **self._boundaries(utterance), len(utterance): 0.0}
-        places = list(odds)
-        stretches = [
-            (start, end)
-            for index, start in enumerate(places)
-            for end in places[index + 1 : index + 1 + _MAX_PIECES]
-        ]
-        states = self.lexicon.states([utterance.at(np.arange(*stretch)) for stretch in stretches])
-        shares, fits = self.lexicon.judge(states)
-        scores = {
-            each: odds[each[1]] + float(fit) for each, fit in zip(stretches, fits, strict=True)
-        }
-        likeliest = dict(zip(stretches, shares.argmax(1).tolist(), strict=True))
-        division, share = best_segmentation(scores, likeliest)
-        return self._joined([self._sign(shares[stretches.index(each)]) for each in division], share)
-
-    def _boundaries(self, utterance: Utterance) -> dict[int, float]:
-        """The frames at which signs may meet, with the log odds that they do."""
+        frames_per_step = self.card.features.frame_step * self.card.architecture.stride
         chances = self.lexicon.boundaries(utterance)
-        around = F.pad(chances, (1, 1)).unfold(0, 3, 1)
-        step = self.lexicon.spec.frame_step * self.card.architecture.stride
-        found, last = {}, 0
-        for peak in torch.nonzero((around.argmax(1) == 1) & (chances > _WORTH_TRYING))[:, 0]:
-            before, chance, after = around[peak].tolist()
-            frame = round(step * (int(peak) + 0.5 + (after - before) / (before + chance + after)))
-            if last + _SHORTEST_SIGN <= frame <= len(utterance) - _SHORTEST_SIGN:
-                chance, last = min(chance, _CERTAIN), frame
-                found[frame] = math.log(chance / (1 - chance))
-        return found
+        log_odds = propose_boundaries(chances, frames_per_step, len(utterance))
+        pieces = {span: utterance.at(np.arange(*span)) for span in candidate_spans(list(log_odds))}
+        rows, fits = self.lexicon.classify(self.lexicon.states(list(pieces.values())))
+        probabilities = dict(zip(pieces, rows, strict=True))
+        labels = {span: int(row.argmax()) for span, row in probabilities.items()}
+        scores = {
+            (start, end): log_odds[end] + fit
+            for (start, end), fit in zip(pieces, fits.tolist(), strict=True)
+        }
+        spans, share = best_segmentation(scores, labels)
+        parts = [self._one_sign(probabilities[span], pieces[span].times) for span in spans]
+        return self._whole(list(_without_repeats(parts)), share)
 
-    def _sign(self, shares: Tensor) -> Reading:
-        top = shares.topk(min(1 + MAX_ALTERNATIVES, len(shares)))
-        signs = [self.lexicon.signs[index] for index in top.indices]
+    def _one_sign(self, probabilities: Tensor, times: Times) -> Reading:
+        top = probabilities.topk(min(1 + MAX_ALTERNATIVES, len(probabilities)))
+        entries = [self.lexicon.entries[index] for index in top.indices]
         best, *others = (
-            Alternative(text, share)
-            for (_, text), share in zip(signs, top.values.tolist(), strict=True)
+            Alternative(entry.text, probability)
+            for entry, probability in zip(entries, top.values.tolist(), strict=True)
         )
-        reading = Reading((signs[0][0],), best.text, best.confidence, True, tuple(others))
+        sign = Sign(entries[0].gloss, float(times[0]), float(times[-1]), best.confidence)
+        reading = Reading((sign.gloss,), best.text, best.confidence, True, tuple(others), (sign,))
         return self._homonyms.offered(reading, [best.text])
 
-    def _joined(self, signs: Sequence[Reading], share: float) -> Reading:
-        """Many signs repeat their movement, so a sign twice in a row is that sign once."""
-        runs = (run for _, run in groupby(signs, lambda sign: sign.glosses))
-        whole = concatenate([max(run, key=lambda sign: sign.confidence) for run in runs], 0)
+    def _whole(self, parts: Sequence[Reading], share: float) -> Reading:
+        """`share` is the segmentation's probability. The signs bear that doubt in equal parts, so
+        that the whole is as sure as all of them together."""
+        whole = concatenate(parts, threshold=0)
         confidence = share * whole.confidence
+        share_per_sign = share ** (1 / len(parts))
         return replace(
             whole,
             confidence=confidence,
             understood=confidence > self.card.decoding.threshold,
             alternatives=tuple(
-                Alternative(a.text, share * a.confidence) for a in whole.alternatives
+                replace(other, confidence=share * other.confidence) for other in whole.alternatives
+            ),
+            signs=tuple(
+                replace(sign, confidence=share_per_sign * sign.confidence) for sign in whole.signs
             ),
         )
 
 
-def best_segmentation(
-    scores: dict[Stretch, float], signs: dict[Stretch, int]
-) -> tuple[list[Stretch], float]:
-    """The chain of stretches with the highest sum of log scores, and the share of all chains that
-    says the same signs."""
-    ordered = sorted(scores.items())
-    best: dict[int, tuple[float, list[Stretch]]] = {0: (0.0, [])}
-    for (start, end), score in ordered:
-        chain = (best[start][0] + score, [*best[start][1], (start, end)])
-        best[end] = max(best.get(end, chain), chain)
-    last = max(best)
-    said = np.array([-1, *(sign for sign, _ in groupby(best[last][1], signs.get))])
-    # For each place: all chains up to it, and those that have said so many of the right signs.
-    total = dict.fromkeys(best, -math.inf) | {0: 0.0}
-    agreeing = {place: np.full(len(said), -math.inf) for place in best}
-    agreeing[0][0] = 0
-    for (start, end), score in ordered:
-        total[end] = np.logaddexp(total[end], total[start] + score)
-        reached = np.logaddexp(agreeing[start], np.roll(agreeing[start], 1)) + score
-        right = np.where(said == signs[start, end], reached, -math.inf)
-        agreeing[end] = np.logaddexp(agreeing[end], right)
-    return best[last][1], min(1.0, math.exp(agreeing[last][-1] - total[last]))
+def _without_repeats(parts: Sequence[Reading]) -> Iterator[Reading]:
+    """Many signs repeat their movement, so a sign twice in a row is that sign once."""
+    for _, group in groupby(parts, lambda part: part.glosses):
+        repeats = list(group)
+        surest = max(repeats, key=lambda part: part.confidence)
+        start, end = repeats[0].signs[0].start, repeats[-1].signs[0].end
+        yield replace(surest, signs=(replace(surest.signs[0], start=start, end=end),))

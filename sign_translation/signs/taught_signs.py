@@ -45,6 +45,11 @@ class TaughtSigns:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
+    @classmethod
+    def named(cls, setting: str) -> "TaughtSigns | None":
+        """Those in the folder that the parameter `taught_signs` names, unless it is empty."""
+        return cls(Path(setting).expanduser()) if setting else None
+
     def file_of(self, word: str) -> Path:
         folded = clean_word(word).casefold()
         stem = re.sub(r"\W+", "_", folded)[:40]

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 from tqdm import tqdm
 
@@ -19,9 +18,10 @@ _log = logging.getLogger(__name__)
 
 
 def store_of(settings: PipelineSettings) -> TaughtSigns:
-    if not settings.taught_signs:
+    store = TaughtSigns.named(settings.taught_signs)
+    if store is None:
         raise InputError("taught_signs: name a folder")
-    return TaughtSigns(Path(settings.taught_signs).expanduser())
+    return store
 
 
 def list_signs(store: TaughtSigns) -> None:
@@ -66,7 +66,7 @@ def _examples(names: Sequence[str], settings: PipelineSettings, takes: int) -> l
     clips = tqdm(names, "tracking", unit="clip", disable=None, leave=False)
     found = []
     for name in clips:
-        found.append(cutter.signs(name, open_recording([name])))
+        found.append(cutter.from_recording(name, open_recording([name])))
         if not found[-1]:
             raise InputError(f"{name}: no signing was found; show the signer from the waist up")
     if len(names) >= MIN_EXAMPLES:  # then any further movement in a clip is not the sign

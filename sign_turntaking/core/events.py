@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-from sign_translation.reading import Reading
+from sign_translation.reading import Reading, Sign
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Frame, Signer
 
@@ -133,6 +133,11 @@ class Translation:
     end: float
     language: str
     reading: Reading
+
+    @property
+    def signs(self) -> tuple[Sign, ...]:
+        """Each sign in order, with its gloss, start, end and confidence."""
+        return self.reading.signs
 
 
 Report = Darkness | RobotActive | RobotKeypoints  # these have no stamp of their own

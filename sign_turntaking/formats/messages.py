@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sign_translation.common.errors import InputError
-from sign_translation.reading import Alternative, Reading
+from sign_translation.reading import Alternative, Reading, Sign
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import (
     Action,
@@ -124,7 +124,16 @@ class Encoder:
                     "language": event.language,
                     "glosses": list(event.reading.glosses),
                     "alternatives": [make(**vars(other)) for other in event.reading.alternatives],
+                    "signs": [self._sign(sign) for sign in event.signs],
                 }
+
+    def _sign(self, sign: Sign) -> Any:
+        return self._types("sign_turntaking/msg/Sign")(
+            gloss=sign.gloss,
+            start=self._stamp(sign.start),
+            end=self._stamp(sign.end),
+            confidence=sign.confidence,
+        )
 
     def _image(self, t: float, picture: Image) -> Any:
         height, width = picture.shape[:2]
@@ -232,6 +241,11 @@ def _floor(t: float, message: Any) -> Floor:
 
 def _translation(t: float, message: Any) -> Translation:
     others = tuple(Alternative(other.text, other.confidence) for other in message.alternatives)
+    signs = tuple(
+        Sign(sign.gloss, seconds(sign.start), seconds(sign.end), sign.confidence)
+        for sign in getattr(message, "signs", ())  # a bag of format version 1 has no such field
+    )
+    glosses = tuple(message.glosses)
     return Translation(
         t,
         message.signer,
@@ -240,9 +254,7 @@ def _translation(t: float, message: Any) -> Translation:
         seconds(message.start),
         seconds(message.end),
         message.language,
-        Reading(
-            tuple(message.glosses), message.text, message.confidence, message.understood, others
-        ),
+        Reading(glosses, message.text, message.confidence, message.understood, others, signs),
     )
 
 

@@ -119,4 +119,13 @@ def _record(event: Decision | Translation, origin: float) -> dict[str, Any]:
             {"text": other.text, "confidence": round(other.confidence, 4)}
             for other in reading.alternatives
         ],
+        "signs": [
+            {
+                "gloss": sign.gloss,
+                "start": time(sign.start),
+                "end": time(sign.end),
+                "confidence": round(sign.confidence, 4),
+            }
+            for sign in event.signs
+        ],
     }

@@ -26,7 +26,7 @@ from sign_turntaking.core.events import Event, Floor, RobotActive
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.formats.messages import TOPICS, Encoder
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # in version 1, a Translation has no `signs`
 
 _LATCHED_TYPES = (TOPICS[Floor][1], TOPICS[RobotActive][1])
 _FOREVER = QosTime(*divmod(2**63 - 1, 10**9))

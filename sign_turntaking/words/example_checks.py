@@ -3,7 +3,7 @@
 from torch import Tensor
 
 from sign_translation.common.errors import InputError
-from sign_translation.kinds import Translator
+from sign_translation.kinds import load_reader
 from sign_translation.signs.lexicon import least_alike
 from sign_translation.signs.reader import SignReader
 from sign_translation.signs.taught_signs import TaughtSign, TaughtSigns
@@ -22,9 +22,9 @@ def check_examples(sign: TaughtSign, store: TaughtSigns, model: str) -> list[str
     warnings = _check_likeness(sign, judge)
     lexicon, word = reader.lexicon, sign.word.casefold()
     lexicon.teach({s.word: s.examples for s in store.read()[0] if s.word.casefold() != word})
-    shares, _ = lexicon.judge(lexicon.example_states(sign.examples))  # (examples, signs)
+    shares, _ = lexicon.classify(lexicon.example_states(sign.examples))  # (examples, entries)
     _check_readings(sign, reader, shares)
-    for (_, text), share in zip(lexicon.signs, shares.mean(0).tolist(), strict=True):
+    for (_, text), share in zip(lexicon.entries, shares.mean(0).tolist(), strict=True):
         if share > _LOOKS_ALIKE and text.casefold() != word:
             warnings.append(
                 f"{sign.word!r} looks much like {text!r}, and the robot may confuse the two"
@@ -33,7 +33,7 @@ def check_examples(sign: TaughtSign, store: TaughtSigns, model: str) -> list[str
 
 
 def _recogniser(model: str) -> SignReader:
-    reader = Translator.load(find_model(model)).reader
+    reader = load_reader(find_model(model))
     if not isinstance(reader, SignReader):
         raise InputError(f"{model}: learned from sentences, and takes no taught signs")
     return reader
@@ -53,7 +53,7 @@ def _check_readings(sign: TaughtSign, reader: SignReader, shares: Tensor) -> Non
     examples: dict[str, int] = {}  # the first that is read as each word
     for number, row in enumerate(shares, 1):
         if row.max() > reader.card.decoding.threshold:
-            _, text = reader.lexicon.signs[int(row.argmax())]
+            text = reader.lexicon.entries[int(row.argmax())].text
             examples.setdefault(text, number)
     if len(examples) > 1:
         readings = " and ".join(f"example {n} reads as {text!r}" for text, n in examples.items())

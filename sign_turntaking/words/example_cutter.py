@@ -1,14 +1,16 @@
 """Examples of a sign from recordings or a camera, cut out just as the robot cuts utterances."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from math import ceil
 
 from sign_translation.common.errors import InputError
 from sign_translation.inputs.features import KeypointSpec
 from sign_translation.inputs.utterance import MIN_FRAMES, Utterance, raised
 from sign_turntaking.core.events import Input, Pictures
 from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.core.resampling import MAX_BRIDGE_S
+from sign_turntaking.core.stamps import StampFilter
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.perception.coverage import Coverage
 from sign_turntaking.perception.partner import nearest
@@ -26,7 +28,7 @@ class ExampleCutter:
         # The face is kept for any later model that reads the lips.
         self._settings = settings.model_copy(update={"face": True})
 
-    def signs(self, name: str, inputs: Iterable[Input]) -> list[Utterance]:
+    def from_recording(self, name: str, inputs: Iterable[Input]) -> list[Utterance]:
         """Each time that the hands go up, sign and come down."""
         return [utterance for _, utterance in self._watch(inputs, name) if utterance]
 
@@ -38,7 +40,7 @@ class ExampleCutter:
         began, said = None, None
         for t, utterance in self._watch(inputs, name):
             began = t if began is None else began
-            left = max(0, ceil(began + _COUNTDOWN_S - t))
+            left = max(0, math.ceil(began + _COUNTDOWN_S - t))
             if left != said:
                 say(
                     f"{left} ..."
@@ -61,32 +63,52 @@ class ExampleCutter:
     def _pose(self) -> PoseStage:
         return PoseStage(self._settings)
 
-    def _frames(self, inputs: Iterable[Input]) -> Iterator[Frame]:
-        for index, item in enumerate(inputs):
-            if isinstance(item, Pictures):
-                if not index:
-                    self._pose.reset()
-                yield self._pose.tracker.process(item.t, *item.images)
-            elif isinstance(item, Frame):
-                yield item
+    def _frames(self, inputs: Iterable[Input]) -> Iterator[tuple[Frame, bool]]:
+        """The frames that the robot's stamp filter passes, each with whether time starts again."""
+        stamps: StampFilter[Pictures | Frame] = StampFilter()
+        is_first = True
+        for item in inputs:
+            if not isinstance(item, Pictures | Frame):
+                continue
+            for passed, restarts in stamps.push(item.t, item):
+                if isinstance(passed, Pictures):
+                    if is_first or restarts:
+                        self._pose.tracker.reset()
+                    passed = self._pose.tracker.process(passed.t, *passed.images)
+                yield passed, restarts
+                is_first = False
 
     def _watch(
         self, inputs: Iterable[Input], name: str
     ) -> Iterator[tuple[float, Utterance | None]]:
-        """Each frame's time, with the sign that it ends."""
-        segmenter, t = None, 0.0
-        for frame in self._frames(inputs):
-            t = frame.t
-            segmenter = segmenter or Segmenter(self._settings, t, Coverage(t, from_the_start=True))
-            segment = segmenter.update(t, frame.partner or nearest(frame))
-            yield t, _sign(segment, segmenter.coverage, name)
+        """The seconds that have passed at each frame, with the sign that it ends."""
+        segmenter, previous, elapsed_s = None, None, 0.0
+        broken_at = -math.inf
+        for frame, restarts in self._frames(inputs):
+            if previous and (restarts or frame.epoch != previous.epoch):
+                segmenter, broken_at = None, frame.t
+            elif previous:
+                elapsed_s += frame.t - previous.t
+            previous = frame
+            if segmenter is None:
+                coverage = Coverage(frame.t, from_the_start=True)
+                segmenter = Segmenter(self._settings, frame.t, coverage)
+            segment = segmenter.update(frame.t, frame.partner or nearest(frame))
+            yield elapsed_s, _example(segment, segmenter.coverage, broken_at, name)
         if segmenter:
-            yield t, _sign(segmenter.cut(), segmenter.coverage, name)
+            yield elapsed_s, _example(segmenter.cut(), segmenter.coverage, broken_at, name)
 
 
-def _sign(segment: Segment | None, coverage: Coverage, name: str) -> Utterance | None:
-    """An example is one sign by itself, so only a hole within it matters."""
-    if segment is None or coverage.longest_hole_s(segment.start, segment.end) > _MAX_HOLE_S:
+def _example(
+    segment: Segment | None, coverage: Coverage, broken_at: float, name: str
+) -> Utterance | None:
+    """An example is one sign by itself, so only a hole within it matters.
+
+    A sign that begins just after a break in the stream may have lost its beginning there.
+    """
+    if segment is None or segment.start < broken_at + MAX_BRIDGE_S:
+        return None
+    if coverage.longest_hole_s(segment.start, segment.end) > _MAX_HOLE_S:
         return None
     if segment.end - segment.start > MAX_SIGN_S:
         raise InputError(f"{name}: the signing goes on for over {MAX_SIGN_S:g} s; show one sign")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sign_translation.inputs.utterance import Utterance
+from sign_translation.inputs.utterance import Times, Utterance
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Hands, Points, Signer
 from sign_turntaking.core.resampling import Resampler
@@ -15,28 +15,37 @@ from sign_turntaking.perception.coverage import Coverage
 
 _LEAD_S = 0.3  # the hands have been rising for a moment when they first count as moving
 _BREAK_S = 1.0  # a hold or a loss this long ends an utterance
-_KEPT_HOLD_S = 0.1  # more of a hold adds nothing to the sign
 
 
 @dataclass(frozen=True, eq=False)
 class Segment:
+    """An utterance, from its first movement to its last. Its frames reach a little beyond both."""
+
     start: float
     end: float
     utterance: Utterance
-    times: tuple[float, ...]  # of its frames
+
+    @property
+    def times(self) -> Times:
+        return self.utterance.times
 
 
 def utterance_of(points: Points, aspect: float) -> Utterance:
-    """Points (T, 137, 4) as the translator takes them."""
+    """Points (T, 137, 4) as a reader takes them."""
     return _utterance(kp.in_body_units(points, aspect))
 
 
-def _utterance(body: Points) -> Utterance:
-    return Utterance(np.stack([body[:, hand] for hand in kp.HANDS], axis=1), body[:, kp.FACE_MOUTH])
+def _utterance(body: Points, stamps: Times | None = None) -> Utterance:
+    hands = np.stack([body[:, hand] for hand in kp.HANDS], axis=1)  # (T, 2, 21, 4)
+    return Utterance(hands, body[:, kp.FACE_MOUTH], stamps=stamps)
 
 
 class Segmenter:
-    """It shows each frame to `coverage`, and tells it of movement too brief to be read."""
+    """It says only where an utterance begins and ends, and keeps every frame between, held or not.
+    Which of them the network sees is the reader's choice, as in training.
+
+    It shows each frame to `coverage`, and tells it of movement too brief to be read.
+    """
 
     def __init__(self, settings: TranslationSettings, t: float, coverage: Coverage) -> None:
         self.coverage = coverage
@@ -70,9 +79,7 @@ class Segmenter:
         if activity.false_start:
             self.coverage.miss(t, t)
         body = kp.in_body_units(signer.points, signer.aspect) if signer else kp.no_points()
-        ticks = self._resampler.push(t, body)
-        if not (activity.signing and activity.still_s > _KEPT_HOLD_S):
-            self._ticks += ticks
+        self._ticks += self._resampler.push(t, body)
         if not activity.signing:
             oldest = (activity.start if activity.stirring else t) - _LEAD_S
             while self._ticks and self._ticks[0][0] < oldest:
@@ -92,8 +99,8 @@ class Segmenter:
         if not activity.signing:
             return None
         times, points = zip(*self._ticks, strict=True)
-        utterance = _utterance(np.stack(points))
-        segment = Segment(activity.start, activity.end, utterance, times)
+        utterance = _utterance(np.stack(points), np.array(times))
+        segment = Segment(activity.start, activity.end, utterance)
         activity.finish()
         self._ticks.clear()
         return segment

@@ -3,12 +3,12 @@
 import math
 from collections import deque
 from dataclasses import replace
-from pathlib import Path
 
 from sign_translation.inputs.crops import PictureSpec
-from sign_translation.kinds import Translator
-from sign_translation.reading import concatenate
+from sign_translation.kinds import load_camera_reader
+from sign_translation.reading import Reading, concatenate
 from sign_translation.signs.reader import SignReader
+from sign_translation.signs.taught_signs import TaughtSigns
 from sign_turntaking.core.bundled import find_model
 from sign_turntaking.core.events import Action, Decision, Translation, Turn
 from sign_turntaking.core.keypoints import Frame
@@ -32,14 +32,13 @@ class TranslationStage:
         folder = find_model(settings.translation_model)
         self.stamps: StampFilter[Frame] = StampFilter()
         self._settings = settings
-        self._translator = Translator.load_for_camera(folder, device=settings.device)
-        spec, reader = self._translator.card.features, self._translator.reader
+        self._reader = load_camera_reader(folder, device=settings.device)
+        spec = self._reader.card.features
         self.crops = CropStore(spec) if isinstance(spec, PictureSpec) else None
-        self._taught = None
-        if isinstance(reader, SignReader) and settings.taught_signs:
-            self._taught = TaughtSignsWatcher(
-                Path(settings.taught_signs).expanduser(), reader.lexicon
-            )
+        self._taught_signs = None
+        store = TaughtSigns.named(settings.taught_signs)
+        if store and isinstance(self._reader, SignReader):
+            self._taught_signs = TaughtSignsWatcher(store, self._reader.lexicon)
         self._t, self._epoch = -math.inf, 0
         self._waiting: list[Decision] = []
         self._segmenters: dict[int, Segmenter] = {}
@@ -56,7 +55,7 @@ class TranslationStage:
             and any(not s.unseen_s for s in self._segmenters.values())
         ):
             return ["no crops arrive; give the pose node the same translation_model"]
-        return self._taught.faults if self._taught else []
+        return self._taught_signs.faults if self._taught_signs else []
 
     def push(self, frame: Frame) -> list[Translation]:
         translations = []
@@ -70,8 +69,8 @@ class TranslationStage:
         """`push` for a frame whose stamp and epoch are known to follow the last."""
         self._t = frame.t
         translations = self._segment(frame) + self._settle(frame.t)
-        if self._taught:
-            self._taught.update(frame.t)
+        if self._taught_signs:
+            self._taught_signs.update(frame.t)
         if self.crops:
             needed = (segmenter.kept_since for segmenter in self._segmenters.values())
             self.crops.forget_before(min(needed, default=frame.t))
@@ -127,7 +126,7 @@ class TranslationStage:
         coverage, illustrated = self._segmenters[signer].coverage, True
         if self.crops is not None:
             segment, illustrated = self.crops.illustrated(signer, segment)
-        reading = self._translator.translate(segment.utterance)
+        reading = _within(self._reader.read(segment.utterance), segment)
         if not (illustrated and reading.text):
             coverage.miss(segment.start, segment.end)
         if not reading.text:
@@ -143,7 +142,7 @@ class TranslationStage:
             final=False,
             start=segment.start,
             end=segment.end,
-            language=self._translator.card.language,
+            language=self._reader.card.language,
             reading=reading,
         )
         self._unclaimed.append(translation)
@@ -172,7 +171,7 @@ class TranslationStage:
             last = self._read(turn.signer, segmenter.cut())
         said = self._take_said(turn)
         parts = [each.reading for each in said if each.end >= turn.start]
-        card = self._translator.card
+        card = self._reader.card
         reading = concatenate(parts, card.decoding.threshold)
         whole = False
         if segmenter:
@@ -188,6 +187,16 @@ class TranslationStage:
     def _take_said(self, turn: Turn) -> list[Translation]:
         """That signer's utterances since their last complete turn, up to the end of this one."""
         said = [u for u in self._unclaimed if u.signer == turn.signer and u.start <= turn.end]
-        for segment in said:
-            self._unclaimed.remove(segment)
+        for translation in said:
+            self._unclaimed.remove(translation)
         return said
+
+
+def _within(reading: Reading, segment: Segment) -> Reading:
+    """A reader also sees the hands rise and fall, which the segment's times leave out."""
+
+    def clamped(t: float) -> float:
+        return min(max(t, segment.start), segment.end)
+
+    signs = (replace(s, start=clamped(s.start), end=clamped(s.end)) for s in reading.signs)
+    return replace(reading, signs=tuple(signs))

@@ -23,8 +23,8 @@ _log = logging.getLogger(__name__)
 class TaughtSignsWatcher:
     """What the folder holds at the start is known at once. A later sign is encoded in a thread."""
 
-    def __init__(self, folder: Path, lexicon: Lexicon) -> None:
-        self._store, self._lexicon = TaughtSigns(folder), lexicon
+    def __init__(self, store: TaughtSigns, lexicon: Lexicon) -> None:
+        self._store, self._lexicon = store, lexicon
         self._encoder = ThreadPoolExecutor(1, "taught_signs")
         self._versions = self._versions_now()
         self._pending: dict[Path, Future[_Encoded | str]] = {}

@@ -3,12 +3,13 @@ import threading
 from dataclasses import replace
 from itertools import groupby
 
+import numpy as np
 import pytest
 import torch
 
 from sign_translation.common.errors import InputError
 from sign_translation.inputs.utterance import Utterance
-from sign_translation.kinds import Translator
+from sign_translation.kinds import load_reader
 from sign_translation.signs.taught_signs import TaughtSign, TaughtSigns
 from sign_turntaking.core.bundled import find_model
 from sign_turntaking.core.events import Translation
@@ -65,7 +66,7 @@ def clips(tmp_path):
 @pytest.fixture(scope="module")
 def demo_signs(demo_frames):
     """Four different signs."""
-    return ExampleCutter(PipelineSettings()).signs("demo", demo_frames)
+    return ExampleCutter(PipelineSettings()).from_recording("demo", demo_frames)
 
 
 @pytest.fixture
@@ -135,10 +136,10 @@ def test_known_signs_that_look_alike_are_still_different(wlasl_clips, tmp_path):
 
 
 def test_only_a_new_sign_is_encoded_and_not_on_the_frame_path(demo_signs, tmp_path, monkeypatch):
-    store, lexicon = TaughtSigns(tmp_path), Translator.load(find_model("dgs")).reader.lexicon
+    store, lexicon = TaughtSigns(tmp_path), load_reader(find_model("dgs")).lexicon
     for word in "abc":
         store.save(TaughtSign(word, demo_signs[:1]))
-    watch, threads, may_finish = TaughtSignsWatcher(tmp_path, lexicon), [], threading.Event()
+    watch, threads, may_finish = TaughtSignsWatcher(store, lexicon), [], threading.Event()
     encode = lexicon.prototype
 
     def slow_encode(examples):
@@ -147,7 +148,7 @@ def test_only_a_new_sign_is_encoded_and_not_on_the_frame_path(demo_signs, tmp_pa
         return encode(examples)
 
     def taught():
-        return [text for _, text in lexicon.signs[30:]]
+        return [text for _, text in lexicon.entries[30:]]
 
     monkeypatch.setattr(lexicon, "prototype", slow_encode)
     store.save(TaughtSign("new", demo_signs[1:2]))
@@ -164,7 +165,7 @@ def test_only_a_new_sign_is_encoded_and_not_on_the_frame_path(demo_signs, tmp_pa
 
 
 def test_the_vocabulary_holds_up_among_200_taught_signs(wlasl_clips):
-    reader = Translator.load(find_model("asl")).reader
+    reader = load_reader(find_model("asl"))
     lexicon, own = reader.lexicon, wlasl_clips(reader.card.vocabulary[:60], 1)
     # Training clips are easy, so they are varied as if by another signer.
     torch.manual_seed(0)
@@ -172,7 +173,7 @@ def test_the_vocabulary_holds_up_among_200_taught_signs(wlasl_clips):
     states = lexicon.example_states([Utterance(each.numpy()) for each in hands])
 
     def understood():
-        shares = lexicon.judge(states)[0].diagonal()
+        shares = lexicon.classify(states)[0].diagonal()
         return int((shares > reader.card.decoding.threshold).sum())
 
     before = understood()
@@ -212,8 +213,25 @@ def test_filming_counts_down_to_each_example():
 
 def test_a_damaged_file_costs_only_its_own_sign(tmp_path, caplog):
     frames, store = puppet.frames(take(1)), TaughtSigns(tmp_path)
-    store.save(TaughtSign(WORD, ExampleCutter(PipelineSettings()).signs("", frames)))
+    store.save(TaughtSign(WORD, ExampleCutter(PipelineSettings()).from_recording("", frames)))
     (tmp_path / "broken.safetensors").write_text("half a file")
     (final,) = footage.finals(footage.converse(frames, taught_signs=str(tmp_path)))
     assert final.reading.text == WORD
     assert "broken.safetensors: not a taught sign" in caplog.text
+
+
+def test_examples_pass_the_robots_stamp_filter():
+    frames, cutter = puppet.frames(take(1)), ExampleCutter(PipelineSettings())
+    faulty = [*frames[:25], replace(frames[25], t=1e6), *frames[25:30], frames[20], *frames[30:]]
+    (clean,), (filtered,) = (cutter.from_recording("", each) for each in (frames, faulty))
+    np.testing.assert_array_equal(filtered.hands, clean.hands)
+    assert len(cutter.from_recording("", frames * 3)) == 3  # time starts again twice
+    assert len(cutter.from_recording("", frames[:30] + frames[18:])) == 0  # within the sign
+
+
+def test_an_utterance_keeps_its_held_frames_as_training_does():
+    poses = resting(0.5) + signing(0.6)
+    poses += [poses[-1]] * 24 + signing(0.6) + lowering() + resting(1)
+    (example,) = ExampleCutter(PipelineSettings()).from_recording("", puppet.frames(poses))
+    assert len(example) > 60
+    assert np.diff(example.times) == pytest.approx(1 / 30)

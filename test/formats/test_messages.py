@@ -1,3 +1,6 @@
+from dataclasses import astuple, replace
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -21,8 +24,14 @@ def test_events_survive_being_messages(encoder, demo_frames):
         if isinstance(event, Frame):
             np.testing.assert_array_equal(back.signers[0].points, event.signers[0].points)
         elif isinstance(event, Translation):
-            assert (back.reading, back.turn_id, back.final) == (
-                event.reading,
+            assert [astuple(sign) for sign in back.signs] == [
+                pytest.approx(astuple(sign)) for sign in event.signs
+            ]
+            assert (
+                event.start <= back.signs[0].start + 1e-6 < back.signs[-1].end <= event.end + 1e-6
+            )
+            assert (replace(back.reading, signs=()), back.turn_id, back.final) == (
+                replace(event.reading, signs=()),
                 event.turn_id,
                 event.final,
             )
@@ -56,3 +65,10 @@ def test_keypoints_that_would_poison_the_model_are_refused(encoder, body):
     message.signers[0].body = body
     with pytest.raises(InputError, match="body has"):
         decode(Frame, message)
+
+
+def test_a_translation_of_format_version_1_has_glosses_and_no_signs(encoder, demo_frames):
+    event = footage.finals(footage.converse(demo_frames[:130]))[0]
+    fields = vars(encoder.encode(event))
+    old = SimpleNamespace(**{name: value for name, value in fields.items() if name != "signs"})
+    assert decode(Translation, old).reading == replace(event.reading, signs=())

@@ -11,20 +11,27 @@ import yaml
 from sign_translation.common.errors import InputError
 from sign_translation.homonyms import Homonyms
 from sign_translation.inputs.backbone import Backbone
-from sign_translation.kinds import Translator
+from sign_translation.inputs.utterance import Utterance
+from sign_translation.kinds import load_camera_reader, load_reader
+from sign_turntaking.core.bundled import MODELS
 from sign_turntaking.recordings.elan import Span, Tier, write_elan
 from sign_turntaking.recordings.video import VideoWriter, read_video
-from test.support import footage, mouthing
+from sign_turntaking.words.segments import utterance_of
+from test.support import footage, mouthing, puppet
 from test.support.checkout import CONFIGS
 from test.support.disk import full_at
 from test.support.wlasl import write_subset
 from training.experiments import Experiment
+from training.translation.calibration import chance_of_right
 from training.translation.data import wlasl
+from training.translation.data.clip import Clip
+from training.translation.examples import examples_of
 from training.translation.homonym_report import outcomes
+from training.translation.kinds import recipe_of
 from training.translation.loading import Data
 from training.translation.module import TranslationModule
 from training.translation.report import OUTPUTS, write_report
-from training.translation.scoring import readings_of
+from training.translation.sentences.scoring import readings_of
 from training.translation.significance import paired_p
 from training.translation.transfer import load_pretrained
 
@@ -37,9 +44,9 @@ def table(path):
 
 
 def memorised(experiment):
-    translator = Translator.load(experiment.config.model_folder)
+    reader = load_reader(experiment.config.model_folder)
     examples = Data.read(experiment.config, None).examples("train")
-    readings = readings_of(translator.card, translator.network, examples)
+    readings = readings_of(reader.card, reader.network, examples)
     return [r.text for r in readings] == [example.clip.text for example in examples]
 
 
@@ -83,7 +90,7 @@ def test_the_joint_network_learns_to_translate_and_cannot_run_on_a_camera(toy, c
     assert scores["perplexity"] < 1.5
     assert scores.get("wer", 0) < 10
     with pytest.raises(InputError, match=f"reads {kind}, which a camera does not give"):
-        Translator.load_for_camera(config.parent / "run/model")
+        load_camera_reader(config.parent / "run/model")
 
 
 def test_the_rate_falls_on_a_plateau_until_training_ends(toy):
@@ -113,8 +120,8 @@ def test_fine_tuning_matches_tokens_refreshes_other_shapes_and_thaws_from_the_to
     assert moving[2] == ["decoder.layers.0", "gloss_head"]
 
     old, card = (
-        Translator.load(first.parent / "run/model"),
-        Translator.load(config.parent / "run/model").card,
+        load_reader(first.parent / "run/model"),
+        load_reader(config.parent / "run/model").card,
     )
     network = card.model_copy(update={"vector_size": 5}).new_network()
     assert "embedding" not in load_pretrained(old, card, network)
@@ -201,7 +208,7 @@ def test_each_body_part_setting_memorises_real_videos(phoenix, tmp_path, parts, 
     )
     experiment.train()
     assert memorised(experiment)
-    assert Translator.load(tmp_path / "model").card.decoding.threshold == 1
+    assert load_reader(tmp_path / "model").card.decoding.threshold == 1
 
 
 def test_only_training_clips_are_flipped_and_given_contrast(phoenix):
@@ -225,7 +232,7 @@ def test_a_backbone_travels_in_the_model(phoenix, tmp_path, command):
     crops = [(picture[:64, :64].copy(),) for _, picture in read_video(next(iter(phoenix[1])))][:2]
     wanted = Backbone.fetch(str(tmp_path / "backbone")).vectors(crops)
     shutil.rmtree(tmp_path / "backbone")
-    got = Translator.load(tmp_path / "run/model").network.backbone.vectors(crops)
+    got = load_reader(tmp_path / "run/model").network.backbone.vectors(crops)
     np.testing.assert_array_equal(got, wanted)
 
 
@@ -236,9 +243,9 @@ def test_the_recogniser_learns_from_real_clips(sign_data, tmp_path, command):
     changes += ["architecture={width: 48, feed_forward: 64}"]
     for verb in ("train", "test"):
         assert command("training", verb, CONFIGS / "asl.yaml", *changes)[0] == 0
-    translator = Translator.load(tmp_path / "run/model")
+    reader = load_reader(tmp_path / "run/model")
     clips = [clip for clip in wlasl.read_clips(own) if clip.split == "train"]
-    assert np.mean([translator.translate(c.source).glosses == c.glosses for c in clips]) > 0.8
+    assert np.mean([reader.read(c.source).glosses == c.glosses for c in clips]) > 0.8
     assert json.loads((tmp_path / "run/test.json").read_text())["test"]["top_1"] > 50
 
 
@@ -250,13 +257,13 @@ def test_foreign_signs_become_distractors_unless_the_model_has_them(sign_data, t
     changes += ["trainer={epochs: 15, batch_size: 8}", "final_epochs=0", "members=1"]
     changes += ["architecture={width: 48, feed_forward: 64}", f"out={tmp_path}/run"]
     assert command("training", "train", CONFIGS / "asl.yaml", *changes)[0] == 0
-    translator = Translator.load(tmp_path / "run/model")
-    card = translator.card
+    reader = load_reader(tmp_path / "run/model")
+    card = reader.card
     assert (card.vocabulary, card.distractors) == (("BIRD", "HELP", "YES"), ("BOOK", "GO"))
 
     def confidence(folder, gloss):
         clips = [clip for clip in wlasl.read_clips(folder) if clip.glosses == (gloss,)]
-        return np.median([translator.translate(clip.source).confidence for clip in clips])
+        return np.median([reader.read(clip.source).confidence for clip in clips])
 
     assert confidence(foreign, "BOOK") < 0.5 < confidence(own, "HELP")
 
@@ -275,7 +282,7 @@ def test_a_full_disk_spares_the_last_checkpoint_and_the_run_goes_on(toy, command
     assert torch.load(config.parent / "run/checkpoints/latest.ckpt")["epoch"] == 1
     monkeypatch.undo()
     Experiment.read(config, []).train()
-    assert Translator.load(config.parent / "run/model").card.words
+    assert load_reader(config.parent / "run/model").card.words
 
 
 def test_a_full_disk_leaves_no_half_file_in_the_cache(phoenix, tmp_path, command):
@@ -301,3 +308,26 @@ def test_own_videos_and_an_elan_file_become_a_model_that_the_robot_loads(clip, t
     frames = footage.track(footage.held(clip("bird"), 0.6))
     (final,) = footage.finals(footage.converse(frames, translation_model=f"{tmp_path}/run/model"))
     assert final.reading.text == "my bird"
+
+
+def test_a_clip_is_scored_just_as_the_robot_reads_it():
+    """One hand is lost for longer than is bridged, but not once the rest is cut out."""
+    hands = utterance_of(np.stack(puppet.signing(2)), 4 / 3).hands
+    hands[:, 0], hands[:, 1] = (hands[:, hands[0, :, 0, 1].argmin()].copy(),) * 2
+    hands[:, 0, :, 0] += 0.6
+    hands[20:40, 0] = hands[24:38, 1] = 0
+    config, reader = (
+        Experiment.read(CONFIGS / "own_signs.yaml", ["corpus.folder=."]).config,
+        load_reader(MODELS / "dgs"),
+    )
+    examples = examples_of(config, [Clip("a", "", "test", ("HAUS",), source=Utterance(hands))])
+    scored = recipe_of(reader.card).evaluate(config, reader.card, reader.network, examples)
+    assert scored.outputs[0]["confidence"] == round(reader.read(Utterance(hands)).confidence, 4)
+
+
+def test_the_logistic_curve_finds_overconfidence_and_survives_a_perfect_model():
+    rng = np.random.default_rng(0)
+    confidence = rng.uniform(0.05, 0.99, 4000)
+    truth = confidence / (confidence + 3 * (1 - confidence))
+    assert chance_of_right(confidence, rng.random(4000) < truth) == pytest.approx(truth, abs=0.04)
+    assert chance_of_right(confidence, np.ones(4000, bool)).min() > 0.99

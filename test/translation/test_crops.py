@@ -40,11 +40,11 @@ def test_with_shoulders_the_boxes_follow_the_signers_size():
 
 def test_an_utterance_whose_crops_went_missing_is_not_whole():
     store, times = CropStore(PictureSpec(side=32)), tuple(np.arange(60) / 30)
-    segment = Segment(0, 2, Utterance(np.zeros((60, 2, 21, 4))), times, True)
+    segment = Segment(0, 2, Utterance(np.zeros((60, 2, 21, 4))))
     for part, whole in ((times[:30], False), (times[30:], True)):
         for t in part:
             store.add(Crops(t, 7, {"frame": np.zeros((32, 32, 3), np.uint8)}))
-        assert store.illustrated(7, segment).whole == whole
-    assert not store.illustrated(8, segment).utterance.crops
+        assert store.illustrated(7, segment)[1] == whole
+    assert not store.illustrated(8, segment)[0].utterance.crops
     with pytest.raises(InputError, match="another model's"):
         store.add(Crops(3, 7, {"frame": np.zeros((64, 64, 3), np.uint8)}))

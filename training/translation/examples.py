@@ -3,17 +3,16 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor
 
-from sign_translation.card import TranslationCard, VectorSpec
+from sign_translation.card import VectorSpec
 from sign_translation.common.errors import InputError
 from sign_translation.inputs.crops import PictureSpec
-from sign_translation.inputs.features import KeypointSpec, keypoint_input
+from sign_translation.inputs.features import KeypointSpec
 from sign_translation.inputs.utterance import MIN_FRAMES, Utterance, raised
 from sign_turntaking.core.resampling import Resampler
 from sign_turntaking.words.segments import utterance_of
@@ -31,6 +30,7 @@ class Example:
 
     clip: Clip
     data: Utterance | Vectors | Path | None  # None where the glosses are the input
+    uncut: Utterance | None = None
 
     @property
     def utterance(self) -> Utterance:
@@ -38,12 +38,19 @@ class Example:
         return self.data
 
     @property
+    def recorded(self) -> Utterance:
+        """The keypoints as they were filmed, which is how a reader takes them."""
+        assert self.uncut is not None
+        return self.uncut
+
+    @property
     def vectors(self) -> Vectors:
         assert isinstance(self.data, Path | np.ndarray)
         return _mapped(self.data) if isinstance(self.data, Path) else self.data
 
-    @property
+    @cached_property
     def length(self) -> int:
+        """Kept, so that a file of vectors is opened again only to go into a batch."""
         if self.data is None:
             return len(self.clip.glosses)
         return len(self.data if isinstance(self.data, Utterance) else self.vectors)
@@ -51,29 +58,6 @@ class Example:
     @property
     def usable(self) -> bool:
         return self.length >= (MIN_FRAMES if isinstance(self.data, Utterance) else 1)
-
-
-class Inputs:
-    """An example as it goes into a card's network, with nothing varied."""
-
-    def __init__(self, card: TranslationCard) -> None:
-        self._spec, self._size = card.features, card.vector_size
-        self.gloss_classes = {gloss: index + 1 for index, gloss in enumerate(card.classes)}
-
-    def __call__(self, example: Example) -> Tensor:
-        spec = self._spec
-        if isinstance(spec, KeypointSpec):
-            return keypoint_input(spec, example.utterance)
-        if example.data is None:
-            return torch.tensor([self.gloss_classes.get(g, 0) for g in example.clip.glosses])
-        vectors = example.vectors
-        if vectors.shape[-1] != self._size or not np.isfinite(vectors).all():
-            raise InputError(
-                f"{example.clip.name}: its vectors must be {self._size} finite numbers"
-            )
-        if isinstance(spec, PictureSpec):
-            vectors = vectors[:, [pictures.PARTS.index(part) for part in spec.parts]]
-        return torch.tensor(vectors, dtype=torch.float32).flatten(1)
 
 
 def examples_of(config: TranslationConfig, clips: Sequence[Clip]) -> list[Example]:
@@ -144,7 +128,7 @@ def _keypoint_examples(
             source = tracked_utterance(load(files[filmed[clip].path]), filmed[clip])
         utterance, frames = raised(source, spec.rest_depth)
         spans = tuple((int(a), int(b)) for a, b in np.searchsorted(frames, clip.spans))
-        yield Example(replace(clip, spans=spans), utterance)
+        yield Example(replace(clip, spans=spans), utterance, source)
 
 
 def tracked_utterance(tracked: TrackedClip, footage: Footage) -> Utterance:

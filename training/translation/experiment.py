@@ -10,22 +10,18 @@ from sign_translation.card import TranslationCard
 from sign_translation.common.atomic import write_json
 from sign_translation.common.errors import InputError
 from sign_translation.common.model_folder import save_model
-from sign_translation.kinds import Translator
+from sign_translation.kinds import load_reader
 from sign_translation.network.transformer import TranslationNetwork
 from sign_turntaking.core.bundled import find_model
 from training.common import engine
 from training.experiments import Experiment
-from training.translation import pictures
-from training.translation.batches import loader
-from training.translation.calibration import calibrated
 from training.translation.config import TranslationConfig
 from training.translation.data.audit import SEEN
 from training.translation.data.clip import SPLITS
-from training.translation.evaluation import evaluate, with_glosses_from
 from training.translation.examples import Example, device_of
+from training.translation.kinds import choose_recipe, recipe_of
 from training.translation.loading import Data
-from training.translation.module import TranslationModule
-from training.translation.new_card import new_card, ngrams_of
+from training.translation.predicted_glosses import with_glosses_from
 from training.translation.report import OUTPUTS
 from training.translation.report import write_report as write_report
 from training.translation.transfer import Thaw, load_pretrained
@@ -33,7 +29,7 @@ from training.translation.transfer import Thaw, load_pretrained
 _FINAL_RATE = 0.3  # of the first phase's
 
 
-def prepare(config: TranslationConfig) -> None:
+def prepare(config: TranslationConfig) -> Data:
     """A model that `init_from` names by its config is trained here, once for a whole sweep."""
     engine.check_folder(config)
     if (pretraining := _pretraining(config)) and not pretraining.config.model_folder.exists():
@@ -45,47 +41,49 @@ def prepare(config: TranslationConfig) -> None:
         if data.clips[split] or split != "test":
             data.examples(split)
     print(data.describe())
+    return data
 
 
-def train(config: TranslationConfig, command: str) -> None:
+def train(config: TranslationConfig, command: str, prepared: Data | None = None) -> None:
+    """`prepared` is what `prepare` gave, which saves reading and auditing the corpus again."""
     engine.check_folder(config)
     start = _start(config)
-    data = Data.read(config, start)
+    data = prepared or Data.read(config, start)
     training, validation = data.examples("train"), data.examples("val")
-    card = new_card(config, training, command)
+    recipe = choose_recipe(config, training)
+    card = recipe.new_card(config, training, command)
     if not engine.begin(config):
         return
     names = {split: [clip.name for clip in clips] for split, clips in data.clips.items()}
     write_json(config.out / "split.json", {"audit": data.findings, "clips": names})
     members = [_first_phase(run, card, start, training, validation) for run in _member_runs(config)]
     network = _committee(members).to(device_of(config))
-    card = calibrated(config, card, network, validation)
-    scores = {"val": evaluate(config, card, network, validation), "audit": data.findings}
+    card = recipe.calibrate(config, card, network, validation)
+    validated = recipe.evaluate(config, card, network, validation)
     if config.final_epochs:
-        training, network.peers = training + validation, torch.nn.ModuleList()
+        training = training + validation
+        network.peers = torch.nn.ModuleList()  # each member trains by itself again
         for run, member in zip(map(_final_phase, _member_runs(config)), members, strict=True):
-            _fit(run, TranslationModule(run, card, member, validation), card, training, validation)
+            _fit(run, card, member, training, validation)
         network = _committee(members)
-        ngrams = ngrams_of(config, card.vocabulary, [example.clip for example in training])
-        card = card.model_copy(update={"gloss_ngrams": ngrams})
-    tested = {gloss for clip in data.clips["test"] for gloss in clip.glosses}
-    untested = tuple(gloss for gloss in card.vocabulary if card.sign_frames and gloss not in tested)
-    if config.features.kind == "pictures":
-        network.backbone = pictures.backbone(config.features.backbone, "cpu")
+    card = recipe.finish(config, card, network, training, data.clips["test"])
+    card = card.model_copy(update={"scores": {"val": validated.scores, "audit": data.findings}})
     seen = data.pretraining.including([example.clip for example in training])
-    card = card.model_copy(update={"scores": scores, "untested": untested})
     save_model(config.model_folder, card, network, {SEEN: seen.model_dump_json()})
 
 
 def test(config: TranslationConfig) -> dict[str, Any]:
     engine.check_folder(config)
     data = Data.read(config, config.model_folder, tested=True)
-    translator = Translator.load(config.model_folder, device=device_of(config))
-    card, network, examples = translator.card, translator.network, data.examples("test")
-    result = {"test": evaluate(config, card, network, examples, config.out / OUTPUTS)}
+    reader = load_reader(config.model_folder, device=device_of(config))
+    card, network, examples = reader.card, reader.network, data.examples("test")
+    recipe = recipe_of(card)
+    tested = recipe.evaluate(config, card, network, examples)
+    write_json(config.out / OUTPUTS, tested.outputs)
+    result = {"test": tested.scores}
     if config.predicted_glosses:
         predicted = with_glosses_from(config.predicted_glosses, examples)
-        result["predicted_glosses"] = evaluate(config, card, network, predicted)
+        result["predicted_glosses"] = recipe.evaluate(config, card, network, predicted).scores
     return result | {"val": card.scores["val"], "audit": data.findings["test"]}
 
 
@@ -128,26 +126,28 @@ def _first_phase(
     torch.manual_seed(config.seed)
     network, thaw = card.new_member(), None
     if start:
-        copied = load_pretrained(Translator.load(start), card, network)
+        copied = load_pretrained(load_reader(start), card, network)
         if not copied:
             raise InputError(f"{start}: none of its layers fits this architecture")
         thaw = Thaw(copied, config.unfreeze_epochs) if config.unfreeze_epochs else None
-    module = TranslationModule(config, card, network, validation, thaw)
-    _fit(config, module, card, training, validation)
+    _fit(config, card, network, training, validation, thaw)
     return network
 
 
 def _fit(
     config: TranslationConfig,
-    module: TranslationModule,
     card: TranslationCard,
+    network: TranslationNetwork,
     training: Sequence[Example],
     validation: Sequence[Example],
+    thaw: Thaw | None = None,
 ) -> None:
-    held_out = loader(config, card, validation, training=False)
+    recipe = recipe_of(card)
+    held_out = recipe.loader(config, card, validation, training=False)
     if not len(held_out):
         raise InputError(f"{config.corpus.folder}: no validation clip shows a sign that is trained")
-    engine.fit(config, module, loader(config, card, training, training=True), held_out)
+    module = recipe.module(config, card, network, validation, thaw)
+    engine.fit(config, module, recipe.loader(config, card, training, training=True), held_out)
 
 
 def _final_phase(config: TranslationConfig) -> TranslationConfig:

@@ -1,6 +1,6 @@
 """A run's clips by split, once the split has passed its audit."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ class Data:
     clips: dict[str, list[Clip]]
     pretraining: Seen
     findings: dict[str, dict[str, Any]]
+    _examples: dict[str, list[Example]] = field(default_factory=dict)  # by split, once made
 
     @classmethod
     def read(cls, config: TranslationConfig, start: Path | None, *, tested: bool = False) -> "Data":
@@ -37,6 +38,11 @@ class Data:
         return cls(config, clips, pretraining, findings)
 
     def examples(self, split: str) -> list[Example]:
+        if split not in self._examples:
+            self._examples[split] = self._checked_examples(split)
+        return self._examples[split]
+
+    def _checked_examples(self, split: str) -> list[Example]:
         folder, examples = self.config.corpus.folder, examples_of(self.config, self.clips[split])
         if not any(example.usable and not example.clip.foreign for example in examples):
             raise InputError(f"{folder}: the {split} split has no usable clip; add clips")

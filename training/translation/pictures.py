@@ -3,6 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -81,8 +82,19 @@ def backbone(name: str, device: str) -> Backbone:
     return Backbone.fetch(name).to(device)
 
 
-def _encode(job: _Job) -> None:
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """Each worker has one core. A single worker is the process that trains afterwards."""
+    threads = torch.get_num_threads()
     torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
+@_one_thread()
+def _encode(job: _Job) -> None:
     for footage, frames in crops_of(job.spec, list(job.files), job.tracked):
         for look, file in job.files[footage].items():
             vectors: Any = np.zeros((0, len(PARTS), 0))

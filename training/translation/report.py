@@ -7,9 +7,8 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
-from sign_translation.card import TranslationCard
-from sign_translation.common.cards import read_card
 from sign_translation.common.errors import InputError
+from sign_translation.kinds import read_translation_card
 from training.common.result_tables import Row, write_table
 from training.translation.homonym_report import write_homonyms
 from training.translation.significance import Outputs, paired_p
@@ -36,7 +35,7 @@ def write_report(folder: Path, runs: Mapping[str, Sequence[Path]]) -> str:
         variant: [json.loads((run / OUTPUTS).read_bytes()) for run in folders]
         for variant, folders in runs.items()
     }
-    cards = {variant: read_card(f[0] / "model", TranslationCard) for variant, f in runs.items()}
+    cards = {variant: read_translation_card(f[0] / "model") for variant, f in runs.items()}
     first = next(iter(runs))
     rows: list[Row] = []
     for variant, folders in runs.items():
@@ -44,11 +43,11 @@ def write_report(folder: Path, runs: Mapping[str, Sequence[Path]]) -> str:
             raise InputError(f"{folder}: {variant} and {first} have different test clips")
         results = [json.loads((run / "test.json").read_bytes()) for run in folders]
         rows.append({"Model": variant, **_figures([result["test"] for result in results])})
+        by_bleu = bool(cards[variant].decoder_words)
         for name, figure in _figures([result["val"] for result in results]).items():
-            if name in ("BLEU-4", "Top-1") or (name == "WER" and not cards[variant].words):
+            if name in ("BLEU-4", "Top-1") or (name == "WER" and not by_bleu):
                 rows[-1][f"Validation {name}"] = figure
         if variant != first:
-            by_bleu = bool(cards[variant].words)
             rows[-1][f"p against {first}"] = paired_p(outputs[first], outputs[variant], by_bleu)
         audit = results[0]["audit"]
         rows[-1]["Test clips"] = results[0]["test"]["clips"]

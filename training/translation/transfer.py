@@ -5,23 +5,21 @@ from dataclasses import dataclass
 import torch
 
 from sign_translation.card import TranslationCard
-from sign_translation.kinds import Translator
 from sign_translation.network.transformer import TranslationNetwork
+from sign_translation.reader import Reader
 
 _BY_GLOSS = ("gloss_head.weight", "gloss_head.bias", "embedding.weight")
 _BY_WORD = ("decoder.embedding.weight", "decoder.head.weight")
 
 
-def load_pretrained(
-    source: Translator, card: TranslationCard, network: TranslationNetwork
-) -> set[str]:
+def load_pretrained(source: Reader, card: TranslationCard, network: TranslationNetwork) -> set[str]:
     """Copy what fits, and a vocabulary's rows by their tokens. Returns the layers copied whole.
 
     A layer with any tensor of another shape stays fresh, as does the input layer for other input.
     """
     old, new = source.network.state_dict(), network.state_dict()  # of the first member
     vocabularies = dict.fromkeys(_BY_GLOSS, (source.card.classes, card.classes))
-    vocabularies |= dict.fromkeys(_BY_WORD, (source.card.words, card.words))
+    vocabularies |= dict.fromkeys(_BY_WORD, (source.card.decoder_words, card.decoder_words))
     fresh = set() if _meaning(source.card) == _meaning(card) else {"embedding"}
     for name, tensor in new.items():
         rows = int(name in vocabularies)

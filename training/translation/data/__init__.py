@@ -1,1 +1,13 @@
 """Corpora of labelled clips, for the translation network: reading, splitting and auditing them."""
+
+__all__ = [
+    "audit",
+    "clip",
+    "config",
+    "corpus",
+    "dgs30",
+    "homonym_lists",
+    "identity",
+    "tracking_table",
+    "wlasl",
+]

@@ -2,6 +2,7 @@
 
 import glob
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -49,18 +50,28 @@ def _file_clips(folder: Path, path: Path, layout: ElanLayout) -> Iterator[Clip]:
         video = _video(path, layout.videos[signer])
         origin_ms = elan.origin_ms(video)
         people = [tier.participant for tier in gloss_tiers + sentence_tiers if tier.participant]
+        signs_by_middle = sorted(signs, key=_middle_ms)
         for unit in units:
-            within = [
-                s for s in signs if unit.start_ms <= (s.start_ms + s.end_ms) / 2 < unit.end_ms
-            ]
+            within = _within(signs_by_middle, unit) if sentences else [unit]
             yield Clip(
                 f"{name}:{signer}:{unit.start_ms}",
                 people[0] if people else "",
                 split,
-                tuple(" ".join(glosses_of(s.text)) for s in (within if sentences else [unit])),
+                tuple(" ".join(glosses_of(s.text)) for s in within),
                 words_of(unit.text) if sentences else (),
                 Footage(video, (origin_ms + unit.start_ms) / 1e3, (origin_ms + unit.end_ms) / 1e3),
             )
+
+
+def _middle_ms(span: Span) -> float:
+    return (span.start_ms + span.end_ms) / 2
+
+
+def _within(signs_by_middle: list[Span], sentence: Span) -> list[Span]:
+    """The signs whose middle lies in the sentence, in the order in which they begin."""
+    first = bisect_left(signs_by_middle, float(sentence.start_ms), key=_middle_ms)
+    after_last = bisect_left(signs_by_middle, float(sentence.end_ms), key=_middle_ms)
+    return sorted(signs_by_middle[first:after_last])
 
 
 def _spans(tiers: list[Tier]) -> list[Span]:

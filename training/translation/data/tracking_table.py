@@ -11,16 +11,16 @@ from training.common.index_tables import read_table
 from training.translation.data.clip import Clip, Footage
 from training.translation.data.identity import bare_name
 
-_POINTS = [f"{point}_{axis}" for point in ("nose", "left", "right") for axis in "xy"]
-_OTHER_NAMES = {"video": "clip", "name": "clip"} | {p.replace("_", "-"): p for p in _POINTS}
+POINT_COLUMNS = [f"{point}_{axis}" for point in ("nose", "left", "right") for axis in "xy"]
+_OTHER_NAMES = {"video": "clip", "name": "clip"} | {p.replace("_", "-"): p for p in POINT_COLUMNS}
 
 
 def with_tracking(clips: list[Clip], path: Path) -> list[Clip]:
     """The clips that the table has. It names them as the corpus does, or without their folder."""
     tracks: dict[str, list[list[float]]] = defaultdict(list)
-    for row in read_table(path, ["clip", "frame", *_POINTS], _OTHER_NAMES):
+    for row in read_table(path, ["clip", "frame", *POINT_COLUMNS], _OTHER_NAMES):
         try:
-            numbers = [float(row[name].replace(",", ".")) for name in ("frame", *_POINTS)]
+            numbers = [float(row[name].replace(",", ".")) for name in ("frame", *POINT_COLUMNS)]
             tracks[row["clip"]].append(np.asarray_chkfinite(numbers).tolist())
         except ValueError:
             raise InputError(f"{path}: {row['clip']}, frame {row['frame']}: not a number") from None

@@ -1,0 +1,81 @@
+"""The card of a model that learned from sentences."""
+
+from typing import Any
+
+from pydantic import Field, model_validator
+from torch import nn
+
+from sign_translation.card import Decoding, GlossSpec, TranslationCard, VectorSpec
+from sign_translation.inputs.backbone import Backbone
+from sign_translation.inputs.crops import PictureSpec
+from sign_translation.inputs.features import KeypointSpec
+from sign_translation.network.embeddings import (
+    GatedFusion,
+    HandEmbedding,
+    ProductFusion,
+    Projection,
+    Tokens,
+)
+from sign_translation.network.transformer import TranslationNetwork
+from sign_translation.sentences.gloss_model import Count
+
+
+class SentenceDecoding(Decoding):
+    beam: int = Field(4, ge=1, le=64, description="The decoder's.")
+    alpha: float = Field(1.0, description="The decoder's length penalty.")
+    max_words: int = Field(60, ge=1, le=1000)
+    gloss_beam: int = Field(10, ge=1, le=256)
+    ngram_weight: float = Field(0.0, ge=0, description="Of the gloss n-grams in the CTC search.")
+    gloss_bonus: float = Field(0.0, description="Added for each gloss that is read.")
+
+
+class SentenceCard(TranslationCard):
+    decoding: SentenceDecoding = SentenceDecoding()
+    vector_size: int = Field(0, ge=0, le=65536, description="Of vectors, or of one crop's.")
+    backbone: dict[str, Any] | None = Field(None, description="The image network's config.")
+    words: tuple[str, ...] = Field((), description="The decoder's vocabulary.")
+    gloss_ngrams: tuple[Count, ...] = ()
+
+    @classmethod
+    def describes(cls, values: dict[str, Any]) -> bool:
+        """Any card that no other kind has claimed."""
+        return True
+
+    @model_validator(mode="after")
+    def _can_say_something(self) -> "SentenceCard":
+        if not (self.reads_glosses or self.architecture.decoder_layers):
+            raise ValueError("the model has neither a decoder nor glosses to recognise")
+        return self
+
+    @property
+    def reads_glosses(self) -> bool:
+        return bool(self.vocabulary) and not isinstance(self.features, GlossSpec)
+
+    @property
+    def decoder_words(self) -> tuple[str, ...]:
+        return self.words
+
+    def new_member(self) -> TranslationNetwork:
+        glosses = len(self.classes) if self.reads_glosses else 0
+        return TranslationNetwork(self.architecture, self._embedding(), glosses, len(self.words))
+
+    def new_network(self) -> TranslationNetwork:
+        network = self.new_member()
+        network.backbone = Backbone.untrained(self.backbone)
+        return network
+
+    def _embedding(self) -> nn.Module:
+        spec, size, width = self.features, self.vector_size, self.architecture.width
+        match spec:
+            case KeypointSpec():
+                return HandEmbedding(*spec.sizes, width)
+            case GlossSpec():
+                return Tokens(len(self.classes) + 1, width)  # class 0 is any unknown gloss
+            case PictureSpec(fusion="product"):
+                return ProductFusion(size, width)
+            case PictureSpec(fusion="gated"):
+                return GatedFusion(len(spec.parts), size, width)
+            case PictureSpec():
+                return Projection(len(spec.parts) * size, width)
+            case VectorSpec():
+                return Projection(size, width)

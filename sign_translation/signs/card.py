@@ -1,0 +1,38 @@
+"""The card of a recogniser."""
+
+from typing import Any
+
+from pydantic import Field
+
+from sign_translation.card import Decoding, TranslationCard
+from sign_translation.inputs.features import KeypointSpec
+from sign_translation.network.embeddings import HandEmbedding
+from sign_translation.network.transformer import TranslationNetwork
+
+
+class SignDecoding(Decoding):
+    temperature: float = Field(1.0, gt=0, description="Divides the logits.")
+    distractor_penalty: float = Field(0.0, description="Taken from the distractors' logits.")
+    no_sign_logit: float = Field(-1e3, description="The best logit must pass this one.")
+
+
+class SignCard(TranslationCard):
+    features: KeypointSpec
+    decoding: SignDecoding = SignDecoding()
+    vocabulary: tuple[str, ...] = Field(min_length=1, description="The glosses that it reports.")
+    sign_frames: int = Field(ge=1, le=256, description="It reads each sign in so many frames.")
+    members: int = Field(1, ge=1, le=16, description="It averages so many networks.")
+    untested: tuple[str, ...] = Field((), description="Its signs that have no test clip.")
+
+    @classmethod
+    def describes(cls, values: dict[str, Any]) -> bool:
+        return bool(values.get("sign_frames"))
+
+    def new_member(self) -> TranslationNetwork:
+        embedding = HandEmbedding(*self.features.sizes, self.architecture.width)
+        return TranslationNetwork(self.architecture, embedding, len(self.classes), word_count=0)
+
+    def new_network(self) -> TranslationNetwork:
+        network = self.new_member()
+        network.peers.extend(self.new_member() for _ in range(self.members - 1))
+        return network

@@ -1,0 +1,3 @@
+"""Training a model on sentences: its batches, losses, calibration and scores."""
+
+__all__ = ["recipe"]

@@ -1,0 +1,43 @@
+"""Choosing, on validation clips, how a sentence model searches and when it has `understood`."""
+
+from collections.abc import Mapping, Sequence
+from itertools import product
+
+from tqdm import tqdm
+
+from sign_translation.network.transformer import TranslationNetwork
+from sign_translation.sentences.card import SentenceCard
+from training.translation.calibration import choose_threshold, with_decoding
+from training.translation.config import Search
+from training.translation.examples import Example
+from training.translation.sentences.scoring import error_of, is_right, readings_of
+
+
+def calibrated(
+    search: Search, card: SentenceCard, network: TranslationNetwork, examples: Sequence[Example]
+) -> SentenceCard:
+    card = with_decoding(card, gloss_beam=search.gloss_beam)
+    if card.gloss_ngrams:
+        grid = {"ngram_weight": search.ngram_weights, "gloss_bonus": search.gloss_bonuses}
+        card = _best(card, network, examples, grid)
+    if card.words:
+        card = _best(card, network, examples, {"beam": search.beams, "alpha": search.alphas})
+    readings = readings_of(card, network, examples)
+    right = [is_right(card, e.clip, r) for e, r in zip(examples, readings, strict=True)]
+    return with_decoding(card, threshold=choose_threshold(readings, right, search.precision))
+
+
+def _best(
+    card: SentenceCard,
+    network: TranslationNetwork,
+    examples: Sequence[Example],
+    grid: Mapping[str, Sequence[float]],
+) -> SentenceCard:
+    choices = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+    trials = [with_decoding(card, **choice) for choice in choices]
+    if "alpha" in grid:  # a beam of one has nothing for the length penalty to choose between
+        trials = [t for t in trials if t.decoding.beam > 1 or t.decoding.alpha == grid["alpha"][0]]
+    return min(
+        tqdm(trials, "choosing the search", unit="setting", disable=None, leave=False),
+        key=lambda trial: error_of(trial, examples, readings_of(trial, network, examples)),
+    )

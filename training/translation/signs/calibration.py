@@ -1,0 +1,70 @@
+"""Choosing, on validation clips, how a recogniser's logits become its confidence."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+
+from sign_translation.network.transformer import TranslationNetwork
+from sign_translation.signs.card import SignCard
+from sign_translation.signs.lexicon import Lexicon
+from training.translation.calibration import choose_threshold, with_decoding
+from training.translation.config import TranslationConfig
+from training.translation.examples import Example
+from training.translation.scoring import has_right_glosses
+from training.translation.signs.scoring import readings_of
+
+_TEMPERATURES = np.arange(0.3, 3, 0.02).round(2).tolist()
+_FAINTEST = 0.03  # the share of real signs that are barely told from no sign
+
+
+def calibrated(
+    config: TranslationConfig,
+    card: SignCard,
+    network: TranslationNetwork,
+    examples: Sequence[Example],
+) -> SignCard:
+    card = with_decoding(card, **_scaling(config, card, network, examples))
+    known = [each for each in examples if each.clip.glosses[0] in card.vocabulary]
+    unknown = [each for each in examples if each.clip.glosses[0] not in card.vocabulary]
+    readings = readings_of(card, network, known)
+    right = [has_right_glosses(e.clip, r) for e, r in zip(known, readings, strict=True)]
+    unknown_readings = readings_of(card, network, unknown)
+    threshold = choose_threshold(readings, right, config.search.precision, unknown_readings)
+    return with_decoding(card, threshold=threshold)
+
+
+def _scaling(
+    config: TranslationConfig,
+    card: SignCard,
+    network: TranslationNetwork,
+    examples: Sequence[Example],
+) -> dict[str, float]:
+    """The likeliest temperature, and the room that is left for signs outside the vocabulary."""
+    own = [each for each in examples if each.usable and not each.clip.foreign]
+    known = [each for each in own if each.clip.glosses[0] in card.classes]
+    lexicon = Lexicon(card, network)
+    logits = torch.cat([lexicon.logits(lexicon.states([each.utterance])).cpu() for each in known])
+    targets = torch.tensor([card.classes.index(each.clip.glosses[0]) for each in known])
+    # One error is added, or clips that are all read rightly would call for certainty.
+    smoothing = 1 / (len(known) + 1)
+    temperature = min(
+        _TEMPERATURES,
+        key=lambda t: float(F.cross_entropy(logits / t, targets, label_smoothing=smoothing)),
+    )
+    odds = _distractors_per_sign(config, card) * (1 / config.search.unknown_share - 1)
+    return {
+        "temperature": temperature,
+        "distractor_penalty": round(math.log(max(odds, 1)), 2),
+        # Among a few signs, any movement is much more like one than like the others.
+        "no_sign_logit": round(float(logits.amax(1).quantile(_FAINTEST)) - temperature, 2),
+    }
+
+
+def _distractors_per_sign(config: TranslationConfig, card: SignCard) -> float:
+    """How many times as often as a sign of its vocabulary the network has met a distractor."""
+    if config.foreign_signs:
+        return config.augmentation.foreign_signs + config.augmentation.chimeras
+    return len(card.distractors) / len(card.vocabulary)

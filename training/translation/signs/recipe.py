@@ -1,0 +1,96 @@
+"""How a recogniser is trained and scored."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from torch.utils.data import BatchSampler, DataLoader, RandomSampler
+
+from sign_translation.network.transformer import TranslationNetwork
+from sign_translation.signs.card import SignCard
+from training.translation.config import TranslationConfig
+from training.translation.data.clip import Clip
+from training.translation.examples import Example
+from training.translation.new_card import own_clips, shared_values
+from training.translation.scoring import Evaluation
+from training.translation.signs.batches import AugmentingBatcher, PlainBatcher
+from training.translation.signs.calibration import calibrated
+from training.translation.signs.module import SignModule
+from training.translation.signs.scoring import evaluation_of, readings_of
+from training.translation.transfer import Thaw
+
+
+class SignRecipe:
+    """`Recipe` describes the methods."""
+
+    def suits(self, config: TranslationConfig, clips: Sequence[Clip]) -> bool:
+        one_by_one = all(len(clip.glosses) == 1 for clip in clips)
+        has_decoder = config.architecture.decoder_layers > 0
+        return config.features.kind == "keypoints" and one_by_one and not has_decoder
+
+    def new_card(
+        self, config: TranslationConfig, training: Sequence[Example], command: str
+    ) -> SignCard:
+        values = shared_values(config, own_clips(training), command)
+        values |= config.model_dump(include={"sign_frames", "members"})
+        foreign = {example.clip.glosses[0] for example in training if example.clip.foreign}
+        values["distractors"] = sorted(foreign.union(values["distractors"]))
+        return SignCard.parse(values, config.corpus.folder)
+
+    def loader(
+        self,
+        config: TranslationConfig,
+        card: SignCard,
+        examples: Sequence[Example],
+        *,
+        training: bool,
+    ) -> DataLoader[Any]:
+        classes = set(card.classes)
+        signs = [each for each in examples if each.usable and each.clip.glosses[0] in classes]
+        foreign = [sign for sign in signs if sign.clip.foreign]
+        own: Any = sorted((s for s in signs if not s.clip.foreign), key=lambda sign: sign.length)
+        size, workers = config.trainer.batch_size, config.trainer.workers
+        if not training:
+            return DataLoader(own, size, collate_fn=PlainBatcher(card), num_workers=workers)
+        batches = BatchSampler(RandomSampler(own), size, drop_last=False)
+        batcher = AugmentingBatcher(card, config.augmentation, own, foreign)
+        return DataLoader(own, batch_sampler=batches, collate_fn=batcher, num_workers=workers)
+
+    def module(
+        self,
+        config: TranslationConfig,
+        card: SignCard,
+        network: TranslationNetwork,
+        validation: Sequence[Example],
+        thaw: Thaw | None = None,
+    ) -> SignModule:
+        return SignModule(config.optimiser, card, network, thaw)
+
+    def calibrate(
+        self,
+        config: TranslationConfig,
+        card: SignCard,
+        network: TranslationNetwork,
+        examples: Sequence[Example],
+    ) -> SignCard:
+        return calibrated(config, card, network, examples)
+
+    def evaluate(
+        self,
+        config: TranslationConfig,
+        card: SignCard,
+        network: TranslationNetwork,
+        examples: Sequence[Example],
+    ) -> Evaluation:
+        return evaluation_of(card, examples, readings_of(card, network, examples))
+
+    def finish(
+        self,
+        config: TranslationConfig,
+        card: SignCard,
+        network: TranslationNetwork,
+        training: Sequence[Example],
+        test: Sequence[Clip],
+    ) -> SignCard:
+        tested = {gloss for clip in test for gloss in clip.glosses}
+        untested = tuple(gloss for gloss in card.vocabulary if gloss not in tested)
+        return card.model_copy(update={"untested": untested})
