@@ -9,12 +9,14 @@ endif()
 find_package(ament_cmake REQUIRED)
 find_package(ament_cmake_python REQUIRED)
 find_package(rosidl_default_generators REQUIRED)
+find_package(action_msgs REQUIRED)
 find_package(builtin_interfaces REQUIRED)
 find_package(sensor_msgs REQUIRED)
 find_package(std_msgs REQUIRED)
 
 # The ROS wheels from PyPI list include folders of the machine that built them.
-foreach(package builtin_interfaces geometry_msgs sensor_msgs service_msgs std_msgs)
+foreach(package action_msgs builtin_interfaces geometry_msgs sensor_msgs service_msgs std_msgs
+    unique_identifier_msgs)
   find_package(${package} QUIET)
   set(target ${package}::${package}__rosidl_generator_py)
   if(TARGET ${target})
@@ -29,9 +31,10 @@ foreach(package builtin_interfaces geometry_msgs sensor_msgs service_msgs std_ms
   endif()
 endforeach()
 
-file(GLOB interfaces CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} msg/*.msg srv/*.srv)
+file(GLOB interfaces CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  action/*.action msg/*.msg srv/*.srv)
 rosidl_generate_interfaces(${PROJECT_NAME} ${interfaces}
-  DEPENDENCIES builtin_interfaces sensor_msgs std_msgs)
+  DEPENDENCIES action_msgs builtin_interfaces sensor_msgs std_msgs)
 
 # CMake refuses to export NumPy's headers from a venv that lies inside the checkout.
 get_target_property(folders ${PROJECT_NAME}__rosidl_generator_py INTERFACE_INCLUDE_DIRECTORIES)

@@ -1,4 +1,4 @@
-# Who has the floor, and whether the camera sees the person well. Latched.
+# Who has the floor, who the partner is, and whether the camera sees the person well. Latched.
 
 uint8 NOBODY=0  # both as holder and as framing
 
@@ -17,3 +17,4 @@ std_msgs/Header header  # of the image at which it last changed
 uint8 holder            # NOBODY, PERSON or ROBOT
 int32 signer            # the PERSON's id, else -1
 uint8 framing           # NOBODY, or READY to HANDS_UNREADABLE
+int32 partner           # their id from their arrival until their departure, else -1

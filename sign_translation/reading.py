@@ -3,8 +3,21 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 
 MAX_ALTERNATIVES = 4
+
+
+class Doubt(IntEnum):
+    """Why a reading is not understood. msg/Translation.msg says what a robot can do about each."""
+
+    NONE = 0
+    UNSURE = 1
+    UNKNOWN_SIGN = 2
+    UNEXPECTED = 3
+    TOO_LONG = 4
+    UNSEEN = 5
+    NEGATED = 6
 
 
 @dataclass(frozen=True)
@@ -15,6 +28,7 @@ class Sign:
     start: float
     end: float
     confidence: float
+    doubt: Doubt = Doubt.NONE
 
 
 @dataclass(frozen=True)
@@ -36,6 +50,7 @@ class Reading:
     understood: bool = False
     alternatives: tuple[Alternative, ...] = ()
     signs: tuple[Sign, ...] = ()
+    doubt: Doubt = Doubt.NONE
 
 
 def concatenate(parts: Sequence[Reading], threshold: float) -> Reading:

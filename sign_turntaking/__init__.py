@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from sign_translation.common.errors import InputError
-    from sign_translation.reading import Alternative, Reading
+    from sign_translation.reading import Alternative, Doubt, Reading
     from sign_turntaking.core.events import (
         Action,
         Darkness,
@@ -21,9 +21,13 @@ if TYPE_CHECKING:
         Event,
         Floor,
         Framing,
+        Gesture,
+        GestureKind,
         Holder,
         Pictures,
         Prediction,
+        Question,
+        QuestionKind,
         RobotActive,
         RobotKeypoints,
         SignerPrediction,
@@ -35,7 +39,7 @@ if TYPE_CHECKING:
     from sign_turntaking.pipeline import Pipeline
     from sign_turntaking.recordings.sources import open_recording
 
-# The generated `msg` and `srv` packages lie in the build's copy of this package.
+# The generated `action`, `msg` and `srv` packages lie in the build's copy of this package.
 __path__ = extend_path(__path__, __name__)
 
 __all__ = [
@@ -43,16 +47,21 @@ __all__ = [
     "Alternative",
     "Darkness",
     "Decision",
+    "Doubt",
     "Event",
     "Floor",
     "Frame",
     "Framing",
+    "Gesture",
+    "GestureKind",
     "Hands",
     "Holder",
     "InputError",
     "Pictures",
     "Pipeline",
     "Prediction",
+    "Question",
+    "QuestionKind",
     "Reading",
     "RobotActive",
     "RobotKeypoints",

@@ -11,6 +11,7 @@ from sign_turntaking.core.events import (
     Decision,
     Event,
     Input,
+    Question,
     Report,
     RobotActive,
     RobotKeypoints,
@@ -75,6 +76,8 @@ class Pipeline:
         if isinstance(item, RobotKeypoints):
             self.turn.set_robot_keypoints(item.signer)
             return [item]
+        if isinstance(item, Question):
+            return [item]
         if isinstance(item, Darkness):
             self.turn.too_dark = item.too_dark
             return [item]
@@ -95,6 +98,8 @@ class Pipeline:
                 assert self._translation.crops is not None
                 self._translation.crops.add(item)
                 continue
+            if isinstance(item, Question):
+                self._translation.ask(item)
             if not isinstance(item, Submission):
                 yield item
                 continue

@@ -44,6 +44,36 @@ class RobotKeypoints:
     signer: Signer
 
 
+class QuestionKind(IntEnum):
+    ANYTHING = 0
+    CHOICE = 1
+    YES_NO = 2
+
+
+@dataclass(frozen=True)
+class Question:
+    """What the robot expects. It holds for each turn that is claimed until the next `Question`."""
+
+    kind: QuestionKind = QuestionKind.ANYTHING
+    options: tuple[str, ...] = ()  # "toilet|bathroom" is one option of two signs
+    prompt: str = ""
+    id: int = 0
+    is_open: bool = True  # false says that the question has ended
+
+
+class GestureKind(IntEnum):
+    WAVE = 0
+
+
+@dataclass(frozen=True)
+class Gesture:
+    t: float
+    gesture: GestureKind
+    signer: int
+    start: float
+    end: float
+
+
 @dataclass(frozen=True)
 class SignerPrediction:
     id: int
@@ -121,6 +151,7 @@ class Floor:
     holder: Holder
     signer: int | None
     framing: Framing
+    partner: int | None = None  # from their arrival until their departure
 
 
 @dataclass(frozen=True)
@@ -133,6 +164,7 @@ class Translation:
     end: float
     language: str
     reading: Reading
+    continues: int = 0  # the id of a turn that was claimed too early, and is included in this one
 
     @property
     def signs(self) -> tuple[Sign, ...]:
@@ -140,6 +172,6 @@ class Translation:
         return self.reading.signs
 
 
-Report = Darkness | RobotActive | RobotKeypoints  # these have no stamp of their own
+Report = Darkness | Question | RobotActive | RobotKeypoints  # these have no stamp of their own
 Input = Pictures | Frame | Report
-Event = Frame | Crops | Report | Prediction | Decision | Floor | Translation
+Event = Frame | Crops | Report | Prediction | Decision | Floor | Gesture | Translation

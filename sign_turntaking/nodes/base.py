@@ -11,7 +11,8 @@ from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.events import Event
 from sign_turntaking.core.keypoints import Frame
-from sign_turntaking.formats.messages import decode, seconds
+from sign_turntaking.formats.decoding import decode
+from sign_turntaking.formats.messages import seconds
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.declaring import declare
 from sign_turntaking.nodes.health import Health

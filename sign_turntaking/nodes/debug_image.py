@@ -8,7 +8,7 @@ from sensor_msgs.msg import Image
 
 from sign_turntaking.core.events import Floor, Prediction, Translation
 from sign_turntaking.core.keypoints import Frame
-from sign_turntaking.formats.messages import decode
+from sign_turntaking.formats.decoding import decode
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.cameras import image_message
 from sign_turntaking.nodes.matching import steady_timer

@@ -19,7 +19,7 @@ from sign_turntaking.core.events import (
     Translation,
 )
 from sign_turntaking.core.keypoints import Frame
-from sign_turntaking.formats.messages import decode
+from sign_turntaking.formats.decoding import decode
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.loopback import keep_on_loopback
 from sign_turntaking.nodes.player import Playback, Player

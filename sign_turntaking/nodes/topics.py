@@ -9,8 +9,9 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from std_msgs.msg import Header
 
-from sign_turntaking.core.events import Darkness, Floor, RobotActive, RobotKeypoints
-from sign_turntaking.formats.messages import TOPICS, Encoder
+from sign_turntaking.core.events import Darkness, Floor, Question, RobotActive, RobotKeypoints
+from sign_turntaking.formats.encoding import Encoder
+from sign_turntaking.formats.messages import TOPICS
 
 DEPTH = 100
 # Reliable and volatile: a late subscriber must never act on an old CLAIM.
@@ -31,7 +32,7 @@ def new_encoder() -> Encoder:
 
 def publisher(node: Node, kind: type) -> Any:
     topic, name = TOPICS[kind]
-    latched = kind in (Floor, Darkness, RobotActive)
+    latched = kind in (Floor, Darkness, Question, RobotActive)
     return node.create_publisher(message_class(name), topic, _LATCHED if latched else _EVENTS)
 
 

@@ -12,6 +12,7 @@ from sign_turntaking.core.events import (
     Darkness,
     Decision,
     Floor,
+    Gesture,
     Prediction,
     RobotActive,
     RobotKeypoints,
@@ -31,7 +32,7 @@ _SAME_STAMP_S = 1e-4
 
 class TurnNode(StageNode):
     settings_type = TurnNodeSettings
-    outputs = (Prediction, Decision, Floor)
+    outputs = (Prediction, Gesture, Decision, Floor)
     stage: TurnStage
 
     def __init__(self, **options: Any) -> None:

@@ -8,7 +8,8 @@ from typing import Any
 
 from sign_translation.common.atomic import atomic_write, errors_naming, write_json
 from sign_translation.common.errors import InputError
-from sign_turntaking.core.events import Decision, Event, Translation
+from sign_turntaking.core.events import Event
+from sign_turntaking.outputs.event_log import Logged, record_of
 from sign_turntaking.outputs.timeline import timeline_figure
 from sign_turntaking.outputs.transcript import Transcript
 from sign_turntaking.recordings.bag_writer import BagWriter
@@ -52,8 +53,8 @@ class Results:
     def add(self, event: Event) -> None:
         self.transcript.add(event)
         self._bag.write(event)
-        if isinstance(event, Decision | Translation):
-            record = _record(event, self.transcript.origin)
+        if isinstance(event, Logged):
+            record = record_of(event, self.transcript.origin)
             _append(self._folder / _EVENTS, json.dumps(record, ensure_ascii=False))
 
     def _write_summaries(self) -> None:
@@ -81,51 +82,3 @@ def _append(path: Path, line: str) -> None:
     except OSError:
         os.truncate(path, size)
         raise
-
-
-def _record(event: Decision | Translation, origin: float) -> dict[str, Any]:
-    def time(t: float) -> float:
-        return round(t - origin, 3)
-
-    if isinstance(event, Decision):
-        turn = event.turn
-        return {
-            "type": "decision",
-            "t": time(event.t),
-            "decision": "yield" if event.yields else "hold",
-            "action": event.action.name.lower(),
-            "signer": turn.signer if turn else -1,
-            "next_signer": -1 if event.next_signer is None else event.next_signer,
-            "turn_id": turn.id if turn else 0,
-            "turn_start": time(turn.start if turn else event.t),
-            "turn_end": time(turn.end if turn else event.t),
-            "reason": event.reason,
-        }
-    reading = event.reading
-    return {
-        "type": "translation",
-        "t": time(event.t),
-        "signer": event.signer,
-        "turn_id": event.turn_id,
-        "final": event.final,
-        "start": time(event.start),
-        "end": time(event.end),
-        "glosses": reading.glosses,
-        "text": reading.text,
-        "language": event.language,
-        "confidence": round(reading.confidence, 4),
-        "understood": reading.understood,
-        "alternatives": [
-            {"text": other.text, "confidence": round(other.confidence, 4)}
-            for other in reading.alternatives
-        ],
-        "signs": [
-            {
-                "gloss": sign.gloss,
-                "start": time(sign.start),
-                "end": time(sign.end),
-                "confidence": round(sign.confidence, 4),
-            }
-            for sign in event.signs
-        ],
-    }

@@ -13,12 +13,20 @@ from rosbags.interfaces import Connection
 
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.camera_pair import CameraPair
-from sign_turntaking.core.events import Darkness, Input, Pictures, RobotActive, RobotKeypoints
+from sign_turntaking.core.events import (
+    Darkness,
+    Input,
+    Pictures,
+    Question,
+    RobotActive,
+    RobotKeypoints,
+)
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.core.stamps import JUMP_S
+from sign_turntaking.formats.decoding import decode
 from sign_turntaking.formats.images import decode_image
-from sign_turntaking.formats.messages import TOPICS, decode, seconds
+from sign_turntaking.formats.messages import TOPICS, seconds
 from sign_turntaking.recordings.bag_storage import Storage, is_bag, open_storage
 from sign_turntaking.recordings.time_line import TimeLine
 
@@ -26,7 +34,7 @@ __all__ = ["image_topics", "is_bag", "read_events", "read_inputs", "reports_robo
 
 _IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
 _FRAME_TYPES = (*_IMAGE_TYPES, TOPICS[Frame][1])
-_REPORTS = (Darkness, RobotActive, RobotKeypoints)
+_REPORTS = (Darkness, Question, RobotActive, RobotKeypoints)
 _STAMPS_CHECKED = 20
 
 _log = logging.getLogger(__name__)

@@ -22,13 +22,14 @@ from rosbags.typesys.store import Typestore
 
 from sign_translation.common.atomic import errors_naming
 from sign_translation.common.errors import InputError
-from sign_turntaking.core.events import Event, Floor, RobotActive
+from sign_turntaking.core.events import Event, Floor, Question, RobotActive
 from sign_turntaking.core.keypoints import Frame
-from sign_turntaking.formats.messages import TOPICS, Encoder
+from sign_turntaking.formats.encoding import Encoder
+from sign_turntaking.formats.messages import TOPICS
 
-FORMAT_VERSION = 2  # in version 1, a Translation has no `signs`
+FORMAT_VERSION = 2  # version 1 lacks the last fields of Translation and Floor
 
-_LATCHED_TYPES = (TOPICS[Floor][1], TOPICS[RobotActive][1])
+_LATCHED_TYPES = [TOPICS[kind][1] for kind in (Floor, Question, RobotActive)]
 _FOREVER = QosTime(*divmod(2**63 - 1, 10**9))
 
 

@@ -5,19 +5,29 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from sign_turntaking.core.bundled import find_model
-from sign_turntaking.core.events import ROBOT, Decision, Floor, Framing, Prediction
+from sign_turntaking.core.events import (
+    ROBOT,
+    Decision,
+    Floor,
+    Framing,
+    Gesture,
+    GestureKind,
+    Prediction,
+)
 from sign_turntaking.core.keypoints import Frame, Hands, Signer
 from sign_turntaking.core.resampling import MAX_BRIDGE_S
 from sign_turntaking.core.stamps import StampFilter
 from sign_turntaking.parameters import TurnSettings
 from sign_turntaking.perception.coverage import Coverage
 from sign_turntaking.perception.framing import SteadyFraming, framing_of
+from sign_turntaking.perception.presence import Presence
+from sign_turntaking.perception.wave import Waves
 from sign_turntaking.turns.policy import Cue, Moment, Policy
 from sign_turntaking.turns.projection.model import ProjectionModel
 from sign_turntaking.turns.projection.projector import Channel, Projector
 from sign_turntaking.turns.seats import Seats
 
-Output = Prediction | Decision | Floor
+Output = Prediction | Gesture | Decision | Floor
 
 _FORGET_S = 5.0
 _EMPTY_S = 2.0  # a room that is empty for longer costs no inference
@@ -42,6 +52,7 @@ class TurnStage:
     _p_more: dict[int, float]
     _coverages: dict[int, Coverage]
     _seen_at: dict[int, float]
+    _waves: dict[int, Waves]
 
     def __init__(self, settings: TurnSettings) -> None:
         folder = find_model(settings.turn_model)
@@ -72,7 +83,7 @@ class TurnStage:
 
     def stall(self) -> list[Output]:
         """The frames have stopped coming."""
-        t = self._decided_at
+        t, self._presence = self._decided_at, Presence()
         return [*self.policy.abandon(t, "the camera stopped"), *self._floor(t, Framing.NOBODY)]
 
     def finish(self) -> list[Decision]:
@@ -112,7 +123,18 @@ class TurnStage:
         self.on_moment(moment)
         decisions = self.policy.update(moment)
         framing = self._framing_of(frame, too_dark=submission.too_dark)
-        return [*predictions, *decisions, *self._floor(frame.t, framing)]
+        self._presence.update(frame)
+        return [*predictions, *self._gestures(frame), *decisions, *self._floor(frame.t, framing)]
+
+    def _gestures(self, frame: Frame) -> list[Gesture]:
+        """Of everyone in view, since a person who waves for attention is not the partner yet."""
+        self._waves = {each.id: self._waves.get(each.id) or Waves() for each in frame.signers}
+        gestures = []
+        for signer in frame.signers:
+            start = self._waves[signer.id].update(frame.t, signer)
+            if start is not None:
+                gestures.append(Gesture(frame.t, GestureKind.WAVE, signer.id, start, frame.t))
+        return gestures
 
     def _cues(self, frame: Frame, people: list[Signer]) -> dict[int, Cue]:
         """With a robot, bystanders have cues too: one of them may soon be the partner."""
@@ -151,6 +173,8 @@ class TurnStage:
         self.policy = Policy(self.policy.settings, self._mode, self.policy.last_turn_id)
         self._coverages = {}
         self._seen_at = {}
+        self._waves = {}
+        self._presence = Presence()
         self._framing = SteadyFraming()
         self._last_floor: Floor | None = None
         self._p_more = {}
@@ -171,7 +195,7 @@ class TurnStage:
         return self._projector.submit(frame.t, channels)
 
     def _floor(self, t: float, framing: Framing) -> list[Floor]:
-        floor = Floor(t, *self.policy.floor, framing)
+        floor = Floor(t, *self.policy.floor, framing, self._presence.partner)
         if self._last_floor and replace(self._last_floor, t=t) == floor:
             return []
         self._last_floor = floor

@@ -10,7 +10,7 @@ from sign_translation.reading import Reading, concatenate
 from sign_translation.signs.reader import SignReader
 from sign_translation.signs.taught_signs import TaughtSigns
 from sign_turntaking.core.bundled import find_model
-from sign_turntaking.core.events import Action, Decision, Translation, Turn
+from sign_turntaking.core.events import Action, Decision, Question, Translation, Turn
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.core.stamps import StampFilter
 from sign_turntaking.parameters import TranslationSettings
@@ -75,6 +75,9 @@ class TranslationStage:
             needed = (segmenter.kept_since for segmenter in self._segmenters.values())
             self.crops.forget_before(min(needed, default=frame.t))
         return translations
+
+    def ask(self, question: Question) -> None:
+        self._question = question
 
     def decide(self, decision: Decision) -> list[Translation]:
         self._waiting.append(decision)

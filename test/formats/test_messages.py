@@ -7,7 +7,8 @@ import pytest
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.events import Decision, Floor, Translation
 from sign_turntaking.core.keypoints import Frame
-from sign_turntaking.formats.messages import Encoder, decode
+from sign_turntaking.formats.decoding import decode
+from sign_turntaking.formats.encoding import Encoder
 from sign_turntaking.recordings.bag_writer import typestore
 from test.support import footage, puppet
 

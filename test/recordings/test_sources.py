@@ -8,7 +8,7 @@ from sign_translation.common.errors import InputError
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import RobotActive
 from sign_turntaking.core.keypoints import Hands
-from sign_turntaking.formats.messages import Encoder
+from sign_turntaking.formats.encoding import Encoder
 from sign_turntaking.recordings import pose_file
 from sign_turntaking.recordings.bag_writer import BagWriter, typestore
 from sign_turntaking.recordings.sources import Backdrops, open_recording

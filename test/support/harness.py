@@ -26,7 +26,7 @@ from std_msgs.msg import Header
 from sign_turntaking.core.events import Decision, Floor, Prediction, Translation
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.core.resampling import RATE_HZ
-from sign_turntaking.formats.messages import decode
+from sign_turntaking.formats.decoding import decode
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.cameras import image_message
 from sign_turntaking.nodes.running import Executor

@@ -1,0 +1,9 @@
+# A gesture that is no sign. It is published once, as soon as it is recognised.
+
+uint8 WAVE=0
+
+std_msgs/Header header         # of the image in which it was recognised
+uint8 gesture                  # one of the constants above
+int32 signer                   # who made it, whether or not they are the partner
+builtin_interfaces/Time start
+builtin_interfaces/Time end    # the gesture may go on for longer

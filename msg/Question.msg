@@ -1,0 +1,11 @@
+# The question that the robot is asking through the action ask. Latched.
+
+uint8 ANYTHING=0
+uint8 CHOICE=1
+uint8 YES_NO=2
+
+uint32 id         # tells one question from the next
+bool is_open      # false once it has ended
+uint8 kind        # one of the constants above
+string[] options
+string prompt
