@@ -63,6 +63,7 @@ setup(
             "lxml>=5",
             "requests>=2.31",
             "urllib3>=2",
+            "scipy>=1.8",
             "submitit>=1.5",
             "tensorboard>=2.15",
             "transformers>=4.48",

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from sign_translation.common.errors import InputError
-    from sign_translation.reading import Alternative, Doubt, Reading
+    from sign_translation.reading import Alternative, Doubt, Reading, Sign
     from sign_turntaking.core.events import (
         Action,
         Darkness,
@@ -66,6 +66,7 @@ __all__ = [
     "RobotActive",
     "RobotKeypoints",
     "Settings",
+    "Sign",
     "Signer",
     "SignerPrediction",
     "Translation",

@@ -41,8 +41,7 @@ def prepare(config: Config, changes: Changes = None) -> None:
 def train(config: Config, changes: Changes = None) -> None:
     """Train one model, or go on with an interrupted run."""
     experiment = _experiment(config, changes)
-    experiment.prepare()
-    experiment.train()
+    experiment.prepare_and_train()
     print(f"The model is {experiment.config.model_folder}")
 
 

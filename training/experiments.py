@@ -19,7 +19,7 @@ _CONFIG_CLASSES = {"turntaking": "TurnTakingConfig", "translation": "Translation
 
 @dataclass(frozen=True)
 class Experiment:
-    """`training/TASK/experiment.py` holds `prepare`, `train`, `test` and `write_report`."""
+    """`training/TASK/experiment.py` holds the functions that these methods call."""
 
     values: dict[str, Any]
     config: ExperimentConfig
@@ -45,6 +45,9 @@ class Experiment:
 
     def prepare(self) -> None:
         self._code.prepare(self.config)
+
+    def prepare_and_train(self) -> None:
+        self._code.prepare_and_train(self.config, self.command)
 
     def train(self) -> None:
         self._code.train(self.config, self.command)

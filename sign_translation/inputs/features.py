@@ -12,7 +12,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from sign_translation.common.settings import Settings
-from sign_translation.inputs.utterance import LIP_POINTS, Utterance
+from sign_translation.inputs.utterance import LIP_POINTS, REST_DEPTH, Utterance
 
 _PARENTS = [0, 1, 2, 3, 0, 5, 6, 7, 0, 9, 10, 11, 0, 13, 14, 15, 0, 17, 18, 19]
 _PALM = [4, 8, 12, 16]  # the knuckles, counted without the wrist
@@ -26,7 +26,7 @@ _MIRRORED_LIP_PAIRS = torch.tensor([[6, 5, 4, 3, 16, 15, 14], [0, 7, 8, 9, 12, 1
 class KeypointSpec(Settings):
     kind: Literal["keypoints"] = "keypoints"
     frame_step: int = Field(2, ge=1, le=8, description="Take every so many frames of the 30 Hz.")
-    rest_depth: float = Field(1.15, gt=0, description="A wrist below this is not signing.")
+    rest_depth: float = Field(REST_DEPTH, gt=0, description="A wrist below this is not signing.")
     fingers: bool = Field(True, description="Without them, a hand is its wrist's position.")
     mouth: bool = False
 

@@ -16,6 +16,7 @@ Frames = NDArray[np.intp]
 Times = NDArray[np.float64]  # in seconds
 
 RATE_HZ = 30
+REST_DEPTH = 1.15  # a wrist below this is not signing
 MIN_FRAMES = 4  # fewer frames of raised hands hold no sign
 LIP_POINTS = 20
 _MAX_BRIDGED_FRAMES = 8

@@ -6,7 +6,6 @@ Each check imports what it needs, since a failed import is one of the things tha
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from importlib import import_module
-from pathlib import Path
 
 from sign_translation.common.errors import InputError
 from sign_turntaking.parameters import Parameters
@@ -71,9 +70,10 @@ def _models(settings: Parameters) -> Iterator[str]:
 def _taught(settings: Parameters) -> Iterator[str]:
     from sign_translation.signs.taught_signs import TaughtSigns
 
-    if not settings.taught_signs:
+    store = TaughtSigns.named(settings.taught_signs)
+    if store is None:
         raise _AbsentError("taught_signs names no folder")
-    signs, faults = TaughtSigns(Path(settings.taught_signs).expanduser()).read()
+    signs, faults = store.read()
     if faults:
         raise ValueError(faults[0])
     yield f"{len(signs)} signs in {settings.taught_signs}"

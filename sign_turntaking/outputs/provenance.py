@@ -1,7 +1,6 @@
 """What produced a result, so that it can be produced again."""
 
 import hashlib
-from pathlib import Path
 from typing import Any
 
 from sign_translation.common.cards import model_hash
@@ -13,11 +12,8 @@ from sign_turntaking.parameters import PipelineSettings
 def provenance(settings: PipelineSettings) -> dict[str, Any]:
     """What is stored with every result: the parameters, and the SHA-256 of each model and sign."""
     names = {"turn_model": settings.turn_model, "translation_model": settings.translation_model}
-    taught = (
-        TaughtSigns(Path(settings.taught_signs).expanduser()).files()
-        if settings.taught_signs
-        else []
-    )
+    store = TaughtSigns.named(settings.taught_signs)
+    taught = store.files() if store else []
     return {
         "taught_signs": {
             file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in taught

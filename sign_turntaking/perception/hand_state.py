@@ -8,12 +8,14 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from sign_translation.inputs import utterance
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Hands, Points
 from sign_turntaking.perception.arms import BLINK_S, Arms
 from sign_turntaking.perception.hand_motion import PALM, HandMotion, Sighting
 
-REST_DEPTH = 1.1  # of the wrist
+# Of the wrist. A hand counts as resting just above the line at which a reader stops seeing it.
+REST_DEPTH = utterance.REST_DEPTH - 0.05
 _PALM_REST_DEPTH = 0.95  # a low wrist with the fingers raised is still signing
 _FOLDED_DEPTH = 0.7  # below it, hands that stay still lie folded or on a table
 _FOLDED_S = 1.5

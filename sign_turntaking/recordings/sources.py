@@ -19,14 +19,14 @@ from sign_turntaking.recordings.people import identified
 from sign_turntaking.recordings.pose_file import PoseFile
 from sign_turntaking.recordings.video import read_camera, read_video
 
-_VIDEO_SUFFIXES = (".mp4", ".mkv", ".mov", ".avi", ".webm", ".mpg", ".mpeg", ".m4v", ".gif")
+VIDEO_SUFFIXES = (".mp4", ".mkv", ".mov", ".avi", ".webm", ".mpg", ".mpeg", ".m4v", ".gif")
 
 
 def is_recording(path: Path) -> bool:
     """Whether a search through a folder takes it. macOS leaves a hidden twin beside each file."""
     if path.name.startswith("._"):
         return False
-    return path.suffix.lower() in _VIDEO_SUFFIXES or _is_pose(path) or bag.is_bag(path)
+    return path.suffix.lower() in VIDEO_SUFFIXES or _is_pose(path) or bag.is_bag(path)
 
 
 def is_camera(name: str) -> bool:

@@ -33,9 +33,10 @@ class TierPatterns(Settings):
             raise ValueError("write {signer} where the tier's name has the signer's label")
         return checked_regex(pattern)
 
-    def select(self, tiers: Mapping[str, Tier], pattern: str, signer: str) -> list[Tier]:
-        whole = pattern.replace("{signer}", re.escape(signer))
-        return [tier for name, tier in tiers.items() if whole and re.fullmatch(whole, name, re.I)]
+
+def select_tiers(tiers: Mapping[str, Tier], pattern: str, signer: str = "") -> list[Tier]:
+    whole = pattern.replace("{signer}", re.escape(signer))
+    return [tier for name, tier in tiers.items() if whole and re.fullmatch(whole, name, re.I)]
 
 
 _OURS = {"glosses": "signing_{signer}", "sentences": "turn_{signer}"}
@@ -66,7 +67,7 @@ def choose_patterns(tiers: Mapping[str, Tier]) -> TierPatterns:
     def fit(each: TierPatterns) -> int:
         kinds = (each.glosses, each.sentences)
         return sum(
-            len(each.select(tiers, kind, signer)) for kind in kinds for signer in each.signers
+            len(select_tiers(tiers, kind, signer)) for kind in kinds for signer in each.signers
         )
 
     return max(KNOWN_PATTERNS, key=fit)
@@ -78,8 +79,8 @@ def sides_of(tiers: Mapping[str, Tier], patterns: TierPatterns) -> Sides:
 
 
 def _side(tiers: Mapping[str, Tier], patterns: TierPatterns, signer: str) -> Side:
-    glosses = patterns.select(tiers, patterns.glosses, signer)
-    sentences = patterns.select(tiers, patterns.sentences, signer)
+    glosses = select_tiers(tiers, patterns.glosses, signer)
+    sentences = select_tiers(tiers, patterns.sentences, signer)
     participant = next((tier.participant for tier in glosses + sentences if tier.participant), "")
     signs, turns = (
         tuple(sorted(s for t in kind for s in t.spans)) for kind in (glosses, sentences)

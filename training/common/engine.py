@@ -77,6 +77,11 @@ def check_folder(config: ExperimentConfig) -> dict[str, Any]:
     return settings
 
 
+def device_of(config: ExperimentConfig) -> str:
+    """Where a network runs outside the training loop."""
+    return "cuda" if config.trainer.accelerator != "cpu" and torch.cuda.is_available() else "cpu"
+
+
 def begin(config: ExperimentConfig) -> bool:
     """Claim the run's folder, seed the run, and say whether it has work left."""
     write_json(config.out / "config.json", check_folder(config))

@@ -7,7 +7,6 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
-import torch
 
 from sign_translation.card import VectorSpec
 from sign_translation.common.errors import InputError
@@ -16,6 +15,7 @@ from sign_translation.inputs.features import KeypointSpec
 from sign_translation.inputs.utterance import MIN_FRAMES, Utterance, raised
 from sign_turntaking.core.resampling import Resampler
 from sign_turntaking.words.segments import utterance_of
+from training.common.engine import device_of
 from training.common.tracked_videos import TrackedClip, tracked_files
 from training.translation import pictures
 from training.translation.config import TranslationConfig
@@ -109,10 +109,6 @@ def _examples(config: TranslationConfig, clips: Sequence[Clip]) -> Iterator[Exam
                 yield example
         case _:
             yield from (Example(clip, None) for clip in clips)
-
-
-def device_of(config: TranslationConfig) -> str:
-    return "cuda" if config.trainer.accelerator != "cpu" and torch.cuda.is_available() else "cpu"
 
 
 def _keypoint_examples(

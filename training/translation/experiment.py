@@ -18,7 +18,7 @@ from training.experiments import Experiment
 from training.translation.config import TranslationConfig
 from training.translation.data.audit import SEEN
 from training.translation.data.clip import SPLITS
-from training.translation.examples import Example, device_of
+from training.translation.examples import Example
 from training.translation.kinds import choose_recipe, recipe_of
 from training.translation.loading import Data
 from training.translation.predicted_glosses import with_glosses_from
@@ -44,6 +44,10 @@ def prepare(config: TranslationConfig) -> Data:
     return data
 
 
+def prepare_and_train(config: TranslationConfig, command: str) -> None:
+    train(config, command, prepare(config))
+
+
 def train(config: TranslationConfig, command: str, prepared: Data | None = None) -> None:
     """`prepared` is what `prepare` gave, which saves reading and auditing the corpus again."""
     engine.check_folder(config)
@@ -57,7 +61,7 @@ def train(config: TranslationConfig, command: str, prepared: Data | None = None)
     names = {split: [clip.name for clip in clips] for split, clips in data.clips.items()}
     write_json(config.out / "split.json", {"audit": data.findings, "clips": names})
     members = [_first_phase(run, card, start, training, validation) for run in _member_runs(config)]
-    network = _committee(members).to(device_of(config))
+    network = _committee(members).to(engine.device_of(config))
     card = recipe.calibrate(config, card, network, validation)
     validated = recipe.evaluate(config, card, network, validation)
     if config.final_epochs:
@@ -75,7 +79,7 @@ def train(config: TranslationConfig, command: str, prepared: Data | None = None)
 def test(config: TranslationConfig) -> dict[str, Any]:
     engine.check_folder(config)
     data = Data.read(config, config.model_folder, tested=True)
-    reader = load_reader(config.model_folder, device=device_of(config))
+    reader = load_reader(config.model_folder, device=engine.device_of(config))
     card, network, examples = reader.card, reader.network, data.examples("test")
     recipe = recipe_of(card)
     tested = recipe.evaluate(config, card, network, examples)

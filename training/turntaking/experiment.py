@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import torch
 from torch.utils.data import DataLoader
 
 from sign_translation.common.atomic import write_json
@@ -35,6 +34,11 @@ def prepare(config: TurnTakingConfig) -> None:
     write_json(config.out / "prepared.json", {"splits": names, "skipped": skipped})
     sizes = ", ".join(f"{len(each)} {split}" for split, each in names.items())
     print(f"{len(dialogues)} dialogues are ready ({sizes}); {len(skipped)} were skipped")
+
+
+def prepare_and_train(config: TurnTakingConfig, command: str) -> None:
+    prepare(config)
+    train(config, command)
 
 
 def train(config: TurnTakingConfig, command: str) -> None:
@@ -84,8 +88,7 @@ def test(config: TurnTakingConfig) -> dict[str, Any]:
     windows = {"train": WindowSet(config, splits["train"], training=False)}
     windows |= {split: _windows(config, splits, split) for split in ("val", "test")}
     network = ProjectionNetwork(config.architecture, config.features.sizes)
-    gpu = config.trainer.accelerator != "cpu" and torch.cuda.is_available()
-    load_weights(config.model_folder, network, "cuda" if gpu else "cpu")
+    load_weights(config.model_folder, network, engine.device_of(config))
     prior = state_prior(windows["train"])
     counted = tally(*(examine(network, windows[split], prior) for split in ("test", "val")))
     write_json(config.out / "tallies.json", counted)

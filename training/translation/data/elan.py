@@ -1,17 +1,19 @@
 """ELAN files with their videos. Each sentence is a clip, or each sign where there are none."""
 
 import glob
-import re
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 from sign_translation.common.errors import InputError
 from sign_turntaking.recordings.elan import ElanFile, Span, Tier
+from sign_turntaking.recordings.sources import VIDEO_SUFFIXES
+from sign_turntaking.recordings.tiers import select_tiers
 from training.translation.data.clip import SPLIT_NAMES, Clip, Footage, glosses_of, words_of
 from training.translation.data.config import ElanLayout
 
-_VIDEO_SUFFIXES = {".mp4", ".m4v", ".mov", ".mkv", ".avi", ".webm", ".mpg", ".mpeg"}
+# A GIF beside an ELAN file is a preview, and not what was annotated.
+_VIDEO_SUFFIXES = set(VIDEO_SUFFIXES) - {".gif"}
 
 
 def elan_files(folder: Path) -> list[Path]:
@@ -26,18 +28,13 @@ def read_clips(folder: Path, layout: ElanLayout) -> list[Clip]:
     return [clip for path in elan_files(folder) for clip in _file_clips(folder, path, layout)]
 
 
-def matching(tiers: Mapping[str, Tier], pattern: str, signer: str = "") -> list[Tier]:
-    whole = pattern.replace("{signer}", re.escape(signer))
-    return [tier for name, tier in tiers.items() if re.fullmatch(whole, name, re.I)]
-
-
 def _file_clips(folder: Path, path: Path, layout: ElanLayout) -> Iterator[Clip]:
     elan = ElanFile.read(path)
     tiers = elan.tiers
     name = path.relative_to(folder).with_suffix("")
     split = SPLIT_NAMES.get(name.parts[0].lower(), "") if len(name.parts) > 1 else ""
     patterns = (layout.gloss_tiers, layout.sentence_tiers)
-    sides = {signer: [matching(tiers, p, signer) for p in patterns] for signer in layout.videos}
+    sides = {signer: [select_tiers(tiers, p, signer) for p in patterns] for signer in layout.videos}
     if not any(map(any, sides.values())):
         found = ", ".join(tiers) or "none"
         raise InputError(f"{path}: no tier fits corpus.elan's patterns; its tiers: {found}")
