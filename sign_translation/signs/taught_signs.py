@@ -1,14 +1,18 @@
 """The signs that an owner has taught, one file each.
 
 A file holds the examples' keypoints and nothing of a model, so any recogniser can use it.
+Words that have too few examples so far wait in a subfolder, which no recogniser reads.
 """
 
 import hashlib
+import json
 import re
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import safetensors.numpy
@@ -21,13 +25,31 @@ from sign_translation.inputs.utterance import LIP_POINTS, MIN_FRAMES, Utterance
 
 FORMAT_VERSION = "1"
 MAX_WORD_LENGTH = 100
+MIN_EXAMPLES, MAX_EXAMPLES = 3, 20
 _SUFFIX = ".safetensors"
+
+
+class Source(NamedTuple):
+    """Where an example was marked, so that it is never learned twice."""
+
+    recording: str  # a digest of its keypoints
+    signer: str
+    start_ms: int
+    end_ms: int
+
+    def is_same_as(self, other: "Source") -> bool:
+        """A span whose ends were moved a little is still the same."""
+        if (self.recording, self.signer) != (other.recording, other.signer):
+            return False
+        shared_ms = min(self.end_ms, other.end_ms) - max(self.start_ms, other.start_ms)
+        return 2 * shared_ms > min(self.end_ms - self.start_ms, other.end_ms - other.start_ms)
 
 
 @dataclass(frozen=True)
 class TaughtSign:
     word: str
     examples: Sequence[Utterance]
+    sources: Mapping[int, Source] = field(default_factory=dict)  # by the example's index
 
 
 def clean_word(text: str) -> str:
@@ -50,6 +72,11 @@ class TaughtSigns:
         """Those in the folder that the parameter `taught_signs` names, unless it is empty."""
         return cls(Path(setting).expanduser()) if setting else None
 
+    @property
+    def waiting(self) -> "TaughtSigns":
+        """The words that need more examples before they are taught."""
+        return TaughtSigns(self.folder / "waiting")
+
     def file_of(self, word: str) -> Path:
         folded = clean_word(word).casefold()
         stem = re.sub(r"\W+", "_", folded)[:40]
@@ -69,22 +96,48 @@ class TaughtSigns:
         return signs, faults
 
     def save(self, sign: TaughtSign) -> None:
-        arrays = {}
-        for index, example in enumerate(sign.examples):
-            parts = {"hands": example.hands, "lips": example.lips}
-            for name, points in parts.items():
-                if points is not None:
-                    arrays[f"{index}.{name}"] = np.ascontiguousarray(points, np.float32)
-        about = {"format_version": FORMAT_VERSION, "word": clean_word(sign.word)}
         with atomic_write(self.file_of(sign.word)) as temporary:
-            temporary.write_bytes(safetensors.numpy.save(arrays, about))
+            temporary.write_bytes(_serialised(sign))
+
+    def save_together(self, taught: Sequence[TaughtSign], waiting: Sequence[TaughtSign]) -> None:
+        """Each word ends up in one of the two places, or in neither if it has no examples.
+
+        Nothing changes until all the files are written.
+        """
+        files = {self.file_of(sign.word): sign for sign in taught}
+        files |= {self.waiting.file_of(sign.word): sign for sign in waiting if sign.examples}
+        with ExitStack() as writes:
+            for file, sign in files.items():
+                writes.enter_context(atomic_write(file)).write_bytes(_serialised(sign))
+        for sign in [*taught, *waiting]:
+            for file in self._places_of(sign.word) - files.keys():
+                file.unlink(missing_ok=True)
 
     def remove(self, word: str) -> None:
-        if not self.file_of(word).exists():
-            words = [sign.word for sign in self.read()[0]]
+        """Forgets the word, taught or waiting."""
+        files = [file for file in self._places_of(word) if file.exists()]
+        if not files:
+            words = [sign.word for sign in self.read()[0] + self.waiting.read()[0]]
             cause = unknown("word", word, words) if words else "no signs are taught"
             raise InputError(f"{self.folder}: {cause}")
-        self.file_of(word).unlink()
+        for file in files:
+            file.unlink()
+
+    def _places_of(self, word: str) -> set[Path]:
+        return {self.file_of(word), self.waiting.file_of(word)}
+
+
+def _serialised(sign: TaughtSign) -> bytes:
+    arrays = {}
+    for index, example in enumerate(sign.examples):
+        parts = {"hands": example.hands, "lips": example.lips}
+        for name, points in parts.items():
+            if points is not None:
+                arrays[f"{index}.{name}"] = np.ascontiguousarray(points, np.float32)
+    about = {"format_version": FORMAT_VERSION, "word": clean_word(sign.word)}
+    if sign.sources:
+        about["sources"] = json.dumps(list(sign.sources.items()))
+    return safetensors.numpy.save(arrays, about)
 
 
 def read_sign(path: Path) -> TaughtSign:
@@ -110,4 +163,5 @@ def _read(path: Path) -> TaughtSign:
     )
     if not (examples and whole and all(np.isfinite(array).all() for array in arrays.values())):
         raise ValueError("its keypoints are damaged")
-    return TaughtSign(clean_word(about["word"]), examples)
+    sources = {index: Source(*source) for index, source in json.loads(about.get("sources", "[]"))}
+    return TaughtSign(clean_word(about["word"]), examples, sources)

@@ -211,12 +211,24 @@ def evaluate(
     run_evaluation(recording, reference, topics or [], settings, cut_off_rate, out)
 
 
-@app.command(epilog="Example: sign-turntaking teach kitchen one.mp4 two.mp4 three.mp4")
+@app.command(
+    epilog="Example: sign-turntaking teach kitchen one.mp4 two.mp4 three.mp4\n\n"
+    "Example: sign-turntaking teach bags/monday --reference monday.eaf"
+)
 def teach(
-    word: Annotated[str | None, typer.Argument(help="What the robot should report.")] = None,
+    word: Annotated[
+        str | None, typer.Argument(help="What the robot should report; or a corrected recording.")
+    ] = None,
     clips: Annotated[
         list[str] | None, typer.Argument(help="Three to five videos, bags or .pose files.")
     ] = None,
+    reference: Annotated[
+        Path | None, typer.Option(help="The recording's ELAN file; by default NAME.eaf beside it.")
+    ] = None,
+    tiers: Annotated[
+        list[str] | None, typer.Option("--tier", help="Learn from this tier, a sign a span.")
+    ] = None,
+    topics: Topics = None,
     camera: Annotated[str | None, typer.Option(help="Film the examples with this camera.")] = None,
     takes: Annotated[int, typer.Option(min=3, max=20, help="How many to film.")] = 3,
     replace: Annotated[bool, typer.Option(help="Teach a word anew.")] = False,
@@ -227,7 +239,7 @@ def teach(
     params: Params = None,
     namespace: FileNamespace = "sign",
 ) -> None:
-    """Add a sign from a few examples. Running nodes pick it up."""
+    """Add signs from a few examples, or from a corrected ELAN file. Running nodes pick them up."""
     from sign_turntaking.cli import teaching
     from sign_turntaking.formats.parameter_files import gather
 
@@ -235,7 +247,14 @@ def teach(
         params_file, params or (), namespace=namespace, translation_model=translation_model
     )
     names = [*(clips or ()), *filter(None, [camera])]
-    if listing and not (word or remove):
+    corrected = teaching.corrected_recording([word, *names] if word else [], reference)
+    if corrected and not (camera or remove or listing):
+        from sign_turntaking.cli.corrections import teach_corrections
+
+        teach_corrections(*corrected, tiers or [], topics or [], settings, replace=replace)
+    elif reference or tiers or topics:
+        raise InputError("--reference, --tier and --topic go only with a RECORDING to learn from")
+    elif listing and not (word or remove):
         teaching.list_signs(teaching.store_of(settings))
     elif word and remove and not (names or listing):
         teaching.store_of(settings).remove(word)
@@ -243,7 +262,10 @@ def teach(
     elif word and names and not (remove or listing):
         teaching.teach(word, names, settings, takes=takes, replace=replace)
     else:
-        raise InputError("give WORD with clips or --camera, or --remove WORD, or --list")
+        raise InputError(
+            "give WORD with clips or --camera, or RECORDING with --reference FILE.eaf, "
+            "or --remove WORD, or --list"
+        )
 
 
 @app.command(epilog="Example: sign-turntaking doctor --image-topic /camera/image_raw")

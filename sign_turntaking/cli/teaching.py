@@ -3,16 +3,21 @@
 import logging
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 from tqdm import tqdm
 
 from sign_translation.common.errors import InputError
 from sign_translation.inputs.utterance import Utterance
-from sign_translation.signs.taught_signs import TaughtSign, TaughtSigns, clean_word
+from sign_translation.signs.taught_signs import (
+    MAX_EXAMPLES,
+    MIN_EXAMPLES,
+    TaughtSign,
+    TaughtSigns,
+    clean_word,
+)
 from sign_turntaking.cli.threads import use_one_thread
 from sign_turntaking.parameters import PipelineSettings
-
-MIN_EXAMPLES, MAX_EXAMPLES = 3, 20
 
 _log = logging.getLogger(__name__)
 
@@ -24,14 +29,40 @@ def store_of(settings: PipelineSettings) -> TaughtSigns:
     return store
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
 def list_signs(store: TaughtSigns) -> None:
     signs, faults = store.read()
-    for fault in faults:
+    waiting, more_faults = store.waiting.read()
+    for fault in faults + more_faults:
         _log.warning("warning: %s", fault)
     for sign in signs:
         print(f"{sign.word}\t{len(sign.examples)} examples")
+    for sign in waiting:
+        if not store.file_of(sign.word).exists():
+            print(f"{sign.word}\tnot taught yet; {counted(len(sign.examples), 'example')} waiting")
     if not signs:
         print(f"No signs are taught in {store.folder}")
+
+
+def corrected_recording(
+    arguments: Sequence[str], reference: Path | None
+) -> tuple[list[str], Path] | None:
+    """The recording and its ELAN file, if the arguments name those and not a word."""
+    names = [name for name in arguments if not name.lower().endswith(".eaf")]
+    files = [Path(name) for name in arguments if name not in names]
+    files += [reference] if reference else []
+    if not files and len(names) == 1 and Path(names[0]).exists():
+        recording = Path(names[0]).absolute()
+        beside = (recording.parent / f"{name}.eaf" for name in (recording.name, recording.stem))
+        files = [file for file in beside if file.is_file()][:1]
+    if not files:
+        return None
+    if len(files) > 1 or not names:
+        raise InputError(f"{files[0]}: give one ELAN file, with the recording that it annotates")
+    return names, files[0]
 
 
 def teach(

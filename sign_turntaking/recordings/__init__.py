@@ -8,6 +8,7 @@ __all__ = [
     "bag_writer",
     "elan",
     "layouts",
+    "marked_words",
     "people",
     "pose_file",
     "sources",

@@ -1,7 +1,8 @@
 """Signers and decisions to translations, and examples for teaching.
 
 `stage` is the way in. It cuts `segments`, and has `sign_translation` read them. `teach` gets its
-examples from `example_cutter`, and has them judged by `example_checks`.
+examples from `example_cutter` or, where they are marked, from `span_cutter`. `example_checks`
+judges them, and marked ones add up in the `example_pool`.
 """
 
-__all__ = ["example_checks", "example_cutter", "segments", "stage"]
+__all__ = ["example_checks", "example_cutter", "example_pool", "segments", "span_cutter", "stage"]

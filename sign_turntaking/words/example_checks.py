@@ -1,8 +1,12 @@
 """Whether the examples of a sign that is being taught show one sign, and a new one."""
 
+from collections import Counter
+from collections.abc import Sequence
+
 from torch import Tensor
 
 from sign_translation.common.errors import InputError
+from sign_translation.inputs.utterance import Utterance
 from sign_translation.kinds import load_reader
 from sign_translation.signs.lexicon import least_alike
 from sign_translation.signs.reader import SignReader
@@ -17,19 +21,70 @@ _ADVICE = "nothing is saved; give examples of one sign, all made in the same way
 
 def check_examples(sign: TaughtSign, store: TaughtSigns, model: str) -> list[str]:
     """Refuses examples of different signs, and gives the warnings for lesser doubts."""
-    reader = _recogniser(model)
-    judge = reader if model == _JUDGE else _recogniser(_JUDGE)
-    warnings = _check_likeness(sign, judge)
-    lexicon, word = reader.lexicon, sign.word.casefold()
-    lexicon.teach({s.word: s.examples for s in store.read()[0] if s.word.casefold() != word})
-    shares, _ = lexicon.classify(lexicon.example_states(sign.examples))  # (examples, entries)
-    _check_readings(sign, reader, shares)
-    for (_, text), share in zip(lexicon.entries, shares.mean(0).tolist(), strict=True):
-        if share > _LOOKS_ALIKE and text.casefold() != word:
-            warnings.append(
-                f"{sign.word!r} looks much like {text!r}, and the robot may confuse the two"
-            )
-    return warnings
+    checker = ExampleChecker(store, model)
+    checker.refuse_different_signs(sign)
+    return checker.warnings(sign)
+
+
+class ExampleChecker:
+    def __init__(self, store: TaughtSigns, model: str) -> None:
+        self._reader = _recogniser(model)
+        self._judge = self._reader if model == _JUDGE else _recogniser(_JUDGE)
+        self.card, lexicon = self._reader.card, self._reader.lexicon
+        self._prototypes = {sign.word: lexicon.prototype(sign.examples) for sign in store.read()[0]}
+
+    def refuse_different_signs(self, sign: TaughtSign) -> None:
+        likeness, strays = self._least_alike(sign.examples)
+        if likeness < _DIFFERENT:
+            fault = f"{_subject(strays)} not the same sign as the others"
+            raise InputError(f"{sign.word}: {fault}, so {_ADVICE}")
+        firsts: dict[str, int] = {}  # the first example that is read as each word
+        for index, text in self._sure_readings(sign).items():
+            firsts.setdefault(text, index + 1)
+        if len(firsts) > 1:
+            fault = " and ".join(f"example {n} reads as {text!r}" for text, n in firsts.items())
+            raise InputError(f"{sign.word}: {fault}, which are not the same sign, so {_ADVICE}")
+
+    def strays(self, sign: TaughtSign) -> list[int]:
+        """The indexes of some examples that are not the sign that most show. None if all agree."""
+        likeness, strays = self._least_alike(sign.examples)
+        if likeness < _DIFFERENT:
+            return strays
+        readings = self._sure_readings(sign)
+        commonest = [text for text, _ in Counter(readings.values()).most_common(1)]
+        return [index for index, text in readings.items() if text not in commonest]
+
+    def warnings(self, sign: TaughtSign) -> list[str]:
+        likeness, strays = self._least_alike(sign.examples)
+        warnings = []
+        if likeness < _STRAY:
+            warnings.append(f"{_subject(strays)} unlike the others; is it {sign.word!r} too?")
+        shares = self._shares(sign).mean(0).tolist()
+        for entry, share in zip(self._reader.lexicon.entries, shares, strict=True):
+            if share > _LOOKS_ALIKE and entry.text.casefold() != sign.word.casefold():
+                warnings.append(
+                    f"{sign.word!r} looks much like {entry.text!r}, "
+                    "and the robot may confuse the two"
+                )
+        return warnings
+
+    def _least_alike(self, examples: Sequence[Utterance]) -> tuple[float, list[int]]:
+        return least_alike(self._judge.lexicon.example_states(examples))
+
+    def _shares(self, sign: TaughtSign) -> Tensor:
+        """(examples, entries), as if this word had not been taught."""
+        lexicon, word = self._reader.lexicon, sign.word.casefold()
+        lexicon.know({w: mean for w, mean in self._prototypes.items() if w.casefold() != word})
+        return lexicon.classify(lexicon.example_states(sign.examples))[0]
+
+    def _sure_readings(self, sign: TaughtSign) -> dict[int, str]:
+        """By example. Two signs may look much alike, and yet the recogniser tells them apart."""
+        shares = self._shares(sign)
+        return {
+            index: self._reader.lexicon.entries[int(row.argmax())].text
+            for index, row in enumerate(shares)
+            if row.max() > self.card.decoding.threshold
+        }
 
 
 def _recogniser(model: str) -> SignReader:
@@ -39,22 +94,6 @@ def _recogniser(model: str) -> SignReader:
     return reader
 
 
-def _check_likeness(sign: TaughtSign, judge: SignReader) -> list[str]:
-    likeness, strays = least_alike(judge.lexicon.example_states(sign.examples))
-    numbers = " and ".join(str(index + 1) for index in strays)
-    subject = f"example {numbers} is" if len(strays) == 1 else f"examples {numbers} are"
-    if likeness < _DIFFERENT:
-        raise InputError(f"{sign.word}: {subject} not the same sign as the others, so {_ADVICE}")
-    return [f"{subject} unlike the others; is it the same sign?"] if likeness < _STRAY else []
-
-
-def _check_readings(sign: TaughtSign, reader: SignReader, shares: Tensor) -> None:
-    """Two signs may look much alike, and yet the recogniser tells them apart."""
-    examples: dict[str, int] = {}  # the first that is read as each word
-    for number, row in enumerate(shares, 1):
-        if row.max() > reader.card.decoding.threshold:
-            text = reader.lexicon.entries[int(row.argmax())].text
-            examples.setdefault(text, number)
-    if len(examples) > 1:
-        readings = " and ".join(f"example {n} reads as {text!r}" for text, n in examples.items())
-        raise InputError(f"{sign.word}: {readings}, which are not the same sign, so {_ADVICE}")
+def _subject(indexes: Sequence[int]) -> str:
+    numbers = " and ".join(str(index + 1) for index in indexes)
+    return f"example {numbers} is" if len(indexes) == 1 else f"examples {numbers} are"

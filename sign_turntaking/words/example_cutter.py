@@ -18,7 +18,7 @@ from sign_turntaking.perception.stage import PoseStage
 from sign_turntaking.words.segments import Segment, Segmenter
 
 MAX_SIGN_S = 10.0
-_MAX_HOLE_S = 0.6
+MAX_HOLE_S = 0.6
 _COUNTDOWN_S = 3
 _PATIENCE_S = 15.0
 
@@ -108,9 +108,14 @@ def _example(
     """
     if segment is None or segment.start < broken_at + MAX_BRIDGE_S:
         return None
-    if coverage.longest_hole_s(segment.start, segment.end) > _MAX_HOLE_S:
+    if coverage.longest_hole_s(segment.start, segment.end) > MAX_HOLE_S:
         return None
     if segment.end - segment.start > MAX_SIGN_S:
         raise InputError(f"{name}: the signing goes on for over {MAX_SIGN_S:g} s; show one sign")
-    seen = len(raised(segment.utterance, KeypointSpec().rest_depth)[0]) >= MIN_FRAMES
-    return segment.utterance if seen else None
+    return segment.utterance if shows_raised_hands(segment.utterance) else None
+
+
+def shows_raised_hands(utterance: Utterance) -> bool:
+    if len(utterance) < MIN_FRAMES:
+        return False
+    return len(raised(utterance, KeypointSpec().rest_depth)[0]) >= MIN_FRAMES
