@@ -23,6 +23,7 @@ PARAMETERS = {
     "second_image_topic": "A second camera, for observer mode.",
     "turn_model": "A bundled projection model or a model folder; turn by default.",
     "translation_model": "A bundled translation model or a model folder; asl by default.",
+    "vocabulary": "What may be named without a question: all (the default), core, or words.",
     "policy": "projection (the default) or timer.",
     "preset": "patient, balanced (the default) or quick.",
     "device": "Where the torch models run; cpu by default.",

@@ -11,6 +11,13 @@ from sign_translation.inputs.crops import PictureSpec
 from sign_translation.inputs.features import KeypointSpec
 from sign_translation.network.transformer import Architecture, TranslationNetwork
 
+_NEGATIONS = (
+    *("no", "not", "none", "never", "nothing", "negative", "without", "cannot", "can't", "don't"),
+    *("won't", "cancel", "deny", "disagree", "impossible", "refuse", "reject", "wrong"),
+    *("nein", "nicht", "nichts", "nie", "kein", "keine", "keinen", "ohne", "falsch"),
+)
+_WAVE_SENSES = ("hello", "hi", "goodbye", "bye", "hallo", "tschüss")
+
 
 class GlossSpec(Settings):
     kind: Literal["glosses"] = "glosses"
@@ -45,6 +52,12 @@ class TranslationCard(Card):
     )
     spellings: dict[str, str] = Field({}, description="A gloss's word, if not its lower case.")
     homonyms: dict[str, tuple[str, ...]] = Field({}, description="Each form's senses.")
+    negations: tuple[str, ...] = Field(
+        _NEGATIONS, description="Words, its own or taught, beside which an option is no answer."
+    )
+    wave_senses: tuple[str, ...] = Field(
+        _WAVE_SENSES, description="Words, its own or taught, that share their form with a wave."
+    )
 
     @classmethod
     @abstractmethod

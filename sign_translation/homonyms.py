@@ -1,17 +1,23 @@
 """Signs with one form and several meanings."""
 
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from sign_translation.reading import MAX_ALTERNATIVES, Alternative, Reading
 
 # Glosses spell umlauts out, and sentences do not.
-_PLAIN = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"} | dict.fromkeys(".,!?;:"))
+_PLAIN = str.maketrans(
+    {"ä": "ae", "ö": "oe", "ü": "ue", "_": " ", "\u2019": "'"} | dict.fromkeys(".,!?;:")
+)
 
 
+@lru_cache(maxsize=16384)
 def key(word: str) -> str:
     """What a sense has in common as a gloss and as a word of a sentence."""
-    return word.casefold().translate(_PLAIN)
+    plain = unicodedata.normalize("NFC", word).casefold().translate(_PLAIN)
+    return " ".join(plain.split())
 
 
 class Homonyms:

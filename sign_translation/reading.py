@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 MAX_ALTERNATIVES = 4
@@ -41,6 +41,7 @@ class Alternative:
 class Reading:
     """`text` is the best guess even when it is not `understood`, and empty if nothing was seen.
 
+    It is `understood` exactly when it has no `doubt`.
     `signs` are the `glosses` with their times. A bag of format version 1 has only the glosses.
     """
 
@@ -51,6 +52,14 @@ class Reading:
     alternatives: tuple[Alternative, ...] = ()
     signs: tuple[Sign, ...] = ()
     doubt: Doubt = Doubt.NONE
+
+    def __post_init__(self) -> None:
+        if not self.understood and not self.doubt:
+            object.__setattr__(self, "doubt", Doubt.UNSURE if self.text else Doubt.UNSEEN)
+        object.__setattr__(self, "understood", not self.doubt)
+
+    def doubted(self, doubt: Doubt) -> "Reading":
+        return replace(self, understood=not doubt, doubt=doubt)
 
 
 def concatenate(parts: Sequence[Reading], threshold: float) -> Reading:

@@ -131,6 +131,11 @@ class TranslationSettings(_TranslationModelChoice, _DeviceChoice):
     taught_signs: str = Field(
         default_factory=_own_signs, description="The folder that `teach` fills; empty uses none."
     )
+    vocabulary: str = Field(
+        "all",
+        description="What a recogniser may name without a question: all, core, "
+        "or words with commas between them, such as 'core, nurse, pain'.",
+    )
     utterance_pause_s: float = Field(
         0.2, ge=0.05, le=5, description="Hands that rest this long end an utterance."
     )

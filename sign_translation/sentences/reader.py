@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import groupby
 
@@ -15,9 +16,19 @@ from sign_translation.inputs.backbone import Backbone
 from sign_translation.inputs.crops import PictureSpec
 from sign_translation.inputs.features import KeypointSpec, keypoint_input
 from sign_translation.inputs.utterance import MIN_FRAMES, RATE_HZ, Times, Utterance, raised
+from sign_translation.menu import Menu
 from sign_translation.network.transformer import Encoding, TranslationNetwork
-from sign_translation.reading import MAX_ALTERNATIVES, Alternative, Reading, Sign
+from sign_translation.reader import Wave
+from sign_translation.reading import (
+    MAX_ALTERNATIVES,
+    Alternative,
+    Doubt,
+    Reading,
+    Sign,
+    concatenate,
+)
 from sign_translation.sentences.alignment import align
+from sign_translation.sentences.answering import as_answer
 from sign_translation.sentences.card import SentenceCard
 from sign_translation.sentences.gloss_model import EDGE, GlossModel
 from sign_translation.sentences.search import Hypothesis, beam_search, ctc_beam_search
@@ -32,6 +43,28 @@ class SentenceReader:
         counts = card.gloss_ngrams
         self._ngrams = GlossModel(counts, len(card.vocabulary)) if counts else None
         self._frame_step: int = getattr(card.features, "frame_step", 1)
+
+    @property
+    def words(self) -> list[str]:
+        if self.network.decoder is not None:
+            return list(self.card.words)
+        return [self.card.spelling(gloss) for gloss in self.card.vocabulary]
+
+    def examine(self, utterance: Utterance, waves: Sequence[Wave] = ()) -> Reading | None:
+        reading = self.read(utterance)
+        if not reading.text:
+            return None
+        if waves and len(reading.signs or reading.text.split()) == 1:  # it may be only the wave
+            reading = reading.doubted(Doubt.UNSURE)
+        if reading.understood:
+            return reading
+        # The signs' confidences are not calibrated, so none is singled out.
+        signs = tuple(replace(sign, doubt=Doubt.UNSURE) for sign in reading.signs)
+        return replace(reading, signs=signs)
+
+    def interpret(self, turn: Sequence[Reading], menu: Menu | None = None) -> Reading:
+        reading = concatenate(turn, self.card.decoding.threshold)
+        return as_answer(reading, menu, self.card.negations) if menu and turn else reading
 
     def read(self, utterance: Utterance) -> Reading:
         spec = self.card.features
@@ -60,11 +93,10 @@ class SentenceReader:
         encoding = self.network.encode(padded, lengths)
         recognised = [self._recognise(encoding, row, each) for row, each in enumerate(times)]
         said = [sequences for sequences, _ in recognised]
-        names = [self.card.spelling(gloss) for gloss in self.card.vocabulary]
+        names = self.words
         if self.network.decoder is not None:
             options = self.card.decoding.model_dump(include={"beam", "alpha", "max_words"})
             said = beam_search(self.network.decoder, encoding, **options)
-            names = list(self.card.words)
         return [
             self._reading(signs, hypotheses, names)
             for (_, signs), hypotheses in zip(recognised, said, strict=True)

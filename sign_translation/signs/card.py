@@ -14,6 +14,17 @@ class SignDecoding(Decoding):
     temperature: float = Field(1.0, gt=0, description="Divides the logits.")
     distractor_penalty: float = Field(0.0, description="Taken from the distractors' logits.")
     no_sign_logit: float = Field(-1e3, description="The best logit must pass this one.")
+    turn_exponent: float = Field(
+        0.5, ge=0, le=1, description="n signs must pass threshold to the power of n to this power."
+    )
+    menu_odds: float = Field(
+        2.0, gt=0, description="That a sign is on the menu, before it is seen."
+    )
+    menu_threshold: float = Field(0.7, ge=0.5, le=1, description="What an answer must pass.")
+
+    def threshold_for(self, signs: int) -> float:
+        """What the confidence of a turn of so many signs must pass."""
+        return float(self.threshold ** (signs**self.turn_exponent))
 
 
 class SignCard(TranslationCard):
@@ -23,6 +34,17 @@ class SignCard(TranslationCard):
     sign_frames: int = Field(ge=1, le=256, description="It reads each sign in so many frames.")
     members: int = Field(1, ge=1, le=16, description="It averages so many networks.")
     untested: tuple[str, ...] = Field((), description="Its signs that have no test clip.")
+    foreign: tuple[str, ...] | None = Field(
+        None,
+        description="The distractors that are of another language, and so can never be named. "
+        "Where the card does not say, all of them may be.",
+    )
+
+    @property
+    def signs(self) -> tuple[str, ...]:
+        """The glosses that it can name: its vocabulary, and the distractors of its language."""
+        foreign = set(self.distractors if self.foreign is None else self.foreign)
+        return self.vocabulary + tuple(each for each in self.distractors if each not in foreign)
 
     @classmethod
     def describes(cls, values: dict[str, Any]) -> bool:

@@ -5,14 +5,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 import torch
 import torch.nn.functional as F
+from numpy.typing import NDArray
 from torch import Tensor
 
+from sign_translation.homonyms import key
 from sign_translation.inputs.features import features, keypoint_input, stacked
 from sign_translation.inputs.utterance import Utterance, mirrored, raised, right_handed, stretched
+from sign_translation.menu import negates
 from sign_translation.network.transformer import BLANK, TranslationNetwork
 from sign_translation.signs.card import SignCard
+from sign_translation.signs.vocabulary import CORE, choose_vocabulary
 
 # A taught sign is likelier than the model's own signs together if the cosine to its examples' mean
 # is above _LEVEL plus _RIVALRY times the cosine to the nearest of those.
@@ -22,6 +27,8 @@ _DISPLACED = 3  # distractors per taught sign, one of which may well be that sig
 # and one that falls short of the level takes still less from a sign of the vocabulary.
 _FEW, _SHORTFALL = 20, 0.5
 
+Shares = NDArray[np.float64]  # probabilities
+
 
 class Entry(NamedTuple):
     gloss: str
@@ -29,7 +36,7 @@ class Entry(NamedTuple):
 
 
 class Lexicon:
-    """`entries` are the signs that it can name: the vocabulary, and then the taught ones."""
+    """`entries` are the signs that it knows: the model's own, and then the taught ones."""
 
     def __init__(self, card: SignCard, network: TranslationNetwork) -> None:
         self._card, self._members = card, network.members
@@ -39,7 +46,23 @@ class Lexicon:
         self._weight = weights.detach() / len(heads)
         self._bias = torch.stack([head.bias for head in heads]).detach().mean(0)
         self._directions = F.normalize(self._weight[1:])
+        columns = {gloss: column for column, gloss in enumerate(card.classes)}
+        self._sign_columns = [columns[gloss] for gloss in card.signs]
+        self._is_foreign = self._is_outside(frozenset(card.signs))
         self.teach({})
+        self.choose(CORE)
+
+    def choose(self, vocabulary: str) -> None:
+        """Which signs `classify` names, as the parameter `vocabulary` says it."""
+        taught = [self.entries[index].text for index in self.taught_indexes]
+        nameable, favoured = choose_vocabulary(self._card, vocabulary, taught)
+        self._is_nameable = ~self._is_outside(nameable)[self._sign_columns]
+        self._is_unfavoured = self._is_outside(favoured)
+
+    def _is_outside(self, glosses: frozenset[str]) -> Tensor:
+        """(classes + 1,), where the last stands for no sign at all."""
+        outside = [gloss not in glosses for gloss in self._card.classes]
+        return torch.tensor([*outside, False], device=self._weight.device)
 
     def teach(self, examples: Mapping[str, Sequence[Utterance]]) -> None:
         """From now on know these words too, and no others that were taught before."""
@@ -55,11 +78,16 @@ class Lexicon:
     def know(self, prototypes: Mapping[str, Tensor]) -> None:
         """As `teach`, of signs that are encoded already."""
         card, own = self._card, len(self._card.vocabulary)
-        texts = {gloss: card.spelling(gloss) for gloss in card.vocabulary}
+        texts = {gloss: card.spelling(gloss) for gloss in card.signs}
         texts |= {word.upper(): word for word in prototypes}
         self.entries = [Entry(gloss, text) for gloss, text in texts.items()]
         indexes = {gloss: index for index, gloss in enumerate(texts)}
-        self._taught_indexes = [indexes[word.upper()] for word in prototypes]
+        self.taught_indexes = [indexes[word.upper()] for word in prototypes]
+        self.indexes = {key(entry.text): index for index, entry in enumerate(self.entries)}
+        senses = map(key, card.wave_senses)
+        self.wave_senses = [self.indexes[word] for word in senses if word in self.indexes]
+        negations = {key(word) for word in card.negations}
+        self.negations = [word for word in self.indexes if negates(word, negations)]
         self._means = torch.stack(list(prototypes.values())) if prototypes else self._directions[:0]
         nearness = self._means @ self._directions[own:].T  # (taught, distractors)
         displaced = nearness.topk(min(_DISPLACED, len(card.distractors))).indices + own
@@ -100,30 +128,40 @@ class Lexicon:
 
     @torch.inference_mode()
     def classify(self, states: Tensor) -> tuple[Tensor, Tensor]:
-        """Each entry's probability (N, entries), and the log of how well any sign fits (N,)."""
-        shares, fit = self._vocabulary_shares(states)
-        new_entries = len(self.entries) - len(self._card.vocabulary)
-        shares = F.pad(shares, (0, new_entries))  # (N, entries)
-        if self._taught_indexes:
-            untaught, taught = self._taught_shares(states, shares.amax(-1))
-            shares = shares * untaught[:, None]
-            shares[:, self._taught_indexes] += taught
-            fit = torch.maximum(fit * untaught, taught.amax(-1))
+        """Each entry's probability (N, entries), and the log of how well any sign fits (N,).
+
+        An entry that the vocabulary does not let it name has probability 0.
+        """
+        shares, fit = self._own_shares(states, self._is_unfavoured)
+        shares, fit = self._with_taught(states, shares * self._is_nameable, fit)
         return shares, fit.log()
 
-    def _vocabulary_shares(self, states: Tensor) -> tuple[Tensor, Tensor]:
-        """The probability of each of the vocabulary's signs (N, vocabulary), and that of the
-        likeliest class, which may be a distractor (N,)."""
-        settings, size = self._card.decoding, len(self._card.vocabulary)
-        vocabulary, distractors, classes = slice(size), slice(size, -1), slice(-1)
+    @torch.inference_mode()
+    def unfavoured(self, states: Tensor) -> tuple[Shares, Shares]:
+        """As `classify`, with all of the language's signs alike, and the fit as a probability."""
+        shares, fit = self._with_taught(states, *self._own_shares(states, self._is_foreign))
+        return shares.double().cpu().numpy(), fit.double().cpu().numpy()
+
+    def _own_shares(self, states: Tensor, is_penalised: Tensor) -> tuple[Tensor, Tensor]:
+        """The probability of each of the model's signs (N, signs), and that of the likeliest
+        class, which may be a foreign one (N,)."""
+        settings = self._card.decoding
         # The last column stands for no sign at all.
-        logits = F.pad(
-            self.logits(states), (0, 1), value=settings.no_sign_logit
-        )  # (N, classes + 1)
-        logits /= settings.temperature
-        likeliest = logits.softmax(-1)[:, classes].amax(-1)
-        logits[:, distractors] -= settings.distractor_penalty
-        return logits.softmax(-1)[:, vocabulary], likeliest
+        logits = F.pad(self.logits(states), (0, 1), value=settings.no_sign_logit)
+        logits /= settings.temperature  # (N, classes + 1)
+        likeliest = logits.softmax(-1)[:, :-1].amax(-1)
+        logits -= settings.distractor_penalty * is_penalised
+        return logits.softmax(-1)[:, self._sign_columns], likeliest
+
+    def _with_taught(self, states: Tensor, shares: Tensor, fit: Tensor) -> tuple[Tensor, Tensor]:
+        sureness = shares[:, : len(self._card.vocabulary)].amax(-1)
+        shares = F.pad(shares, (0, len(self.entries) - shares.shape[1]))  # (N, entries)
+        if self.taught_indexes:
+            untaught, taught = self._taught_shares(states, sureness)
+            shares = shares * untaught[:, None]
+            shares[:, self.taught_indexes] += taught
+            fit = torch.maximum(fit * untaught, taught.amax(-1))
+        return shares, fit
 
     def _taught_shares(self, states: Tensor, sureness: Tensor) -> tuple[Tensor, Tensor]:
         """The probability of no taught sign (N,), and of each (N, taught).
@@ -134,7 +172,7 @@ class Lexicon:
         nearest_rival = (directions @ self._rivals.T).amax(-1)
         level = _LEVEL + _RIVALRY * nearest_rival
         log_odds = _SLOPE * (directions @ self._means.T - level[:, None])  # (N, taught)
-        crowding = math.log(max(1, len(self._taught_indexes) / _FEW))
+        crowding = math.log(max(1, len(self.taught_indexes) / _FEW))
         shortfall = (-log_odds).clamp(min=0)
         log_odds -= crowding * (1 + _SHORTFALL * shortfall * sureness[:, None])
         shares = F.pad(log_odds, (1, 0)).softmax(-1)  # (N, 1 + taught)

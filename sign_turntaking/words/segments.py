@@ -1,17 +1,20 @@
 """One signer's keypoint stream to utterances."""
 
+import math
 from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
 
 from sign_translation.inputs.utterance import Times, Utterance
+from sign_translation.reader import Wave
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Hands, Points, Signer
 from sign_turntaking.core.resampling import Resampler
 from sign_turntaking.parameters import TranslationSettings
 from sign_turntaking.perception.activity import Activity
 from sign_turntaking.perception.coverage import Coverage
+from sign_turntaking.perception.wave import Waves
 
 _LEAD_S = 0.3  # the hands have been rising for a moment when they first count as moving
 _BREAK_S = 1.0  # a hold or a loss this long ends an utterance
@@ -24,6 +27,7 @@ class Segment:
     start: float
     end: float
     utterance: Utterance
+    waves: tuple[Wave, ...] = ()
 
     @property
     def times(self) -> Times:
@@ -53,6 +57,8 @@ class Segmenter:
         self._activity = Activity(t)
         self._resampler = Resampler()
         self._ticks: deque[tuple[float, Points]] = deque()
+        self._wave_watch = Waves()
+        self._waves: deque[Wave] = deque(maxlen=16)
 
     @property
     def open_since(self) -> float | None:
@@ -80,6 +86,9 @@ class Segmenter:
             self.coverage.miss(t, t)
         body = kp.in_body_units(signer.points, signer.aspect) if signer else kp.no_points()
         self._ticks += self._resampler.push(t, body)
+        hands = np.stack([body[part] for part in kp.HANDS])
+        if (waving_since := self._wave_watch.update_hands(t, hands)) is not None:
+            self._waves.append((waving_since, t))
         if not activity.signing:
             oldest = (activity.start if activity.stirring else t) - _LEAD_S
             while self._ticks and self._ticks[0][0] < oldest:
@@ -93,14 +102,22 @@ class Segmenter:
             return self.cut()
         return None
 
+    def peek(self, since: float = -math.inf) -> Segment | None:
+        """The open utterance so far, or its part since that time."""
+        activity = self._activity
+        ticks = [(t, points) for t, points in self._ticks if t >= since - _LEAD_S]
+        if not activity.signing or not ticks:
+            return None
+        times, points = zip(*ticks, strict=True)
+        utterance = _utterance(np.stack(points), np.array(times))
+        start = min(max(activity.start, since), activity.end)
+        waves = tuple((first, last) for first, last in self._waves if last > start)
+        return Segment(start, activity.end, utterance, waves)
+
     def cut(self) -> Segment | None:
         """End the open utterance now."""
-        activity = self._activity
-        if not activity.signing:
-            return None
-        times, points = zip(*self._ticks, strict=True)
-        utterance = _utterance(np.stack(points), np.array(times))
-        segment = Segment(activity.start, activity.end, utterance)
-        activity.finish()
-        self._ticks.clear()
+        segment = self.peek()
+        if segment:
+            self._activity.finish()
+            self._ticks.clear()
         return segment

@@ -44,6 +44,16 @@ class TaughtSignsWatcher:
         self._looked_at = t
         # With a camera the sign has long been encoded. A replay may outrun the thread, and waits.
         wait(self._pending.values(), _WAIT_S, FIRST_COMPLETED)
+        self._look()
+
+    def catch_up(self) -> None:
+        """Know at once all that the folder holds now."""
+        self._look()
+        if self._pending:
+            wait(self._pending.values())
+            self._look()
+
+    def _look(self) -> None:
         versions = self._versions_now()
         changed = [file for file in versions if versions[file] != self._versions.get(file)]
         removed = self._versions.keys() - versions.keys()

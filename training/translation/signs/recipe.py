@@ -33,6 +33,7 @@ class SignRecipe:
         values = shared_values(config, own_clips(training), command)
         values |= config.model_dump(include={"sign_frames", "members"})
         foreign = {example.clip.glosses[0] for example in training if example.clip.foreign}
+        values["foreign"] = sorted(foreign.difference(values["distractors"]))
         values["distractors"] = sorted(foreign.union(values["distractors"]))
         return SignCard.parse(values, config.corpus.folder)
 

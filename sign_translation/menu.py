@@ -1,0 +1,129 @@
+"""The answers that a question allows, and what a row of words says to it."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import groupby
+from typing import NamedTuple
+
+from sign_translation.common.errors import InputError
+from sign_translation.homonyms import key
+from sign_translation.reading import Doubt
+
+MAX_OPTIONS = 100
+MAX_OPTION_LENGTH = 200  # characters
+MAX_PHRASE_WORDS = 6
+
+_YES_NO = {"yes": ("yes", "ja"), "no": ("no", "nein")}
+
+Phrase = tuple[str, ...]  # the key of each sign's word
+
+
+class Verdict(NamedTuple):
+    """`option` is empty unless the words answer the question, and then `doubt` is NONE."""
+
+    option: str
+    doubt: Doubt
+
+
+@dataclass(frozen=True)
+class Menu:
+    options: dict[Phrase, str]  # each way to sign an option, and the option as it was spelled
+
+    @classmethod
+    def of(cls, options: Sequence[str], known: Collection[str], *, teachable: bool) -> "Menu":
+        """For a model that reads the `known` words. "toilet|bathroom" is one option."""
+        if not 0 < len(options) <= MAX_OPTIONS:
+            raise InputError(f"a choice has 1 to {MAX_OPTIONS} options, not {len(options)}")
+        keys = {key(word) for word in known}
+        phrases: dict[Phrase, str] = {}
+        for option in options:
+            own = _phrases_of(option, keys, teachable)
+            for phrase in own & phrases.keys():
+                both = f"{phrases[phrase]!r} and {option!r}"
+                raise InputError(f"the options {both} are both signed {' '.join(phrase)!r}")
+            phrases |= dict.fromkeys(sorted(own), option)
+        return cls(phrases)
+
+    @classmethod
+    def yes_no(cls, known: Collection[str], *, teachable: bool) -> "Menu":
+        keys = {key(word) for word in known}
+        phrases: dict[Phrase, str] = {}
+        for answer, words in _YES_NO.items():
+            if keys.isdisjoint(words):
+                hint = "; teach it with `sign-turntaking teach`" if teachable else ""
+                raise InputError(f"the model knows neither {words[0]!r} nor {words[1]!r}{hint}")
+            phrases |= {(word,): answer for word in words if word in keys}
+        return cls(phrases)
+
+    @property
+    def words(self) -> set[str]:
+        return {word for phrase in self.options for word in phrase}
+
+    def judge(self, words: Phrase, negations: Collection[str]) -> Verdict:
+        """One option answers, with any words around it but a negation or another option."""
+        found, around = self.find(words)
+        if found and any(negates(word, negations) for word in around):
+            return Verdict("", Doubt.NEGATED)
+        if len(found) == 1:
+            return Verdict(found.pop(), Doubt.NONE)
+        denies = any(negates(option_word, negations) for option_word in words)
+        return Verdict("", Doubt.NEGATED if found and denies else Doubt.UNEXPECTED)
+
+    def find(self, words: Phrase) -> tuple[set[str], list[str]]:
+        """The options among the words, and the words around them. The longest phrase counts."""
+        found, around = set(), []
+        while words:
+            starts = (words[:length] for length in range(MAX_PHRASE_WORDS, 0, -1))
+            phrase = next((start for start in starts if start in self.options), None)
+            if phrase:
+                found.add(self.options[phrase])
+            else:
+                around.append(words[0])
+            words = words[len(phrase) if phrase else 1 :]
+        return found, around
+
+
+def negates(word: str, negations: Collection[str]) -> bool:
+    """A sign's word may be several, as in "not yet"."""
+    return any(part in negations for part in [word, *word.split()])
+
+
+def unknown_word(word: str, known: Collection[str], *, teachable: bool) -> str:
+    close = get_close_matches(key(word)[:MAX_OPTION_LENGTH], known, n=3)
+    hints = [f"did you mean {' or '.join(map(repr, close))}?"] if close else []
+    hints += ["`sign-turntaking teach` teaches a new sign"] if teachable else []
+    return " ".join([f"the model does not know {word!r:.60}{';' if hints else ''}", *hints])
+
+
+def _phrases_of(option: str, known: set[str], teachable: bool) -> set[Phrase]:
+    if len(option) > MAX_OPTION_LENGTH:
+        raise InputError(f"{option!r:.60}: an option has at most {MAX_OPTION_LENGTH} characters")
+    phrases: set[Phrase] = set()
+    for wording in option.split("|"):
+        words = key(wording).split()
+        if not words:
+            raise InputError(f"the option {option!r} is empty, or has an empty part")
+        if len(words) > MAX_PHRASE_WORDS:
+            raise InputError(f"{wording!r}: an option has at most {MAX_PHRASE_WORDS} words")
+        ways = list(_ways_to_sign(words, known))
+        if not ways:
+            cause = unknown_word(_first_unknown(words, known), known, teachable=teachable)
+            raise InputError(f"option {option!r}: {cause}")
+        # A sign twice in a row is read as that sign once.
+        phrases |= {tuple(word for word, _ in groupby(way)) for way in ways}
+    return phrases
+
+
+def _ways_to_sign(words: list[str], known: set[str]) -> Iterator[Phrase]:
+    """Such as "last year" with one sign, and with two."""
+    if not words:
+        yield ()
+    for length in range(1, len(words) + 1):
+        if (first := " ".join(words[:length])) in known:
+            yield from ((first, *rest) for rest in _ways_to_sign(words[length:], known))
+
+
+def _first_unknown(words: list[str], known: set[str]) -> str:
+    signable = (n for n in range(len(words)) if list(_ways_to_sign(words[:n], known)))
+    return words[max(signable)]

@@ -1,0 +1,99 @@
+"""What a recogniser reads when there is no question: the likeliest signs, and their doubts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+
+from sign_translation.homonyms import Homonyms, key
+from sign_translation.reading import (
+    MAX_ALTERNATIVES,
+    Alternative,
+    Doubt,
+    Reading,
+    Sign,
+    concatenate,
+)
+from sign_translation.signs.card import SignCard
+from sign_translation.signs.lattice import Lattice
+from sign_translation.signs.lexicon import Lexicon, Shares
+from sign_translation.signs.segmentation import best_segmentation
+
+_UNKNOWN = 0.5  # a sign is unknown if what may be named has less probability in all
+
+
+class Namer:
+    def __init__(self, card: SignCard, lexicon: Lexicon) -> None:
+        self._card, self._lexicon = card, lexicon
+        self._homonyms = Homonyms(card.homonyms)
+
+    def read(self, turn: Sequence[Lattice]) -> Reading:
+        parts = [part for lattice in turn for part in self._signs(lattice)]
+        threshold = self._card.decoding.threshold_for(len(parts))
+        whole = concatenate(parts, threshold=0)
+        weakest = min(whole.signs, key=lambda sign: sign.confidence)
+        is_sure = whole.confidence > threshold
+        signs = []
+        for sign in whole.signs:
+            is_weak = sign is weakest or sign.confidence <= self._card.decoding.threshold
+            is_doubted = is_weak and not is_sure and not sign.doubt
+            signs.append(replace(sign, doubt=Doubt.UNSURE) if is_doubted else sign)
+        doubt = max(sign.doubt for sign in signs)
+        return replace(whole, signs=tuple(signs)).doubted(doubt)
+
+    def one_sign(self, lattice: Lattice, index: int, shares: Shares) -> Reading:
+        """That span, whose entries have those probabilities. It is doubted only for what it is,
+        and not for a low confidence, which depends on the rest of the turn."""
+        entries = self._lexicon.entries
+        ranked = np.argsort(-shares, kind="stable")[: 1 + MAX_ALTERNATIVES].tolist()
+        best, *others = (Alternative(entries[i].text, float(shares[i])) for i in ranked)
+        others = [other for other in others if other.confidence > 0]
+        doubt = Doubt.UNKNOWN_SIGN if shares.sum() < _UNKNOWN else Doubt.NONE
+        senses = self._lexicon.wave_senses
+        if lattice.is_waved(index) or (len(senses) > 1 and ranked[0] in senses):
+            doubt = Doubt.UNSURE
+            best, others = self._as_wave(best, others, shares)
+        sign = Sign(entries[ranked[0]].gloss, *lattice.interval(index), best.confidence, doubt)
+        reading = Reading((sign.gloss,), best.text, best.confidence, True, tuple(others), (sign,))
+        return self._homonyms.offered(reading, [best.text])
+
+    def _as_wave(
+        self, best: Alternative, others: list[Alternative], shares: Shares
+    ) -> tuple[Alternative, list[Alternative]]:
+        """The form does not tell the senses apart, so they share their probability evenly."""
+        indexes = self._lexicon.wave_senses
+        senses = {self._lexicon.entries[index].text: float(shares[index]) for index in indexes}
+        senses[best.text] = best.confidence
+        each = sum(senses.values()) / max(2, len(senses))
+        offered = [Alternative(text, each) for text in senses if key(text) != key(best.text)]
+        offered += [other for other in others if other.text not in senses]
+        offered = sorted(offered[:MAX_ALTERNATIVES], key=lambda other: -other.confidence)
+        return Alternative(best.text, each), offered
+
+    def _signs(self, lattice: Lattice) -> list[Reading]:
+        """Those of the likeliest segmentation. They bear its doubt in equal parts, so that the
+        whole is as sure as all of them together."""
+        shares, fits = (each.cpu().numpy() for each in self._lexicon.classify(lattice.states))
+        scores = dict(zip(lattice.spans, (lattice.log_odds + fits).tolist(), strict=True))
+        labels = dict(zip(lattice.spans, shares.argmax(1).tolist(), strict=True))
+        spans, share = best_segmentation(scores, labels)
+        indexes = map(lattice.spans.index, spans)
+        parts = list(_without_repeats([self.one_sign(lattice, i, shares[i]) for i in indexes]))
+        return [_scaled(part, share ** (1 / len(parts))) for part in parts]
+
+
+def _scaled(part: Reading, factor: float) -> Reading:
+    confidence = factor * part.confidence
+    others = (replace(other, confidence=factor * other.confidence) for other in part.alternatives)
+    sign = replace(part.signs[0], confidence=confidence)
+    return replace(part, confidence=confidence, alternatives=tuple(others), signs=(sign,))
+
+
+def _without_repeats(parts: Sequence[Reading]) -> Iterator[Reading]:
+    """Many signs repeat their movement, so a sign twice in a row is that sign once."""
+    for _, group in groupby(parts, lambda part: part.glosses):
+        repeats = list(group)
+        surest = max(repeats, key=lambda part: part.confidence)
+        start, end = repeats[0].signs[0].start, repeats[-1].signs[0].end
+        yield replace(surest, signs=(replace(surest.signs[0], start=start, end=end),))

@@ -1,0 +1,68 @@
+"""One translation model as the settings choose it, with its vocabulary and its taught signs."""
+
+from collections.abc import Sequence
+
+from sign_translation.common.errors import InputError
+from sign_translation.inputs.crops import PictureSpec
+from sign_translation.inputs.features import KeypointSpec
+from sign_translation.kinds import load_camera_reader
+from sign_translation.menu import Menu
+from sign_translation.reader import Evidence
+from sign_translation.reading import Reading
+from sign_translation.signs.reader import SignReader
+from sign_translation.signs.taught_signs import TaughtSigns
+from sign_translation.signs.vocabulary import ALL
+from sign_turntaking.core.bundled import find_model
+from sign_turntaking.core.events import Question, QuestionKind
+from sign_turntaking.parameters import TranslationSettings
+from sign_turntaking.words.taught_signs_watcher import TaughtSignsWatcher
+
+
+class Translator:
+    def __init__(self, settings: TranslationSettings) -> None:
+        self.name = settings.translation_model
+        self.reader = load_camera_reader(find_model(self.name), device=settings.device)
+        self.is_recogniser = isinstance(self.reader, SignReader)
+        self.taught_signs: TaughtSignsWatcher | None = None
+        if isinstance(self.reader, SignReader):
+            if store := TaughtSigns.named(settings.taught_signs):
+                self.taught_signs = TaughtSignsWatcher(store, self.reader.lexicon)
+            self.reader.lexicon.choose(settings.vocabulary)
+        elif settings.vocabulary.strip().casefold() != ALL:
+            raise InputError(f"{self.name}: learned from sentences, so vocabulary must be {ALL}")
+
+    @property
+    def crops(self) -> PictureSpec | None:
+        spec = self.reader.card.features
+        return spec if isinstance(spec, PictureSpec) else None
+
+    @property
+    def reads_lips(self) -> bool:
+        spec = self.reader.card.features
+        return isinstance(spec, KeypointSpec) and spec.mouth
+
+    def check(self, question: Question) -> None:
+        """Raises an `InputError` if the question cannot be asked."""
+        if self.taught_signs and question.is_open and question.kind != QuestionKind.ANYTHING:
+            self.taught_signs.catch_up()
+        self._menu(question)
+
+    def read(self, turn: Sequence[Evidence], question: Question) -> Reading:
+        try:
+            menu = self._menu(question)
+        except InputError:  # it was asked of a later model, or its taught sign has been removed
+            menu = Menu({})
+        return self.reader.interpret(turn, menu)
+
+    def _menu(self, question: Question) -> Menu | None:
+        if not question.is_open:
+            return None
+        if question.kind == QuestionKind.CHOICE:
+            return Menu.of(question.options, self.reader.words, teachable=self.is_recogniser)
+        if question.options:
+            raise InputError("only a question of the kind choice takes options")
+        if question.kind == QuestionKind.YES_NO:
+            return Menu.yes_no(self.reader.words, teachable=self.is_recogniser)
+        if question.kind != QuestionKind.ANYTHING:
+            raise InputError(f"{question.kind} is no kind of question")
+        return None
