@@ -35,7 +35,7 @@ class Coverage:
         self._t = self._seen_at = self._first_seen_at = t
         self._at_rest = True  # at `_seen_at` and, as far as is known, since
         self._one_hand_s = 0.0  # since `_seen_at`
-        self._unreadable_at = -math.inf
+        self._unreadable_at = self._blind_at = -math.inf
         self._holes: deque[_Hole] = deque(maxlen=64)
         shadow_s = 0.0 if from_the_start else _BRIEF_SHADOW_S
         self._holes.append(_Hole(-math.inf, t, _SHADOW_S if interrupted else shadow_s))
@@ -47,9 +47,8 @@ class Coverage:
 
     @property
     def lost_a_sign(self) -> bool:
-        """Of late there was a hole, from any cause, that is long enough for a sign."""
-        since = max(self._t - _SHADOW_S, self._first_seen_at)
-        return self.longest_hole_s(since, self._t) > _HOLE_AT_REST_S
+        """Of late, for whatever cause, no hand at work was seen for the length of a sign."""
+        return self._t - self._blind_at < _SHADOW_S
 
     def observe(self, t: float, signer: Signer | None) -> Sight:
         """Take in a frame, in which the signer may be out of view."""
@@ -60,6 +59,8 @@ class Coverage:
         if t == self._first_seen_at and any(arm.high for arm in self._arms.sides):
             self._holes.append(_Hole(-math.inf, t, _BRIEF_SHADOW_S))
         elapsed, self._t = t - self._t, t
+        if t - self._seen_at - self._one_hand_s > _HOLE_AT_REST_S:
+            self._blind_at = t
         resting = sight.hands == Hands.RESTING and not sight.hand_missing
         if signer:
             self._at_rest = self._at_rest and resting

@@ -237,3 +237,10 @@ def test_a_rolled_camera_gives_the_same_words(degrees):
     centre, turn = 0.66 + 0.5j, np.exp(1j * np.radians(degrees))
     rolled = retracked(moved(f, lambda place: centre + (place - centre) * turn) for f in frames)
     assert understood(footage.converse(rolled)) == understood(wanted)
+
+
+def test_one_hidden_hand_of_two_does_not_delay_the_claim():
+    frames, help_ = spliced("help"), sign("help")
+    hidden = spliced(help_[:12], without_hands(help_[12:30], [kp.LEFT_HAND]), help_[30:])
+    claims = [footage.decisions(footage.converse(f), Action.CLAIM)[0].t for f in (frames, hidden)]
+    assert claims[1] == pytest.approx(claims[0], abs=0.1)
