@@ -4,7 +4,7 @@ The boxes are the paper's, which are given for PHOENIX's frames of 210 by 260 pi
 """
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import cv2
 import numpy as np
@@ -14,7 +14,7 @@ from pydantic import Field, field_validator
 from sign_translation.common.settings import Settings
 
 Picture = NDArray[np.uint8]  # (height, width, 3), RGB
-Point = NDArray[np.floating[Any]]  # x and y in pixels
+Point: TypeAlias = "NDArray[np.floating[Any]]"  # x and y in pixels; quoted for NumPy 1.21
 Part = Literal["frame", "hands", "mouth"]
 
 FRAME_HEIGHT = 260

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sys
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -11,7 +12,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import yaml
-from backports import zstd
 from rosbags import rosbag1, rosbag2
 from rosbags.interfaces import Connection, MessageDefinition, MessageDefinitionFormat
 from rosbags.serde import SerdeError
@@ -22,6 +22,11 @@ from sign_translation.common.errors import InputError
 from sign_turntaking.recordings.bag_writer import typestore
 from sign_turntaking.recordings.cut_off import CutOffReader, is_cut_off
 from sign_turntaking.recordings.unpacking import unpacked
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 _METADATA = "metadata.yaml"
 _ROS2_SUFFIXES = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd")

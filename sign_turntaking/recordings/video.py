@@ -76,7 +76,7 @@ def read_frames(folder: Path) -> TimedImages:
 
 def read_camera(device: str) -> TimedImages:
     """`device` is a number or a path under /dev. Times are in seconds from the first frame."""
-    cv2.setLogLevel(0)
+    getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # newer releases have moved it
     camera = cv2.VideoCapture(int(device) if device.isdecimal() else device)
     try:
         if not camera.isOpened():

@@ -94,7 +94,7 @@ class Snapshot:
     def differs(self, image: Image) -> bool:
         return self.changed_share(image) > 0
 
-    def _take(self, image: Image) -> cv2.typing.MatLike:
+    def _take(self, image: Image) -> "cv2.typing.MatLike":  # new in OpenCV 4.8
         crop = self._region.crop(image, 4 * _THUMBNAIL)
         return cv2.resize(crop, (_THUMBNAIL, _THUMBNAIL), interpolation=cv2.INTER_AREA)
 

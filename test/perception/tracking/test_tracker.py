@@ -10,7 +10,6 @@ from sign_turntaking.core.events import Action, Pictures
 from sign_turntaking.parameters import TrackerSettings
 from sign_turntaking.perception.tracking.tracker import Tracker
 from test.support import footage
-from test.support.holistic import compare_hands, run_holistic
 
 
 def follow(tracker, clip):
@@ -18,6 +17,9 @@ def follow(tracker, clip):
 
 
 def test_hands_agree_with_holistic_at_every_precision(clip, tracker):
+    pytest.importorskip("mediapipe", reason="needs the extra `baseline`, and Python 3.12 or older")
+    from test.support.holistic import compare_hands, run_holistic
+
     video = clip("student")[8:44]
     reference, _ = run_holistic(video)
     for each in (tracker, Tracker(TrackerSettings(precision="f32", threads=1))):
