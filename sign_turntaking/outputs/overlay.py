@@ -66,7 +66,7 @@ class Overlay:
         panels = []
         for camera, (width, height) in sorted(sizes.items()):
             size = (min(4 * HEIGHT, max(2, round(HEIGHT * width / max(height, 1)))), HEIGHT)
-            picture = pictures.get(camera, np.full((1, 1, 3), 30, np.uint8))
+            picture = pictures.get(camera, np.full((2, 2, 3), 30, np.uint8))
             panel = Canvas.fromarray(cv2.resize(picture, size))
             for signer in frame.signers:
                 if signer.camera == camera:
