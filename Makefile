@@ -16,7 +16,7 @@ test: setup
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
 	"$(BIN)/lint-imports" --no-cache
-	"$(BIN)/pytest"
+	"$(BIN)/pytest" -n 2
 
 setup: .venv/built .venv/extras
 

@@ -74,6 +74,7 @@ setup(
             "mypy",
             "psutil",
             "pytest",
+            "pytest-xdist",
             "ruff",
             "scikit-learn",
             "types-PyYAML",

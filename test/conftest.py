@@ -1,4 +1,5 @@
 import os
+from functools import cache, lru_cache
 from pathlib import Path
 
 import cv2
@@ -7,11 +8,32 @@ import torch
 
 from sign_turntaking.parameters import TrackerSettings
 
+# Tests that use one of these fixtures run in one worker, which then sets it up only once.
+# The nodes' tests must also not run side by side, since /camera and /clock have no namespace.
+_SHARED_FIXTURES = ("namespace", "phoenix", "corpus")
+
 
 def pytest_configure():
     torch.set_num_threads(1)  # its threads spin for minutes when another process has a core
     cv2.setNumThreads(1)
     os.environ["OMP_NUM_THREADS"] = "1"
+
+
+@pytest.hookimpl(tryfirst=True)  # before xdist reads the marks
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if shared := [name for name in _SHARED_FIXTURES if name in item.fixturenames]:
+            item.add_marker(pytest.mark.xdist_group(shared[0]))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _networks_compiled_once():
+    """Compiling takes seconds, and a network keeps nothing from one picture to the next."""
+    from sign_turntaking.perception.tracking import networks
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(networks, "Network", cache(networks.Network))
+        yield
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -32,7 +54,14 @@ def clip(sign_data):
     """One of the Intel videos, by its word."""
     from test.support.footage import read_clip
 
-    return lambda word: read_clip(sign_data / "intel/signs" / f"{word}.mkv")
+    @lru_cache(maxsize=4)  # each takes about 70 MB
+    def decoded(word):
+        video = read_clip(sign_data / "intel/signs" / f"{word}.mkv")
+        for _, image in video:
+            image.flags.writeable = False
+        return video
+
+    return lambda word: list(decoded(word))
 
 
 @pytest.fixture(scope="session")
@@ -42,17 +71,11 @@ def phoenix(sign_data, tmp_path_factory):
     return write_config(sign_data, tmp_path_factory.mktemp("phoenix"))
 
 
-@pytest.fixture(scope="session")
-def _tracker():
+@pytest.fixture
+def tracker():
     from sign_turntaking.perception.tracking.tracker import Tracker
 
     return Tracker(TrackerSettings(face=True))
-
-
-@pytest.fixture
-def tracker(_tracker):
-    _tracker.reset()
-    return _tracker
 
 
 @pytest.fixture(scope="session")
@@ -62,6 +85,14 @@ def demo_frames():
     from sign_turntaking.recordings.sources import open_recording
 
     return list(open_recording([str(DEMO_BAG)]))
+
+
+@pytest.fixture(scope="session")
+def demo_events(demo_frames):
+    """What the pipeline makes of them, with its default settings."""
+    from test.support.footage import converse
+
+    return tuple(converse(demo_frames))
 
 
 @pytest.fixture

@@ -10,9 +10,8 @@ from zipfile import ZipFile
 import pytest
 
 from sign_translation.common.errors import InputError
-from sign_turntaking.parameters import TrackerSettings
 from sign_turntaking.perception.tracking import network_files
-from sign_turntaking.perception.tracking.networks import Networks
+from sign_turntaking.perception.tracking.networks import Network
 from test.support.checkout import ROOT
 from training.common.code_version import code_version
 
@@ -82,7 +81,7 @@ def test_the_tracker_refuses_a_damaged_network(tmp_path, monkeypatch):
     (tmp_path / "pose_detection.tflite").write_bytes(b"cut off")
     monkeypatch.setattr(network_files, "FOLDER", tmp_path)
     with pytest.raises(InputError, match=r"pose_detection\.tflite: missing or damaged"):
-        Networks(TrackerSettings())
+        Network("pose_detection", outputs=2, threads=1, precision="f32")
 
 
 def test_another_network_renews_the_cache_of_keypoints(tmp_path):

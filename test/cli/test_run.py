@@ -1,7 +1,6 @@
 import json
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -100,14 +99,15 @@ def test_help_needs_nothing_heavy(module):
 
 
 def test_nothing_tries_to_connect_out(sign_data, tmp_path):
-    def attempts():
-        names, counts = Path("/proc/self/net/snmp").read_text().splitlines()[:2]
-        return int(counts.split()[names.split().index("OutNoRoutes")])
-
-    if Path("/proc/self/net/route").read_text().count("\n") > 1:
-        pytest.skip("the kernel counts the attempts only where loopback is the only network")
-    before = attempts()
-    code = "from sign_turntaking.cli import main; main()"
+    """In a network namespace of its own, the kernel counts this command's attempts alone."""
+    isolated = ["unshare", "--user", "--map-root-user", "--net"]
+    if subprocess.run([*isolated, "true"], check=False).returncode:
+        pytest.skip("this system does not let users make network namespaces")
+    script = 'ip link set lo up && "$@" > /dev/null && cat /proc/self/net/snmp'
+    program = [sys.executable, "-c", "from sign_turntaking.cli import main; main()"]
     arguments = ["run", sign_data / "intel/signs/yes.mkv", "--out", tmp_path]
-    subprocess.run([sys.executable, "-c", code, *arguments], check=True)
-    assert attempts() == before
+    table = subprocess.check_output(
+        [*isolated, "sh", "-c", script, "sh", *program, *arguments], text=True
+    )
+    names, counts = map(str.split, table.splitlines()[:2])
+    assert counts[names.index("OutNoRoutes")] == "0"

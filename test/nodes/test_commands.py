@@ -42,14 +42,13 @@ def until_the_hands_fall(frames, events, turn):
 
 
 def test_a_replay_waits_for_our_nodes_decides_as_offline_and_ends_its_last_turn(
-    namespace, demo_frames, tmp_path
+    namespace, demo_frames, demo_events, tmp_path
 ):
-    whole = footage.converse(demo_frames)
-    frames = until_the_hands_fall(demo_frames, whole, turn=1)
+    frames = until_the_hands_fall(demo_frames, demo_events, turn=1)
     with closing(BagWriter(tmp_path / "bag", {})) as bag:
         for frame in frames:
             bag.write(frame)
-    wanted = [each for each in whole if isinstance(each, Decision) and each.t <= frames[-1].t]
+    wanted = [each for each in demo_events if isinstance(each, Decision) and each.t <= frames[-1].t]
     probe = Probe(namespace, kinds=(Frame, Decision, Translation))  # a behaviour node, up first
     player = start("play", tmp_path / "bag", "--clock", "--wait", "inf", "--namespace", namespace)
     try:

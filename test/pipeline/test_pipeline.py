@@ -26,13 +26,10 @@ def of_kind(events, kind):
     return [event for event in events if isinstance(event, kind)]
 
 
-def test_each_intel_video_gives_one_claim_after_its_sign_and_one_final_translation(
-    sign_data, tracker
-):
-    right = 0
+def test_each_intel_video_gives_one_claim_after_its_sign_and_one_final_translation(sign_data):
+    right, hold_s = 0, 2.0
     for video in footage.intel_videos():
-        frames = [tracker.process(p.t, *p.images) for p in footage.held(footage.read_clip(video))]
-        tracker.reset()
+        frames = footage.track(footage.held(footage.read_clip(video), hold_s))
         events = footage.converse(frames)
         (claim,) = footage.decisions(events, Action.CLAIM)
         (final,) = footage.finals(events)
@@ -40,7 +37,7 @@ def test_each_intel_video_gives_one_claim_after_its_sign_and_one_final_translati
         raised = [
             f.t for f, depth in zip(frames, footage.depths(frames), strict=True) if depth < 0.7
         ]
-        sign_end = frames[-1].t - footage.HOLD_S if video.stem == "school" else raised[-1]
+        sign_end = frames[-1].t - hold_s if video.stem == "school" else raised[-1]
         assert sign_end < claim.t < sign_end + 2, video.stem
         assert {signer.id for frame in frames for signer in frame.signers if signer.is_partner} == {
             0
@@ -75,14 +72,15 @@ def test_people_who_do_not_sign_are_not_answered(sign_data, tracker, name):
     assert not footage.decisions(events, Action.CLAIM, Action.REPAIR)
 
 
-def test_reading_ahead_changes_nothing(demo_frames):
+def test_reading_ahead_changes_nothing(demo_frames, demo_events):
     pipeline = Pipeline(PipelineSettings())
     stepped = [event for frame in demo_frames for event in pipeline.push(frame)]
-    batched = footage.converse(demo_frames)
     assert of_kind(stepped, Decision | Translation | Floor) == of_kind(
-        batched, Decision | Translation | Floor
+        demo_events, Decision | Translation | Floor
     )
-    for one, other in zip(of_kind(stepped, Prediction), of_kind(batched, Prediction), strict=True):
+    for one, other in zip(
+        of_kind(stepped, Prediction), of_kind(demo_events, Prediction), strict=True
+    ):
         assert one.signers[0].bins == pytest.approx(other.signers[0].bins, abs=1e-4)
 
 
@@ -95,8 +93,10 @@ def test_the_second_pass_of_a_loop_equals_the_first(demo_frames):
 
 
 @pytest.mark.parametrize("step", [2, 3])
-def test_a_slower_camera_gives_the_same_words_and_30_predictions_a_second(demo_frames, step):
-    full, slow = footage.converse(demo_frames), footage.converse(demo_frames[::step])
+def test_a_slower_camera_gives_the_same_words_and_30_predictions_a_second(
+    demo_frames, demo_events, step
+):
+    full, slow = demo_events, footage.converse(demo_frames[::step])
     assert len(of_kind(slow, Prediction)) == pytest.approx(len(of_kind(full, Prediction)), abs=step)
     assert [f.t for f in footage.finals(slow)] == pytest.approx(
         [f.t for f in footage.finals(full)], abs=0.2
@@ -104,10 +104,9 @@ def test_a_slower_camera_gives_the_same_words_and_30_predictions_a_second(demo_f
     assert [f.reading.text for f in footage.finals(slow)][:3] == ["help", "student", "again"]
 
 
-def test_the_projection_expects_more_while_signing_than_at_rest(demo_frames):
-    events = footage.converse(demo_frames)
-    turn = footage.decisions(events, Action.CLAIM)[0].turn
-    chance = {p.t: p.signers[0].p_more for p in of_kind(events, Prediction)}
+def test_the_projection_expects_more_while_signing_than_at_rest(demo_events):
+    turn = footage.decisions(demo_events, Action.CLAIM)[0].turn
+    chance = {p.t: p.signers[0].p_more for p in of_kind(demo_events, Prediction)}
     during, after = (
         chance[min(chance, key=lambda t: abs(t - when))]
         for when in (turn.start + 0.5, turn.end + 0.8)
@@ -128,13 +127,11 @@ def test_signs_with_a_rest_between_them_come_in_order_in_one_final(demo_frames):
     assert max(len(final.reading.glosses) for final in footage.finals(events)) > 1
 
 
-def test_a_claim_that_overtakes_its_keypoints_waits_for_them(demo_frames):
-    events = footage.converse(demo_frames)
+def test_a_claim_that_overtakes_its_keypoints_waits_for_them(demo_frames, demo_events):
     stage = TranslationStage(PipelineSettings())
-    assert not [t for decision in of_kind(events, Decision) for t in stage.decide(decision)]
-    assert footage.finals(t for frame in demo_frames for t in stage.push(frame)) == footage.finals(
-        events
-    )
+    assert not [t for decision in of_kind(demo_events, Decision) for t in stage.decide(decision)]
+    late = [t for frame in demo_frames for t in stage.push(frame)]
+    assert footage.finals(late) == footage.finals(demo_events)
 
 
 @pytest.mark.parametrize("lost", [range(45, 48), range(40, 55), range(35, 60, 2)])
@@ -149,10 +146,10 @@ def test_a_hand_lost_for_a_moment_gives_one_utterance_and_no_early_claim(lost):
     assert [t.final for t in of_kind(events, Translation)] == [False, True]
 
 
-def test_a_turn_that_was_partly_unseen_is_never_understood(demo_frames):
-    first = footage.finals(footage.converse(demo_frames))[0]
+def test_a_turn_that_was_partly_unseen_is_never_understood(demo_frames, demo_events):
+    first = footage.finals(demo_events)[0]
     assert first.reading.understood
-    gapped = [replace(f, t=f.t + (f.t > first.start + 0.6)) for f in demo_frames]
+    gapped = [replace(f, t=f.t + (f.t > first.start + 0.6)) for f in demo_frames[:150]]
     assert not footage.finals(footage.converse(gapped))[0].reading.understood
 
 

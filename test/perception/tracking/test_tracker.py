@@ -3,7 +3,6 @@ import sys
 
 import cv2
 import numpy as np
-import pytest
 
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import Action, Pictures
@@ -89,10 +88,10 @@ def test_an_ignored_box_holds_no_person_and_threads_change_nothing(clip, tracker
         np.testing.assert_array_equal(one.points, other.points)
 
 
-@pytest.mark.parametrize("module", ["openvino_telemetry", "torch", "mediapipe"])
-def test_the_pose_stage_imports_no_telemetry_and_nothing_heavy(module):
-    code = f"import sys, sign_turntaking.perception.stage; sys.exit({module!r} in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+def test_the_pose_stage_imports_no_telemetry_and_nothing_heavy():
+    code = "import sys, sign_turntaking.perception.stage; print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"openvino_telemetry", "torch", "mediapipe"} & set(imported)
 
 
 def test_a_face_without_hands_and_hands_without_a_face_are_no_signing(tracker, clip):
