@@ -1,7 +1,6 @@
 """The launch files under the real `launch`, where ROS provides it."""
 
 import os
-from pathlib import Path
 
 import pytest
 
@@ -15,10 +14,13 @@ from launch.event_handlers import OnProcessExit  # noqa: E402
 from sign_turntaking.nodes.loopback import keep_on_loopback  # noqa: E402
 from sign_turntaking.nodes.running import ros  # noqa: E402
 from test.nodes.scenario import connect, sign_and_be_answered  # noqa: E402
+from test.support.checkout import ROOT  # noqa: E402
 from test.support.harness import Probe  # noqa: E402
 
 NAMESPACE = f"launch_{os.getpid()}"
 ARGUMENTS = {"namespace": NAMESPACE, "image_topic": "/eye", "use_sim_time": "true"}
+
+pytestmark = pytest.mark.xdist_group("namespace")  # both tests watch one launch
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +34,7 @@ def robot(exits):
     return LaunchDescription(
         [
             IncludeLaunchDescription(
-                str(Path(__file__).parents[2] / "launch/robot.launch.py"),
+                str(ROOT / "launch/robot.launch.py"),
                 launch_arguments=ARGUMENTS.items(),
             ),
             RegisterEventHandler(
