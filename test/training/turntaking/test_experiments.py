@@ -128,7 +128,7 @@ def test_two_videos_and_an_elan_file_become_a_model_that_the_robot_loads(
     for label, word, wait in (("A", "yes", 0), ("B", "bird", 100)):
         images = [image[::2, ::2].copy() for _, image in clip(word)]
         writer = VideoWriter(tmp_path / f"talk_{label}.mp4")
-        for index in range(500):
+        for index in range(0, 500, 2):  # 15 fps
             writer.write(index / 30, images[min(max(index % 200 - wait, 0), len(images) - 1)])
         writer.close()
         starts = range(wait * 1000 // 30, 16_000, 200 * 1000 // 30)
