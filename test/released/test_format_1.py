@@ -15,12 +15,14 @@ import numpy as np
 import pytest
 import yaml
 
+from sign_translation.kinds import load_reader
 from sign_turntaking.core.events import Decision, Floor, Framing, Holder, Prediction, Translation
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.formats.messages import TOPICS
 from sign_turntaking.outputs.results import Results
 from sign_turntaking.recordings import bag
 from test.support import footage
+from training.translation.data import dgs30
 from training.translation.data.audit import Seen
 
 STORED = Path(__file__).with_name("1")
@@ -102,6 +104,13 @@ def test_the_turn_model_projects_what_it_did(recorded):
 def test_the_translation_model_runs_in_the_pipeline(recorded):
     events = footage.converse(recorded[Frame], translation_model=str(STORED / "models/dgs"))
     assert [final.language for final in footage.finals(events)] == ["de"] * 4
+
+
+def test_the_translation_model_gives_german_words(sign_data):
+    reader = load_reader(STORED / "models/dgs")
+    clips = {clip.glosses: clip for clip in dgs30.read_clips(sign_data / "dgs30")}
+    readings = [reader.read(clips[(gloss,)].source) for gloss in ("FUSSBALL", "HAUS", "ICH")]
+    assert [reading.text for reading in readings] == ["Fußball", "Haus", "ich"]
 
 
 def test_the_translation_model_can_be_trained_on_with_its_record_of_data():

@@ -21,7 +21,7 @@ def write_synthetic(
     face: bool = True,
 ) -> Motion:
     """The signers take turns of two signs each, with their hands up while they sign."""
-    sides = tuple(
+    a, b = (
         Side(
             label,
             participant,
@@ -34,9 +34,9 @@ def write_synthetic(
         )
         for label, participant, first in zip("AB", participants, (0, 3300), strict=True)
     )
-    active = activity(sides, 30 * seconds, ActivitySettings())
+    active = activity((a, b), 30 * seconds, ActivitySettings())
     points = np.where(active[..., None, None], np.array(puppet.signing(seconds)), puppet.pose())
     points[..., kp.FACE, :] = (0.5, 0.2, 0, 1) if face else 0
     motion = Motion(points.astype(np.float16), (4 / 3, 4 / 3))
-    write_dialogue(folder, name, sides, motion)
+    write_dialogue(folder, name, (a, b), motion)
     return motion
