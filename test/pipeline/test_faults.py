@@ -1,6 +1,7 @@
 """Odd cameras, people and streams, through the whole pipeline on keypoints."""
 
 import gc
+import sys
 import tracemalloc
 from dataclasses import replace
 
@@ -65,7 +66,7 @@ def test_any_rate_and_either_hand_give_the_same_decision_and_word(first_turn, ra
     assert (final.reading.text, final.t) == (wanted.reading.text, pytest.approx(wanted.t, abs=0.3))
 
 
-def test_a_person_who_comes_and_goes_200_times_leaves_memory_flat():
+def test_people_who_come_and_go_leave_memory_flat():
     pipeline, scene, t = Pipeline(PipelineSettings()), Scene(), 0.0
 
     def visits(ids):
@@ -76,16 +77,17 @@ def test_a_person_who_comes_and_goes_200_times_leaves_memory_flat():
             ] * 3:
                 t += 1 / 30 if people else 1.9
                 pipeline.push(scene.update(t, puppet.SIZE, people))
+        sys._clear_type_cache()  # it keeps attribute names by chance, which looks like a leak
         gc.collect()
         return tracemalloc.get_traced_memory()[0]
 
-    visits(range(150))
+    visits(range(20))
     tracemalloc.start()
     try:
-        before, after = visits(range(150, 160)), visits(range(160, 200))
+        before, after = visits(range(20, 30)), visits(range(30, 70))
     finally:
         tracemalloc.stop()
-    assert after - before < 10_000
+    assert after - before < 2000
 
 
 def test_nobody_for_an_hour_gives_nothing_and_then_a_sign_is_answered(first_turn):
