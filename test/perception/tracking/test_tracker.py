@@ -3,6 +3,7 @@ import sys
 
 import cv2
 import numpy as np
+import pytest
 
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import Action, Pictures
