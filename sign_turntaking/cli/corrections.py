@@ -1,7 +1,6 @@
-"""`teach` from a recording and its corrected ELAN file: which spans teach, and the report."""
+"""`teach` from a recording and its corrected ELAN file, and what it reports."""
 
 import logging
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,7 +8,8 @@ from pathlib import Path
 from tqdm import tqdm
 
 from sign_translation.common.errors import InputError
-from sign_translation.signs.taught_signs import MIN_EXAMPLES, Source, clean_word
+from sign_translation.signs.taught_signs import MIN_EXAMPLES
+from sign_turntaking.cli.lesson import Lesson
 from sign_turntaking.cli.marked_recording import MarkedRecording, interval_of
 from sign_turntaking.cli.teaching import counted, store_of
 from sign_turntaking.cli.threads import use_one_thread
@@ -17,10 +17,9 @@ from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.recordings.marked_words import Mark, MarkedWords
 from sign_turntaking.recordings.sources import is_camera, open_recording
 from sign_turntaking.words.example_checks import ExampleChecker
-from sign_turntaking.words.example_pool import Example, ExamplePool, Word
+from sign_turntaking.words.example_pool import ExamplePool, Word
 from sign_turntaking.words.span_cutter import NO_SIGNING, UnusableSpanError
 
-_LONGEST_NAME = 3  # in words; a longer text is a sentence
 _LISTED_SPANS = 8  # for each reason
 
 _log = logging.getLogger(__name__)
@@ -49,7 +48,7 @@ def teach_corrections(
 
     pool = ExamplePool(store, checker)
     known = [*map(checker.card.spelling, checker.card.classes), *(w.text for w in pool.words)]
-    lesson = _Lesson(recording, marked.marks, pool, known, replace=replace)
+    lesson = Lesson(recording, marked.marks, pool, known, replace=replace)
     passed_over = lesson.learn()
     changed = [word for word in pool.words if word.changed]
     taught = [word.sign for word in changed if word.is_taught]
@@ -84,102 +83,6 @@ def _check_fit(recording: MarkedRecording, marks: Sequence[Mark], fault: str) ->
             f"{fault}, where nobody signs in {empty} of its {counted(len(marks), 'span')}; "
             "nothing is saved"
         )
-
-
-class _Lesson:
-    """Gives the pool the marks that teach something."""
-
-    def __init__(
-        self,
-        recording: MarkedRecording,
-        marks: Sequence[Mark],
-        pool: ExamplePool,
-        known_words: Sequence[str],
-        *,
-        replace: bool,
-    ) -> None:
-        self._recording, self._marks, self._pool, self._replace = recording, marks, pool, replace
-        self._spellings = {_key(word): word for word in known_words}
-        self._glosses = {mark: recording.source(mark) for mark in marks if mark.is_gloss}
-
-    def learn(self) -> dict[Mark, str]:
-        """Gives the reason for each mark that is passed over."""
-        passed_over: dict[Mark, str] = {}
-        taken: dict[Source, Mark] = {}
-        examples: dict[str, list[Example]] = defaultdict(list)
-        for mark in self._marks:
-            source = self._recording.source(mark)
-            try:
-                word = self._word(mark)
-                self._check_other_tiers(mark)
-                self._check_is_news(mark, word)
-                utterance = self._recording.example(mark)
-                self._check_is_one_sign(mark, word)
-                if any(map(source.is_same_as, taken)):
-                    raise UnusableSpanError("another tier marks the same signing")
-            except UnusableSpanError as error:
-                passed_over[mark] = str(error)
-                continue
-            taken[source] = mark
-            examples[self._spellings.setdefault(_key(word), word)].append(
-                Example(utterance, source)
-            )
-        for word, new in examples.items():
-            refused = self._pool.add(word, new, replace=self._replace)
-            passed_over |= {taken[source]: reason for source, reason in refused.items()}
-        return passed_over
-
-    def _word(self, mark: Mark) -> str:
-        """As the robot will report it: a known word keeps its spelling, and a GLOSS is lowered."""
-        text = mark.span.text
-        if text.startswith("?"):
-            raise UnusableSpanError("it is still a guess; remove the ? once the word is right")
-        if not text[0].isalnum():
-            raise UnusableSpanError("it is a remark or a code, not a word")
-        try:
-            word = clean_word(text.rstrip(".,;:!?"))
-        except InputError:
-            raise UnusableSpanError("it is too long or unprintable for a word") from None
-        is_capitals = mark.is_gloss and word.isupper()
-        return self._spellings.get(_key(word), word.lower() if is_capitals else word)
-
-    def _check_other_tiers(self, mark: Mark) -> None:
-        source = self._recording.source(mark)
-        for gloss, glossed in self._glosses.items():
-            if not source.is_same_as(glossed):
-                continue
-            if not mark.is_gloss:
-                raise UnusableSpanError("its glosses are read instead")
-            if _key(gloss.span.text) != _key(mark.span.text):
-                raise UnusableSpanError("another tier gives the same signing another word")
-
-    def _check_is_news(self, mark: Mark, word: str) -> None:
-        """A text that the robot gives by itself may never have been checked."""
-        if self._replace and self._pool.is_taught(word):
-            return
-        if self._pool.holds(word, self._recording.source(mark)):
-            raise UnusableSpanError("it was learned before")
-        for final in (True, False):
-            readings = self._recording.readings(mark, final=final)
-            agrees = _key(" ".join(reading.text for reading in readings)) == _key(word)
-            if agrees and not mark.is_gloss and all(each.understood for each in readings):
-                raise UnusableSpanError("the robot understands it already")
-
-    def _check_is_one_sign(self, mark: Mark, word: str) -> None:
-        """A text of several words may be one sign, as "living room" is, or several in a row."""
-        length = len(word.split())
-        if mark.is_gloss or length == 1 or _key(word) in self._spellings:
-            return
-        signs = sum(len(each.glosses) for each in self._recording.readings(mark, final=False))
-        if signs > 1 or length > _LONGEST_NAME:
-            raise UnusableSpanError(
-                "it seems to hold several signs; mark each sign on a tier named gloss_A or gloss_B"
-            )
-
-
-def _key(word: str) -> str:
-    """THANK-YOU is "thank you"."""
-    return " ".join(re.split(r"[\s_-]+", word.casefold()))
 
 
 def _progress(word: Word) -> str:
