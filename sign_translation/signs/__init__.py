@@ -1,3 +1,3 @@
 """Recognisers, which learned their signs one by one, and the signs that an owner teaches them."""
 
-__all__ = ["card", "lexicon", "reader", "taught_signs"]
+__all__ = ["card", "lexicon", "reader", "support", "taught_signs", "vocabulary"]

@@ -8,6 +8,7 @@ from sign_translation.card import Decoding, TranslationCard
 from sign_translation.inputs.features import KeypointSpec
 from sign_translation.network.embeddings import HandEmbedding
 from sign_translation.network.transformer import TranslationNetwork
+from sign_translation.signs.support import SupportLine
 
 
 class SignDecoding(Decoding):
@@ -39,6 +40,7 @@ class SignCard(TranslationCard):
         description="The distractors that are of another language, and so can never be named. "
         "Where the card does not say, all of them may be.",
     )
+    support: dict[str, SupportLine] = Field({}, description="Each sign's clips and test results.")
 
     @property
     def signs(self) -> tuple[str, ...]:

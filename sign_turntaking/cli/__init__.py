@@ -268,6 +268,29 @@ def teach(
         )
 
 
+@app.command(epilog="Example: sign-turntaking words nurse appointment")
+def words(
+    terms: Annotated[list[str] | None, typer.Argument(help="Words, or parts of words.")] = None,
+    vocabulary: Annotated[str | None, typer.Option(help="What may be named unasked.")] = None,
+    translation_model: Model = None,
+    params_file: ParamsFile = None,
+    params: Params = None,
+    namespace: FileNamespace = "sign",
+) -> None:
+    """List or search what a model knows. Status 1 means that a word was not found."""
+    from sign_turntaking.cli.words import list_words
+    from sign_turntaking.formats.parameter_files import gather
+
+    settings = gather(
+        params_file,
+        params or (),
+        namespace=namespace,
+        translation_model=translation_model,
+        vocabulary=vocabulary,
+    )
+    raise typer.Exit(0 if list_words(terms or [], settings) else 1)
+
+
 @app.command(epilog="Example: sign-turntaking doctor --image-topic /camera/image_raw")
 def doctor(
     image_topic: ImageTopic = None,

@@ -47,7 +47,7 @@ def teach_corrections(
     _check_fit(recording, marked.marks, f"{reference}: does not fit {names[0]}")
 
     pool = ExamplePool(store, checker)
-    known = [*map(checker.card.spelling, checker.card.classes), *(w.text for w in pool.words)]
+    known = [*map(checker.card.spelling, checker.card.signs), *(w.text for w in pool.words)]
     lesson = Lesson(recording, marked.marks, pool, known, replace=replace)
     passed_over = lesson.learn()
     changed = [word for word in pool.words if word.changed]

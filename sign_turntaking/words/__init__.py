@@ -5,7 +5,16 @@ signer's `turn_reader` has the `translator` read those under one of the `questio
 their `fluency`.
 
 `teach` gets its examples from `example_cutter` or, where they are marked, from `span_cutter`.
-`example_checks` judges them, and marked ones add up in the `example_pool`.
+`example_checks` judges them, and marked ones add up in the `example_pool`. `words` prints the
+`word_list`.
 """
 
-__all__ = ["example_checks", "example_cutter", "example_pool", "segments", "span_cutter", "stage"]
+__all__ = [
+    "example_checks",
+    "example_cutter",
+    "example_pool",
+    "segments",
+    "span_cutter",
+    "stage",
+    "word_list",
+]

@@ -11,6 +11,7 @@ from sign_translation.kinds import load_reader
 from sign_translation.signs.lexicon import least_alike
 from sign_translation.signs.reader import SignReader
 from sign_translation.signs.taught_signs import TaughtSign, TaughtSigns
+from sign_translation.signs.vocabulary import ALL
 from sign_turntaking.core.bundled import find_model
 
 _LOOKS_ALIKE = 0.5  # the mean probability of another sign, for the examples
@@ -31,6 +32,7 @@ class ExampleChecker:
         self._reader = _recogniser(model)
         self._judge = self._reader if model == _JUDGE else _recogniser(_JUDGE)
         self.card, lexicon = self._reader.card, self._reader.lexicon
+        lexicon.choose(ALL)
         self._prototypes = {sign.word: lexicon.prototype(sign.examples) for sign in store.read()[0]}
 
     def refuse_different_signs(self, sign: TaughtSign) -> None:

@@ -9,13 +9,14 @@ from sign_translation.network.transformer import TranslationNetwork
 from sign_translation.signs.card import SignCard
 from training.translation.config import TranslationConfig
 from training.translation.data.clip import Clip
-from training.translation.examples import Example
+from training.translation.examples import Example, examples_of
 from training.translation.new_card import own_clips, shared_values
 from training.translation.scoring import Evaluation
 from training.translation.signs.batches import AugmentingBatcher, PlainBatcher
 from training.translation.signs.calibration import calibrated
 from training.translation.signs.module import SignModule
 from training.translation.signs.scoring import evaluation_of, readings_of
+from training.translation.signs.support import support_of
 from training.translation.transfer import Thaw
 
 
@@ -94,4 +95,6 @@ class SignRecipe:
     ) -> SignCard:
         tested = {gloss for clip in test for gloss in clip.glosses}
         untested = tuple(gloss for gloss in card.vocabulary if gloss not in tested)
-        return card.model_copy(update={"untested": untested})
+        own_test = examples_of(config, [clip for clip in test if not clip.foreign])
+        support = support_of(card, network, own_clips(training), own_test)
+        return card.model_copy(update={"untested": untested, "support": support})

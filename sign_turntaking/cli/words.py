@@ -1,0 +1,73 @@
+"""`words`: what a model knows, as a table."""
+
+import logging
+from collections.abc import Sequence
+
+from sign_turntaking.parameters import TranslationSettings
+from sign_turntaking.words.word_list import KnownWord, WordList
+
+_HEADINGS = ("word", "kind", "named", "clips", "signers", "test clips right")
+_UNKNOWN = "-"
+
+_log = logging.getLogger(__name__)
+
+
+def list_words(terms: Sequence[str], settings: TranslationSettings) -> bool:
+    """All the words, or those that hold one of `terms`. Says whether every term was found."""
+    known, model = WordList.read(settings), settings.translation_model
+    for fault in known.faults:
+        _log.warning("warning: %s", fault)
+    terms = [part.strip() for term in terms for part in term.split(",") if part.strip()]
+    found = {term: known.search(term) for term in terms}
+    shown = list(dict.fromkeys(word for each in found.values() for word in each))
+    if shown or not terms:
+        _print_table(shown or known.words, columns=len(_HEADINGS) if known.is_recogniser else 2)
+    if not terms:
+        print(f"\n{_summary(known, model)}")
+    for term in terms:
+        if not found[term]:
+            print(_not_found(term, known, model))
+    return all(found.values())
+
+
+def _print_table(words: Sequence[KnownWord], columns: int) -> None:
+    rows = [row[:columns] for row in (_HEADINGS, *map(_row, words))]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def _row(word: KnownWord) -> tuple[str, ...]:
+    support = word.support
+    clips = [str(support.clips)] if support else []
+    clips += [f"{word.taught_examples} taught"] if word.taught_examples else []
+    return (
+        word.text if word.text.isprintable() else ascii(word.text),
+        word.kind,
+        "when asked" if word.needs_question else "always",
+        " + ".join(clips) or _UNKNOWN,
+        str(support.signers) if support and support.signers else _UNKNOWN,
+        f"{support.right} of {support.tested}" if support and support.tested else _UNKNOWN,
+    )
+
+
+def _summary(known: WordList, model: str) -> str:
+    words = known.words
+    if not known.is_recogniser:
+        glosses = sum(word.kind == "gloss" for word in words)
+        return f"{model} learned from sentences: {glosses} glosses, {len(words) - glosses} words."
+    taught = sum(bool(word.taught_examples) for word in words)
+    named = sum(not word.needs_question for word in words)
+    summary = f"{model} knows {len(words)} signs, {taught} of them taught, "
+    summary += f"and may name {named} without a question."
+    if not any(word.support for word in words):
+        summary += " Its card does not say how well each is supported."
+    return summary
+
+
+def _not_found(term: str, known: WordList, model: str) -> str:
+    near = ", ".join(map(repr, known.near(term)))
+    sentences = [f"{model} knows no {term!r}."]
+    sentences += [f"Near it: {near}."] if near else []
+    sentences += ["`sign-turntaking teach` adds a sign."] if known.is_recogniser else []
+    return " ".join(sentences)

@@ -1,0 +1,122 @@
+"""All the words that a model knows, from its card and the taught signs. No network is loaded."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from pathlib import Path
+
+from sign_translation.common.cards import CARD, read_card_values
+from sign_translation.common.settings import Settings
+from sign_translation.homonyms import key
+from sign_translation.signs.support import Support, SupportLine
+from sign_translation.signs.taught_signs import TaughtSigns
+from sign_turntaking.core.bundled import find_model
+from sign_turntaking.parameters import TranslationSettings
+
+_NEAR_MATCHES = 5
+
+
+@dataclass(frozen=True)
+class KnownWord:
+    text: str
+    kind: str  # core, further or taught for a recogniser; gloss or word for a sentence model
+    needs_question: bool = False
+    support: Support | None = None
+    taught_examples: int = 0
+
+
+class _CardWords(Settings):
+    """A card's fields that hold words. The whole card needs torch, which takes seconds to load."""
+
+    sign_frames: int = 0
+    vocabulary: tuple[str, ...]
+    distractors: tuple[str, ...] = ()
+    foreign: tuple[str, ...] | None = None
+    spellings: dict[str, str] = {}  # noqa: RUF012
+    support: dict[str, SupportLine] = {}  # noqa: RUF012
+    words: tuple[str, ...] = ()
+
+    @classmethod
+    def read(cls, folder: Path) -> "_CardWords":
+        values = read_card_values(folder, "translation")
+        return cls.parse({k: v for k, v in values.items() if k in cls.model_fields}, folder / CARD)
+
+
+@dataclass(frozen=True)
+class WordList:
+    words: list[KnownWord]  # in alphabetical order
+    is_recogniser: bool
+    faults: list[str]  # of the taught signs' files
+
+    @classmethod
+    def read(cls, settings: TranslationSettings) -> "WordList":
+        folder = find_model(settings.translation_model)
+        card = _CardWords.read(folder)
+        if not card.sign_frames:
+            return cls(_sorted(_sentence_words(card)), is_recogniser=False, faults=[])
+        store = TaughtSigns.named(settings.taught_signs)
+        taught, faults = store.read() if store else ([], [])
+        words = _own_signs(card)
+        for sign in taught:
+            own = words.get(sign.word.upper(), KnownWord(sign.word, "taught"))
+            words[sign.word.upper()] = replace(
+                own, text=sign.word, taught_examples=len(sign.examples)
+            )
+        known = list(words.values())
+        if settings.vocabulary != "all":
+            named = _nameable(folder, settings.vocabulary, [sign.word for sign in taught])
+            known = [replace(word, needs_question=key(word.text) not in named) for word in known]
+        return cls(_sorted(known), is_recogniser=True, faults=faults)
+
+    def search(self, term: str) -> list[KnownWord]:
+        """The words that hold `term`: itself first, and then those that begin with it."""
+        term = _plain(term)
+        found = [word for word in self.words if term and term in _plain(word.text)]
+        return sorted(found, key=lambda w: (_plain(w.text) != term, _plain(w.text).find(term) > 0))
+
+    def near(self, term: str) -> list[str]:
+        """Words that are spelled much like `term`, or are a part of it."""
+        texts = {_plain(word.text): word.text for word in self.words}
+        parts = [part for part in _plain(term).split() if part in texts]
+        close = get_close_matches(_plain(term), texts, _NEAR_MATCHES)
+        close.sort(key=lambda each: sorted(each) != sorted(_plain(term)))  # swapped letters first
+        return [texts[each] for each in dict.fromkeys(parts + close)][:_NEAR_MATCHES]
+
+
+def _own_signs(card: _CardWords) -> dict[str, KnownWord]:
+    """By gloss."""
+    foreign = set(card.distractors if card.foreign is None else card.foreign)
+    kinds = dict.fromkeys(card.vocabulary, "core")
+    kinds |= {gloss: "further" for gloss in card.distractors if gloss not in foreign}
+    return {
+        gloss: KnownWord(
+            card.spellings.get(gloss, gloss.lower()), kind, support=card.support.get(gloss)
+        )
+        for gloss, kind in kinds.items()
+    }
+
+
+def _sentence_words(card: _CardWords) -> list[KnownWord]:
+    glosses = [KnownWord(gloss, "gloss") for gloss in card.vocabulary]
+    return glosses + [KnownWord(word, "word") for word in card.words]
+
+
+def _nameable(folder: Path, vocabulary: str, taught: Sequence[str]) -> set[str]:
+    from sign_translation.kinds import read_translation_card
+    from sign_translation.signs.card import SignCard
+    from sign_translation.signs.vocabulary import nameable_words
+
+    card = read_translation_card(folder)
+    assert isinstance(card, SignCard)
+    return set(map(key, nameable_words(card, vocabulary, taught)))
+
+
+def _sorted(words: Collection[KnownWord]) -> list[KnownWord]:
+    return sorted(words, key=lambda word: _plain(word.text))
+
+
+def _plain(text: str) -> str:
+    """Without case and punctuation, so that THANK-YOU finds "thank you"."""
+    return re.sub(r"[\s_-]+", " ", key(unicodedata.normalize("NFC", text))).strip()
