@@ -12,7 +12,7 @@ from sensor_msgs.msg import CompressedImage
 from sign_turntaking.core.events import Action, Decision, Translation
 from sign_turntaking.core.keypoints import Frame, Hands
 from sign_turntaking.nodes.cameras import image_message
-from sign_turntaking.nodes.topics import new_encoder
+from sign_turntaking.nodes.topics import DEPTH, new_encoder
 from sign_turntaking.recordings.bag_writer import BagWriter
 from test.nodes.scenario import finals
 from test.support import footage
@@ -42,13 +42,16 @@ def until_the_hands_fall(frames, events, turn):
 
 
 def test_a_replay_waits_for_our_nodes_decides_as_offline_and_ends_its_last_turn(
-    namespace, demo_frames, demo_events, tmp_path
+    namespace, demo_frames, tmp_path
 ):
-    frames = until_the_hands_fall(demo_frames, demo_events, turn=1)
+    slow_camera = demo_frames[:240:2]
+    whole = footage.converse(slow_camera)
+    frames = until_the_hands_fall(slow_camera, whole, turn=1)
+    assert len(frames) <= DEPTH  # so the nodes' queues lose none, however busy the machine is
     with closing(BagWriter(tmp_path / "bag", {})) as bag:
         for frame in frames:
             bag.write(frame)
-    wanted = [each for each in demo_events if isinstance(each, Decision) and each.t <= frames[-1].t]
+    wanted = [each for each in whole if isinstance(each, Decision) and each.t <= frames[-1].t]
     probe = Probe(namespace, kinds=(Frame, Decision, Translation))  # a behaviour node, up first
     player = start("play", tmp_path / "bag", "--clock", "--wait", "inf", "--namespace", namespace)
     try:

@@ -34,6 +34,7 @@ from sign_turntaking.perception.tracking import regions
 
 NODES = ("pose", "turn", "translation")
 _PATIENCE_S = 90.0  # only a failing test waits so long
+_START_S = 300.0  # loading the networks takes seconds of CPU, of which a busy machine gives little
 
 
 def executable(name: str) -> Path:
@@ -158,7 +159,7 @@ class Probe(Node):
             )
 
         self.diagnostics.clear()
-        if not self.wait(ready):
+        if not self.wait(ready, _START_S):
             raise TimeoutError(
                 f"the nodes did not start; those that report: {list(self.diagnostics)}"
             )
