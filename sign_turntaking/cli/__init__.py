@@ -25,6 +25,10 @@ Params = Annotated[
 Topics = Annotated[
     list[str] | None, typer.Option("--topic", help="Which topic of a bag; twice for two cameras.")
 ]
+Ask = Annotated[
+    str | None, typer.Option(help="A question for every turn: choice, yes_no or anything.")
+]
+Options = Annotated[str | None, typer.Option(help="The answers to a choice, as a,b,c.")]
 Namespace = Annotated[str, typer.Option(help="The nodes' namespace.")]
 FileNamespace = Annotated[str, typer.Option(help="Whose sections of the parameter file count.")]
 ImageTopic = Annotated[str | None, typer.Option(help="The camera's topic (/camera/image_raw).")]
@@ -46,10 +50,13 @@ def run(
     params_file: ParamsFile = None,
     params: Params = None,
     topics: Topics = None,
+    ask: Ask = None,
+    options: Options = None,
     namespace: FileNamespace = "sign",
 ) -> None:
     """Run the whole pipeline on a recording or a camera, without ROS."""
     from sign_turntaking.cli.offline import run_offline
+    from sign_turntaking.cli.questions import question_from
     from sign_turntaking.formats.parameter_files import gather
 
     two = len(inputs) == 2 or len(topics or ()) == 2
@@ -63,7 +70,8 @@ def run(
         turn_model=turn_model,
         translation_model=translation_model,
     )
-    run_offline(inputs, topics or [], settings, out, overlay=overlay, show=show)
+    question = question_from(ask, options)
+    run_offline(inputs, topics or [], settings, out, question=question, overlay=overlay, show=show)
 
 
 @app.command(epilog="Example: sign-turntaking demo --out out/demo")
@@ -192,10 +200,13 @@ def evaluate(
     params_file: ParamsFile = None,
     params: Params = None,
     topics: Topics = None,
+    ask: Ask = None,
+    options: Options = None,
     namespace: FileNamespace = "sign",
 ) -> None:
     """Score the decisions and words against ELAN references, and tune the policy."""
     from sign_turntaking.cli.evaluate import run_evaluation
+    from sign_turntaking.cli.questions import question_from
     from sign_turntaking.formats.parameter_files import gather
 
     settings = gather(
@@ -208,7 +219,8 @@ def evaluate(
         turn_model=turn_model,
         translation_model=translation_model,
     )
-    run_evaluation(recording, reference, topics or [], settings, cut_off_rate, out)
+    question = question_from(ask, options)
+    run_evaluation(recording, reference, topics or [], settings, cut_off_rate, out, question)
 
 
 @app.command(

@@ -6,7 +6,9 @@ from tqdm import tqdm
 
 from sign_translation.common.atomic import write_json, write_text
 from sign_translation.common.errors import InputError
+from sign_turntaking.cli.questions import asking
 from sign_turntaking.cli.threads import use_one_thread
+from sign_turntaking.core.events import Question
 from sign_turntaking.evaluation import tuning
 from sign_turntaking.evaluation.evidence import Evidence
 from sign_turntaking.evaluation.pairing import pair_with_references
@@ -33,6 +35,7 @@ def run_evaluation(
     settings: PipelineSettings,
     cut_off_rate: float,
     out: Path,
+    question: Question | None = None,
 ) -> None:
     use_one_thread()
     check_unused(out, (_SCORES, _REPORT, _BEST))
@@ -41,7 +44,7 @@ def run_evaluation(
     two_signers = any(all(each.turns.values()) for each in references.values())
     if two_signers and "mode" not in settings.model_fields_set:
         settings = settings.model_copy(update={"mode": "observer"})
-    trials = [_trial(path, topics, each, settings) for path, each in references.items()]
+    trials = [_trial(path, topics, each, settings, question) for path, each in references.items()]
     measured = all_scores(trials)
     evidence = Evidence(measured["turns"], measured["shift_hold"]["holds"], cut_off_rate)
     points = tuning.sweep(trials, settings)
@@ -61,6 +64,7 @@ def run_evaluation(
             **chosen.outcome.summary(),
         },
         "curve": [{"parameters": point.values, **point.outcome.summary()} for point in points],
+        "question": question and {"kind": question.kind.name.lower(), "options": question.options},
         **provenance(settings),
     }
     write_json(out / _SCORES, scores)
@@ -77,9 +81,13 @@ def run_evaluation(
 
 
 def _trial(
-    path: Path, topics: list[str], reference: Reference, settings: PipelineSettings
+    path: Path,
+    topics: list[str],
+    reference: Reference,
+    settings: PipelineSettings,
+    question: Question | None,
 ) -> Trial:
-    inputs = open_recording([str(path)], topics)
+    inputs = asking(question, open_recording([path], topics))
     if reference.robot and not (bag.is_bag(path) and bag.reports_robot(path)):
         inputs = reference.with_robot(inputs)
     progress = tqdm(inputs, path.name, unit=" frames", disable=None, leave=False)

@@ -10,8 +10,9 @@ import cv2
 from tqdm import tqdm
 
 from sign_translation.common.errors import InputError
+from sign_turntaking.cli.questions import asking
 from sign_turntaking.cli.threads import use_one_thread
-from sign_turntaking.core.events import Event, Pictures, Translation
+from sign_turntaking.core.events import Event, Pictures, Question, Translation
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.core.stop_signals import stop_request
@@ -33,6 +34,7 @@ def run_offline(
     settings: PipelineSettings,
     out: Path,
     *,
+    question: Question | None = None,
     overlay: bool = False,
     show: bool = False,
 ) -> None:
@@ -44,7 +46,9 @@ def run_offline(
     pipeline = Pipeline(settings)
     first = next(inputs)
     pipeline.check(first)
-    inputs = chain([first], inputs)
+    if question:
+        pipeline.push(question)  # so that a refusal comes before anything is written
+    inputs = asking(question, chain([first], inputs))
     videos = video_files(names)
     # ELAN needs a video to show. A camera's pictures go into it only on request.
     filmed = overlay or len(videos) < len(names)

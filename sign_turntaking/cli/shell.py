@@ -13,7 +13,7 @@ from sign_translation.common.errors import InputError
 from sign_turntaking.core.stop_signals import on_stop
 
 BAD_INPUT = 2
-_ROS_MODULES = ("rclpy", "sign_turntaking.msg", "sign_turntaking.srv")
+_ROS_MODULES = ("rclpy", "sign_turntaking.action", "sign_turntaking.msg", "sign_turntaking.srv")
 
 
 def new_app(purpose: str) -> typer.Typer:

@@ -1,6 +1,6 @@
 """What the three nodes share: the lifecycle, a watchdog and diagnostics."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, ClassVar
@@ -26,18 +26,19 @@ class StageNode(LifecycleNode):
     """Configuring loads the stage. Only an active node has subscriptions, so none else works."""
 
     settings_type: ClassVar[type[NodeSettings]]
+    changeable: ClassVar[Collection[str]] = ()  # the parameters that can be set while it runs
     outputs: tuple[type, ...]
 
     def __init__(self, name: str, *, files: Sequence[Path] = (), **options: Any) -> None:
         super().__init__(name, automatically_declare_parameters_from_overrides=True, **options)
-        self.settings: Any = declare(self, self.settings_type, files)
+        self.settings: Any = declare(self, self.settings_type, files, self.changeable)
         self.stage: Any = None
         self.health = Health()
         self.encoder = topics.new_encoder()
         self.while_active = ExitStack()
         self._outputs: dict[type, Any] = {}
         self._failure: Exception | None = None
-        self._starting = self._active = self._stalled = self._was_silent = False
+        self._starting = self.is_active = self._stalled = self._was_silent = False
         self._heard_at: float | None = None
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
         steady_timer(self, 1.0, self._report)
@@ -52,6 +53,10 @@ class StageNode(LifecycleNode):
 
     def on_stall(self) -> None:
         """The input has stopped."""
+
+    def wind_down(self) -> bool:
+        """The program is ending. Says whether the node has last messages to send."""
+        return False
 
     def explain_silence(self) -> str:
         return "no keypoints arrive; see the pose node"
@@ -125,7 +130,7 @@ class StageNode(LifecycleNode):
 
     def on_shutdown(self, state: Any) -> TransitionCallbackReturn:
         self.while_active.close()
-        self._active = False
+        self.is_active = False
         return self.on_cleanup(state)
 
     def _attempt(self, step: Callable[[], None]) -> TransitionCallbackReturn:
@@ -151,12 +156,12 @@ class StageNode(LifecycleNode):
         self.health, self._heard_at, self._stalled = Health(), None, False
         self.listen()
         self.while_active.callback(self.destroy_timer, steady_timer(self, _WATCH_S, self._watch))
-        self._active = True
+        self.is_active = True
         self.get_logger().info("active")
 
     def _deactivate(self) -> None:
         self.while_active.close()
-        self._active = False
+        self.is_active = False
         self.on_stall()
 
     def _now(self) -> float:
@@ -176,7 +181,7 @@ class StageNode(LifecycleNode):
     def _verdict(self) -> tuple[bytes, str]:
         if self._failure:
             return DiagnosticStatus.ERROR, str(self._failure)
-        if not self._active:
+        if not self.is_active:
             return DiagnosticStatus.WARN, "not active"
         if self.health.fault:
             return DiagnosticStatus.WARN, f"skipping messages: {self.health.fault}"

@@ -1,6 +1,6 @@
 """Settings as a node's described ROS parameters."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
@@ -10,12 +10,14 @@ from rclpy.node import Node
 
 from sign_translation.common.settings import Settings
 from sign_turntaking.formats.parameter_files import belongs_to_ros, check_parameter_file
-from sign_turntaking.parameters import NODE_SETTINGS, Parameters, PolicySettings
+from sign_turntaking.parameters import NODE_SETTINGS, Parameters
 
 S = TypeVar("S", bound=Settings)
 
 
-def declare(node: Node, kind: type[S], files: Sequence[Path] = ()) -> S:
+def declare(
+    node: Node, kind: type[S], files: Sequence[Path] = (), changeable: Collection[str] = ()
+) -> S:
     """Declare the fields of `kind`, on a node that has declared whatever it was given.
 
     The given values are checked as a whole, so a misspelt name is an error, while the other
@@ -31,7 +33,7 @@ def declare(node: Node, kind: type[S], files: Sequence[Path] = ()) -> S:
     for name in names:
         node.undeclare_parameter(name)
     for name, field in kind.model_fields.items():
-        descriptor = _describe(field, changeable=name in PolicySettings.model_fields)
+        descriptor = _describe(field, changeable=name in changeable)
         node.declare_parameter(name, values[name], descriptor, ignore_override=True)
     return kind(**values)
 

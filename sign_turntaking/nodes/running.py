@@ -3,6 +3,7 @@
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import contextmanager
@@ -18,11 +19,14 @@ from rclpy.signals import SignalHandlerOptions
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.stop_signals import STOP_SIGNALS
 from sign_turntaking.formats.parameter_sections import read_sections
+from sign_turntaking.nodes.base import StageNode
 
 try:  # It takes a quarter of the CPU for each message.
     from rclpy.experimental import EventsExecutor as Executor
 except ImportError:  # Humble
     from rclpy.executors import SingleThreadedExecutor as Executor
+
+_LAST_MESSAGES_S = 0.5
 
 
 @contextmanager
@@ -56,13 +60,20 @@ def spin(nodes: Sequence[Node], until: Callable[[threading.Event], object] | Non
     for executor, node in zip(executors, nodes, strict=True):
         executor.add_node(node)
 
-    def serve(executor: Any) -> None:
+    def serve(executor: Any, node: Node) -> None:
         while not stop.is_set():
             executor.spin_once(timeout_sec=0.25)
+        if isinstance(node, StageNode) and node.wind_down():
+            deadline = time.monotonic() + _LAST_MESSAGES_S
+            while time.monotonic() < deadline:
+                executor.spin_once(timeout_sec=0.05)
 
     with ThreadPoolExecutor(len(nodes) + 1) as pool:
         try:
-            jobs: list[Any] = [pool.submit(serve, executor) for executor in executors]
+            jobs: list[Any] = [
+                pool.submit(serve, executor, node)
+                for executor, node in zip(executors, nodes, strict=True)
+            ]
             jobs += [pool.submit(until, stop)] if until else []
             for job in wait(jobs, return_when=FIRST_COMPLETED).done:
                 job.result()

@@ -40,7 +40,7 @@ def subscription(
     node: Node, kind: type, callback: Callable[[Any], None], *, raw: bool = False
 ) -> Any:
     topic, name = TOPICS[kind]
-    qos = {Floor: _LATCHED, Darkness: _LATCHED, RobotKeypoints: ANY_PUBLISHER}
+    qos = {Floor: _LATCHED, Darkness: _LATCHED, Question: _LATCHED, RobotKeypoints: ANY_PUBLISHER}
     return node.create_subscription(
         message_class(name), topic, callback, qos.get(kind, _EVENTS), raw=raw
     )

@@ -24,7 +24,7 @@ from sign_turntaking.nodes.base import StageNode
 from sign_turntaking.nodes.declaring import unset
 from sign_turntaking.nodes.matching import FlagSubscription
 from sign_turntaking.nodes.running import run_node
-from sign_turntaking.parameters import Timing, TurnNodeSettings
+from sign_turntaking.parameters import PolicySettings, Timing, TurnNodeSettings
 from sign_turntaking.turns.stage import Output, TurnStage
 
 _SAME_STAMP_S = 1e-4
@@ -32,6 +32,7 @@ _SAME_STAMP_S = 1e-4
 
 class TurnNode(StageNode):
     settings_type = TurnNodeSettings
+    changeable = tuple(PolicySettings.model_fields)
     outputs = (Prediction, Gesture, Decision, Floor)
     stage: TurnStage
 

@@ -1,6 +1,15 @@
 """A conversation as lines for the terminal."""
 
-from sign_turntaking.core.events import Action, Decision, Event, Floor, Framing, Translation
+from sign_translation.reading import Doubt, Reading
+from sign_turntaking.core.events import (
+    Action,
+    Decision,
+    Event,
+    Floor,
+    Framing,
+    Gesture,
+    Translation,
+)
 
 _ADVICE = {
     Framing.TOO_CLOSE: "too close: the person should step back",
@@ -27,20 +36,29 @@ class FramingNotes:
 
 
 def narrate(event: Event, origin: float, *, ending: bool = False) -> str | None:
-    """A line for each decision that matters and each final translation.
+    """A line for each decision that matters, each gesture and each final translation.
 
     A turn that the input's `ending` cuts short has no final one, so its utterance gets a line.
     """
     if isinstance(event, Decision) and (event.turn or event.action != Action.LISTEN):
         action = "YIELD" if event.yields and event.action == Action.LISTEN else event.action.name
         return line(event.t - origin, action, event.reason)
-    if isinstance(event, Translation) and (event.final or ending):
-        reading = event.reading
-        doubt = "" if reading.understood else ", not understood"
-        said = f'"{reading.text}" ({reading.confidence:.0%}{doubt})'
-        said += "" if event.final else ", and the recording ends within the turn"
+    if isinstance(event, Gesture):
+        return line(event.t - origin, f"signer {event.signer}", f"({event.gesture.name.lower()})")
+    if not isinstance(event, Translation):
+        return None
+    if event.final or event.reading.doubt == Doubt.TOO_LONG:
+        return line(event.t - origin, f"signer {event.signer}", _quote(event.reading))
+    if ending:
+        said = f"{_quote(event.reading)}, and the recording ends within the turn"
         return line(event.t - origin, f"signer {event.signer}", said)
     return None
+
+
+def _quote(reading: Reading) -> str:
+    cause = reading.doubt.name.lower().replace("_", " ")
+    doubt = "" if reading.understood else f", not understood: {cause}"
+    return f'"{reading.text}" ({reading.confidence:.0%}{doubt})'
 
 
 def line(t: float, who: str, text: str) -> str:

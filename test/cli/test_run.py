@@ -111,3 +111,23 @@ def test_nothing_tries_to_connect_out(sign_data, tmp_path):
     )
     names, counts = map(str.split, table.splitlines()[:2])
     assert counts[names.index("OutNoRoutes")] == "0"
+
+
+def test_a_question_is_put_to_every_turn_and_its_bag_answers_the_same(command, tmp_path):
+    run = ("sign-turntaking", "run")
+    assert command(*run, DEMO_BAG, "--options", "Help, doctor", "--out", tmp_path / "a")[0] == 0
+    assert command(*run, tmp_path / "a/bag", "--out", tmp_path / "b")[0] == 0
+    asked, replayed = (events(tmp_path / name, "translation") for name in "ab")
+    finals = [(each["text"], each["doubt"]) for each in asked if each["final"]]
+    assert finals[:2] == [("Help", "none"), ("student", "unexpected")]
+    assert replayed == asked
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [(["--ask", "yesno"], "did you mean 'yes_no'"), (["--options", "docter,help"], "teach")],
+)
+def test_a_bad_question_is_refused_before_anything_is_written(command, tmp_path, arguments, cause):
+    out = tmp_path / "out"
+    status, _, errors = command("sign-turntaking", "run", DEMO_BAG, *arguments, "--out", out)
+    assert (status, cause in errors, out.exists()) == (2, True, False)

@@ -1,0 +1,191 @@
+"""The `ask` action, against the installed turn and translation nodes."""
+
+import os
+import signal
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+from action_msgs.msg import GoalStatus
+from rcl_interfaces.srv import SetParameters
+from rclpy.action import ActionClient
+from rclpy.node import Node
+from rclpy.parameter import Parameter
+
+from sign_turntaking.action import Ask
+from sign_turntaking.core.events import Floor, Prediction, Question, QuestionKind, Translation
+from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.nodes import topics
+from sign_turntaking.nodes.asker import Asker
+from test.support import footage
+from test.support.checkout import ROOT
+from test.support.harness import Probe, running_nodes
+from test.support.splicing import rest, sign, spliced, without_hands
+
+MENU = ["Help", "doctor", "toilet|bathroom"]
+NODES = ("turn", "translation")
+
+
+class Desk(Probe):
+    """It takes the pose node's place, and asks."""
+
+    def __init__(self, namespace):
+        super().__init__(namespace, kinds=(Prediction, Floor, Question, Translation))
+        self.client = ActionClient(self, Ask, "ask")
+        self.feedback = []
+        self.stamp = 1000.0
+        self._keypoints = topics.publisher(self, Frame)
+        self._encoder = topics.new_encoder()
+
+    def connect(self):
+        self.wait_for_nodes(NODES)
+        self.repeat(
+            lambda: self.play(rest(0.1), in_step=False),
+            until=lambda: self.heard[Prediction] and all(map(self.received, NODES)),
+        )
+        assert self.wait(self.client.server_is_ready)
+
+    def play(self, frames, *, in_step=True):
+        """Never more than half a second ahead of the turn node, whose queue is short."""
+        for index, frame in enumerate(frames, start=1):
+            self.stamp += 1 / 30
+            self._keypoints.publish(self._encoder.encode(replace(frame, t=self.stamp)))
+            if in_step and index % 15 == 0 and frame.signers:
+                self.catch_up()
+
+    def ask(self, **goal):
+        """The goal's handle, and the future of its result."""
+        hear = lambda message: self.feedback.append(message.feedback)  # noqa: E731
+        self.feedback.clear()
+        sent = self.client.send_goal_async(Ask.Goal(**{"timeout_s": 600.0} | goal), hear)
+        assert self.wait(sent.done)
+        result = sent.result().get_result_async()
+        assert self.wait(lambda: result.done() or self.feedback)
+        return sent.result(), result
+
+    def result_of(self, future):
+        assert self.wait(future.done)
+        return future.result().result
+
+    def answer(self, frames, **goal):
+        _, future = self.ask(**goal)
+        self.play(frames)
+        return self.result_of(future)
+
+    def set(self, **values):
+        parameters = [Parameter(k, value=v).to_parameter_msg() for k, v in values.items()]
+        name = "translation/set_parameters"
+        return self.call(SetParameters, name, parameters=parameters).results[0]
+
+
+@pytest.fixture(scope="module")
+def graph(namespace):
+    with running_nodes(namespace, ["use_sim_time:=true"], NODES) as processes:
+        desk = Desk(namespace)
+        desk.processes = processes
+        desk.connect()
+        yield desk
+        desk.destroy_node()
+
+
+@pytest.fixture
+def desk(graph):
+    graph.play(rest(2.5))
+    graph.heard[Translation].clear()
+    return graph
+
+
+def test_a_choice_is_answered_as_the_caller_spelled_it_with_feedback_on_the_way(desk):
+    result = desk.answer(spliced("help"), kind=Ask.Goal.CHOICE, options=MENU, prompt="Yes?")
+    assert (result.outcome, result.answer) == (Ask.Result.ANSWERED, "Help")
+    assert result.translation.final
+    assert desk.wait(lambda: any(feedback.signs for feedback in desk.feedback))
+    assert desk.wait(lambda: desk.heard[Question] and not desk.heard[Question][-1].is_open)
+    closed = desk.heard[Question][-1]
+    assert (closed.kind, closed.options, closed.prompt) == (QuestionKind.CHOICE, (*MENU,), "Yes?")
+
+
+def test_something_else_is_unexpected_and_keeps_its_reading(desk):
+    result = desk.answer(spliced("student"), kind=Ask.Goal.CHOICE, options=MENU)
+    assert (result.outcome, result.answer) == (Ask.Result.NOT_UNDERSTOOD, "")
+    assert result.translation.doubt == result.translation.UNEXPECTED
+    assert result.translation.text == "student"
+
+
+def test_a_turn_that_needs_repair_ends_the_question_as_unseen(desk):
+    result = desk.answer(spliced(without_hands(sign("help"))), kind=Ask.Goal.YES_NO)
+    assert result.outcome == Ask.Result.NOT_UNDERSTOOD
+    assert result.translation.doubt == result.translation.UNSEEN
+
+
+def test_an_unknown_option_is_refused_and_leaves_the_open_question_alone(desk):
+    _, first = desk.ask(kind=Ask.Goal.CHOICE, options=MENU)
+    refusal = desk.answer([], kind=Ask.Goal.CHOICE, options=["docter", "help"])
+    assert refusal.outcome == Ask.Result.REFUSED
+    assert "doctor" in refusal.message.lower()
+    assert "teach" in refusal.message
+    desk.play(spliced("help"))
+    assert desk.result_of(first).answer == "Help"
+
+
+def test_a_goal_ends_when_it_is_replaced_cancelled_or_out_of_time(desk):
+    _, replaced = desk.ask(kind=Ask.Goal.YES_NO)
+    handle, cancelled = desk.ask(kind=Ask.Goal.YES_NO)
+    assert "replaced" in desk.result_of(replaced).message
+    handle.cancel_goal_async()
+    assert desk.result_of(cancelled).outcome == Ask.Result.NO_ANSWER
+    assert cancelled.result().status == GoalStatus.STATUS_CANCELED
+    assert "in time" in desk.answer([], timeout_s=0.2).message
+
+
+def test_the_floor_and_the_question_tell_that_the_person_has_left(desk):
+    assert desk.wait(lambda: desk.heard[Floor] and desk.heard[Floor][-1].partner == 0)
+    empty = [replace(frame, signers=()) for frame in rest(2.3)]
+    assert desk.answer(empty).outcome == Ask.Result.PERSON_LEFT
+    assert desk.wait(lambda: desk.heard[Floor][-1].partner is None)
+
+
+def test_the_model_changes_between_turns_and_a_bad_one_leaves_it_working(desk):
+    assert "neither a folder" in desk.set(translation_model="asll").reason
+    for model, language in (("dgs", "de"), ("asl", "en")):
+        assert desk.set(translation_model=model).successful
+        assert desk.answer(spliced("help")).translation.language == language
+    assert footage.finals(desk.heard[Translation])[-1].reading.text == "help"
+
+
+def test_the_readmes_behaviour_node_asks_and_confirms(desk, namespace):
+    example = ROOT / "examples/front_desk.py"
+    assert example.read_text().split('"""')[-1].strip() in (ROOT / "README.md").read_text()
+    command = [sys.executable, example, "--ros-args", "-r", f"__ns:={namespace}"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=dict(os.environ)) as behaviour:
+        try:
+            for word, kind in (("help", QuestionKind.CHOICE), ("yes", QuestionKind.YES_NO)):
+                assert desk.wait(lambda kind=kind: is_asked(desk, kind))
+                desk.play(spliced(word))
+            assert desk.wait(lambda: is_asked(desk, QuestionKind.CHOICE))
+        finally:
+            behaviour.kill()
+        assert b"Is it help?\nSomebody is on the way." in behaviour.stdout.read()
+
+
+def is_asked(desk, kind):
+    latest = desk.heard[Question][-1:]
+    return any(question.is_open and question.kind == kind for question in latest)
+
+
+def test_an_asker_does_not_wait_for_a_translation_node_that_hangs(desk, namespace):
+    translation = desk.processes["translation"]
+    node = Node("behaviour", namespace=namespace)
+    asker = Asker(node)
+    assert asker.wait_until_ready(60)
+    result = asker.ask(Ask.Goal(timeout_s=600.0), lambda _: translation.send_signal(signal.SIGSTOP))
+    translation.send_signal(signal.SIGCONT)
+    node.destroy_node()
+    assert (result.outcome, "does not answer" in result.message) == (Ask.Result.NO_ANSWER, True)
+
+
+def test_a_node_that_is_stopped_ends_its_goal_first(desk):
+    _, future = desk.ask(kind=Ask.Goal.YES_NO)
+    desk.processes["translation"].send_signal(signal.SIGINT)
+    assert "stopped" in desk.result_of(future).message
