@@ -16,6 +16,7 @@ from rclpy.parameter import Parameter
 from sign_turntaking.action import Ask
 from sign_turntaking.core.events import Floor, Prediction, Question, QuestionKind, Translation
 from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.formats.decoding import decode
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.asker import Asker
 from test.support import footage
@@ -31,12 +32,16 @@ class Desk(Probe):
     """It takes the pose node's place, and asks."""
 
     def __init__(self, namespace):
-        super().__init__(namespace, kinds=(Prediction, Floor, Question, Translation))
+        super().__init__(namespace, kinds=(Prediction, Floor, Translation))
+        topics.subscription(self, Question, self._hear_question)
         self.client = ActionClient(self, Ask, "ask")
         self.feedback = []
         self.stamp = 1000.0
         self._keypoints = topics.publisher(self, Frame)
         self._encoder = topics.new_encoder()
+
+    def _hear_question(self, message):
+        self.heard[Question].append(decode(Question, message))
 
     def connect(self):
         self.wait_for_nodes(NODES)
@@ -56,9 +61,9 @@ class Desk(Probe):
 
     def ask(self, **goal):
         """The goal's handle, and the future of its result."""
-        hear = lambda message: self.feedback.append(message.feedback)  # noqa: E731
-        self.feedback.clear()
-        sent = self.client.send_goal_async(Ask.Goal(**{"timeout_s": 600.0} | goal), hear)
+        self.feedback = own = []
+        goal = Ask.Goal(**{"timeout_s": 600.0} | goal)
+        sent = self.client.send_goal_async(goal, lambda message: own.append(message.feedback))
         assert self.wait(sent.done)
         result = sent.result().get_result_async()
         assert self.wait(lambda: result.done() or self.feedback)
