@@ -1,6 +1,6 @@
 """The stages joined, without ROS."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,7 @@ from sign_turntaking.core.events import (
     Decision,
     Event,
     Input,
+    Pictures,
     Question,
     Report,
     RobotActive,
@@ -70,27 +71,20 @@ class Pipeline:
             )
 
     def _submit(self, item: Input) -> list[_Pending]:
+        self.check(item)
+        found = self._pose.push(item) if isinstance(item, Pictures) else [item]
+        return [pending for each in found for pending in self._to_turn_stage(each)]
+
+    def _to_turn_stage(self, item: Frame | Crops | Report) -> Sequence[_Pending]:
+        if isinstance(item, Frame):
+            return self.turn.submit(item)
         if isinstance(item, RobotActive):
             self.turn.robot_active = item.active
-            return [item]
-        if isinstance(item, RobotKeypoints):
+        elif isinstance(item, RobotKeypoints):
             self.turn.set_robot_keypoints(item.signer)
-            return [item]
-        if isinstance(item, Question):
-            return [item]
-        if isinstance(item, Darkness):
+        elif isinstance(item, Darkness):
             self.turn.too_dark = item.too_dark
-            return [item]
-        if isinstance(item, Frame):
-            self.check(item)
-            return list(self.turn.submit(item))
-        pending: list[_Pending] = []
-        for found in self._pose.push(item):
-            if isinstance(found, Frame):
-                pending += self.turn.submit(found)
-            else:
-                pending += [found] if isinstance(found, Crops) else self._submit(found)
-        return pending
+        return [item]
 
     def _settle(self, pending: list[_Pending]) -> Iterator[Event]:
         for item in pending:

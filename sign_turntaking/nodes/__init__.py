@@ -1,3 +1,3 @@
 """The only code that imports rclpy. A node converts messages, calls one stage and publishes."""
 
-__all__ = ["camera_check", "demo", "loopback", "player", "recorder", "robot", "running"]
+__all__ = ["asker", "camera_check", "demo", "loopback", "player", "recorder", "robot", "running"]

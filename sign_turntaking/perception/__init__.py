@@ -6,12 +6,15 @@ and `activity`, `coverage` and `framing` follow a signer over time for the later
 
 __all__ = [
     "activity",
+    "arms",
     "coverage",
     "crops",
     "framing",
     "hand_state",
     "partner",
+    "presence",
     "scene",
     "stage",
     "tracking",
+    "wave",
 ]

@@ -11,17 +11,14 @@ from sign_turntaking.core.events import (
     Floor,
     Framing,
     Gesture,
-    GestureKind,
     Prediction,
 )
 from sign_turntaking.core.keypoints import Frame, Hands, Signer
 from sign_turntaking.core.resampling import MAX_BRIDGE_S
 from sign_turntaking.core.stamps import StampFilter
 from sign_turntaking.parameters import TurnSettings
-from sign_turntaking.perception.coverage import Coverage
-from sign_turntaking.perception.framing import SteadyFraming, framing_of
 from sign_turntaking.perception.presence import Presence
-from sign_turntaking.perception.wave import Waves
+from sign_turntaking.turns.audience import Audience
 from sign_turntaking.turns.policy import Cue, Moment, Policy
 from sign_turntaking.turns.projection.model import ProjectionModel
 from sign_turntaking.turns.projection.projector import Channel, Projector
@@ -29,7 +26,6 @@ from sign_turntaking.turns.seats import Seats
 
 Output = Prediction | Gesture | Decision | Floor
 
-_FORGET_S = 5.0
 _EMPTY_S = 2.0  # a room that is empty for longer costs no inference
 
 
@@ -50,9 +46,6 @@ class TurnStage:
 
     _robot: tuple[float, Signer | None]
     _p_more: dict[int, float]
-    _coverages: dict[int, Coverage]
-    _seen_at: dict[int, float]
-    _waves: dict[int, Waves]
 
     def __init__(self, settings: TurnSettings) -> None:
         folder = find_model(settings.turn_model)
@@ -83,7 +76,8 @@ class TurnStage:
 
     def stall(self) -> list[Output]:
         """The frames have stopped coming."""
-        t, self._presence = self._decided_at, Presence()
+        t = self._decided_at
+        self._audience.presence = Presence()
         return [*self.policy.abandon(t, "the camera stopped"), *self._floor(t, Framing.NOBODY)]
 
     def finish(self) -> list[Decision]:
@@ -119,49 +113,22 @@ class TurnStage:
         self._decided_at = frame.t
         if predictions:
             self._p_more = {each.id: each.p_more for each in predictions[-1].signers}
-        moment = Moment(frame.t, self._cues(frame, submission.people), submission.robot_active)
+        gestures = self._audience.update(frame)
+        moment = Moment(frame.t, self._cues(submission), submission.robot_active)
         self.on_moment(moment)
         decisions = self.policy.update(moment)
-        framing = self._framing_of(frame, too_dark=submission.too_dark)
-        self._presence.update(frame)
-        return [*predictions, *self._gestures(frame), *decisions, *self._floor(frame.t, framing)]
+        _, floor_holder = self.policy.floor
+        framing = self._audience.framing(frame, floor_holder, too_dark=submission.too_dark)
+        return [*predictions, *gestures, *decisions, *self._floor(frame.t, framing)]
 
-    def _gestures(self, frame: Frame) -> list[Gesture]:
-        """Of everyone in view, since a person who waves for attention is not the partner yet."""
-        self._waves = {each.id: self._waves.get(each.id) or Waves() for each in frame.signers}
-        gestures = []
-        for signer in frame.signers:
-            start = self._waves[signer.id].update(frame.t, signer)
-            if start is not None:
-                gestures.append(Gesture(frame.t, GestureKind.WAVE, signer.id, start, frame.t))
-        return gestures
-
-    def _cues(self, frame: Frame, people: list[Signer]) -> dict[int, Cue]:
-        """With a robot, bystanders have cues too: one of them may soon be the partner."""
-        t, may_begin = frame.t, {person.id for person in people}
-        for signer_id in (each.id for each in frame.signers):
-            self._seen_at[signer_id] = t
-            if signer_id not in self._coverages:
-                self._coverages[signer_id] = Coverage(t, from_the_start=True)
-        cues = {}
-        for signer_id, coverage in list(self._coverages.items()):
-            signer = frame.signer(signer_id)
-            sight = coverage.observe(t, signer)
-            if signer and (self._mode == "robot" or signer_id in may_begin):
-                # The model takes what it did not see for silence, so after a hole it is not asked.
-                p_more = 1.0 if coverage.lost_a_sign else self._p_more.get(signer_id, 1.0)
-                cues[signer_id] = Cue(sight.hands, p_more, sight.arm_moves, signer_id in may_begin)
-            elif t - self._seen_at[signer_id] > _FORGET_S:
-                del self._coverages[signer_id], self._seen_at[signer_id]
-        return cues
-
-    def _framing_of(self, frame: Frame, *, too_dark: bool) -> Framing:
-        """Someone whose turn is open is judged even while another person hides them."""
-        _, signing = self.policy.floor
-        watched = {signing, frame.partner.id if frame.partner else None}
-        unreadable = any(c.hands_unreadable for i, c in self._coverages.items() if i in watched)
-        framing = framing_of(frame, too_dark=too_dark, hands_unreadable=unreadable)
-        return self._framing.update(frame.t, framing)
+    def _cues(self, submission: Submission) -> dict[int, Cue]:
+        """With a robot, bystanders have cues too, though they may not begin a turn."""
+        may_begin = {person.id for person in submission.people}
+        people = submission.frame.signers if self._mode == "robot" else submission.people
+        return {
+            i: self._audience.cue(i, self._p_more.get(i, 1.0), may_begin=i in may_begin)
+            for i in (person.id for person in people)
+        }
 
     def _forget_people(self) -> None:
         self._projector.reset()
@@ -171,11 +138,7 @@ class TurnStage:
 
     def _forget_turns(self) -> None:
         self.policy = Policy(self.policy.settings, self._mode, self.policy.last_turn_id)
-        self._coverages = {}
-        self._seen_at = {}
-        self._waves = {}
-        self._presence = Presence()
-        self._framing = SteadyFraming()
+        self._audience = Audience()
         self._last_floor: Floor | None = None
         self._p_more = {}
 
@@ -195,7 +158,7 @@ class TurnStage:
         return self._projector.submit(frame.t, channels)
 
     def _floor(self, t: float, framing: Framing) -> list[Floor]:
-        floor = Floor(t, *self.policy.floor, framing, self._presence.partner)
+        floor = Floor(t, *self.policy.floor, framing, self._audience.presence.partner)
         if self._last_floor and replace(self._last_floor, t=t) == floor:
             return []
         self._last_floor = floor
