@@ -108,9 +108,11 @@ def test_the_translation_model_runs_in_the_pipeline(recorded):
 
 def test_the_translation_model_gives_german_words(sign_data):
     reader = load_reader(STORED / "models/dgs")
-    clips = {clip.glosses: clip for clip in dgs30.read_clips(sign_data / "dgs30")}
-    readings = [reader.read(clips[(gloss,)].source) for gloss in ("FUSSBALL", "HAUS", "ICH")]
-    assert [reading.text for reading in readings] == ["Fußball", "Haus", "ich"]
+    clips = dgs30.read_clips(sign_data / "dgs30")[::20]
+    readings = [reader.read(clip.source) for clip in clips]
+    right = [reading.glosses == clip.glosses for reading, clip in zip(readings, clips, strict=True)]
+    assert np.mean(right) > 0.9  # its card says 96.6%
+    assert "Fußball" in [reading.text for reading in readings]
 
 
 def test_the_translation_model_can_be_trained_on_with_its_record_of_data():
