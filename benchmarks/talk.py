@@ -22,7 +22,7 @@ _COSPEECH_ZOOM = 2.0  # the speakers stand far off
 
 def repairs() -> dict[str, Any]:
     """A turn that the end of a recording cuts short is not counted."""
-    return {"ngt": _count([_ngt()]), "cospeech": _count(_cospeech())}
+    return {"ngt": _count([ngt()]), "cospeech": _count(cospeech())}
 
 
 def _count(recordings: Iterable[list[Input]]) -> dict[str, float]:
@@ -36,7 +36,7 @@ def _count(recordings: Iterable[list[Input]]) -> dict[str, float]:
     return counts
 
 
-def _ngt() -> list[Input]:
+def ngt() -> list[Input]:
     (archive,) = footage.data().glob("ngt/*.tar.gz")
     with TemporaryDirectory() as scratch, tarfile.open(archive) as packed:
         packed.extractall(scratch, filter="data")
@@ -45,7 +45,7 @@ def _ngt() -> list[Input]:
         return list(open_recording([str(folder)]))
 
 
-def _cospeech() -> Iterator[list[Input]]:
+def cospeech() -> Iterator[list[Input]]:
     clips = np.load(footage.data() / "cospeech/clips.npz")
     for name in (name for name in clips if not name.endswith("visibility")):
         holistic = clips[name].astype(np.float32)  # (T, 75, 2)
