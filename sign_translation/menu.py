@@ -62,15 +62,14 @@ class Menu:
 
     def judge(self, words: Phrase, negations: Collection[str]) -> Verdict:
         """One option answers, with any words around it but a negation or another option."""
-        found, around = self.find(words)
+        found, around = self._find(words)
         if found and any(negates(word, negations) for word in around):
             return Verdict("", Doubt.NEGATED)
         if len(found) == 1:
             return Verdict(found.pop(), Doubt.NONE)
-        denies = any(negates(option_word, negations) for option_word in words)
-        return Verdict("", Doubt.NEGATED if found and denies else Doubt.UNEXPECTED)
+        return Verdict("", Doubt.UNEXPECTED)
 
-    def find(self, words: Phrase) -> tuple[set[str], list[str]]:
+    def _find(self, words: Phrase) -> tuple[set[str], list[str]]:
         """The options among the words, and the words around them. The longest phrase counts."""
         found, around = set(), []
         while words:

@@ -23,8 +23,10 @@ _OTHER = ""  # in place of any word that is neither on the menu nor a negation
 _BEAM = 32
 _NEGLIGIBLE = 1e-4
 # What a row of words is weighed by: for each other sign beside an answer, and for a negated answer.
-_COMPANY, _NEGATED = 0.3, 30.0
-_READABLE = 0.15  # a sign beside the answer that is less sure may be anything, a negation too
+_COMPANY, _NEGATED = 0.7, 5.0
+_CAUTION = 20.0  # an answer must outweigh its negation so many times over
+_READABLE = 0.1  # a sign beside the answer that is less sure may be anything, a negation too
+_NO_SIGN = 5.0  # how much a question favours movement that is none of the signs
 _TAUGHT = 0.1  # of the menu's favour, since a taught sign is favoured already
 _MIN_ALTERNATIVE = 0.01
 
@@ -63,6 +65,8 @@ class Answerer:
             rows = self._extended(rows, lattice)
         chances, examples = self._verdicts(rows)
         verdict, *others = sorted(chances, key=lambda each: -chances[each])
+        if verdict.option:
+            chances[verdict] /= 1 + _CAUTION * chances.get(Verdict("", Doubt.NEGATED), 0)
         if verdict.doubt == Doubt.UNEXPECTED:
             reading = self._namer.read(turn).doubted(Doubt.UNEXPECTED)
         else:
@@ -94,7 +98,7 @@ class Answerer:
     def _shares(self, lattice: Lattice) -> tuple[Shares, Shares]:
         """Each entry's probability given the menu (spans, entries), and how well any fits."""
         shares, fits = self._lexicon.unfavoured(lattice.states)
-        unnamed = (1 - shares.sum(1, keepdims=True)).clip(min=0)
+        unnamed = _NO_SIGN * (1 - shares.sum(1, keepdims=True)).clip(min=0)
         favour = np.ones_like(shares)
         favour[:, self._expected] = self._favour()
         taught = [index for index in self._lexicon.taught_indexes if index in self._expected]

@@ -15,17 +15,11 @@ class SignDecoding(Decoding):
     temperature: float = Field(1.0, gt=0, description="Divides the logits.")
     distractor_penalty: float = Field(0.0, description="Taken from the distractors' logits.")
     no_sign_logit: float = Field(-1e3, description="The best logit must pass this one.")
-    turn_exponent: float = Field(
-        0.5, ge=0, le=1, description="n signs must pass threshold to the power of n to this power."
+    menu_balance: float = Field(
+        0.0, ge=0, le=2, description="1 undoes, for menus, the lead of signs with more clips."
     )
-    menu_odds: float = Field(
-        2.0, gt=0, description="That a sign is on the menu, before it is seen."
-    )
-    menu_threshold: float = Field(0.7, ge=0.5, le=1, description="What an answer must pass.")
-
-    def threshold_for(self, signs: int) -> float:
-        """What the confidence of a turn of so many signs must pass."""
-        return float(self.threshold ** (signs**self.turn_exponent))
+    menu_odds: float = Field(3.0, gt=0, description="That a sign, still unseen, is on the menu.")
+    menu_threshold: float = Field(0.6, ge=0.5, le=1, description="What an answer must pass.")
 
 
 class SignCard(TranslationCard):

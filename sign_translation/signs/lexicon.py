@@ -49,6 +49,7 @@ class Lexicon:
         columns = {gloss: column for column, gloss in enumerate(card.classes)}
         self._sign_columns = [columns[gloss] for gloss in card.signs]
         self._is_foreign = self._is_outside(frozenset(card.signs))
+        self._commonness = commonness(card).to(self._weight.device)
         self.teach({})
         self.choose(CORE)
 
@@ -132,17 +133,21 @@ class Lexicon:
 
         An entry that the vocabulary does not let it name has probability 0.
         """
-        shares, fit = self._own_shares(states, self._is_unfavoured)
+        penalties = self._card.decoding.distractor_penalty * self._is_unfavoured
+        shares, fit = self._own_shares(states, penalties)
         shares, fit = self._with_taught(states, shares * self._is_nameable, fit)
         return shares, fit.log()
 
     @torch.inference_mode()
     def unfavoured(self, states: Tensor) -> tuple[Shares, Shares]:
         """As `classify`, with all of the language's signs alike, and the fit as a probability."""
-        shares, fit = self._with_taught(states, *self._own_shares(states, self._is_foreign))
+        settings = self._card.decoding
+        penalties = settings.distractor_penalty * self._is_foreign
+        penalties += settings.menu_balance * self._commonness
+        shares, fit = self._with_taught(states, *self._own_shares(states, penalties))
         return shares.double().cpu().numpy(), fit.double().cpu().numpy()
 
-    def _own_shares(self, states: Tensor, is_penalised: Tensor) -> tuple[Tensor, Tensor]:
+    def _own_shares(self, states: Tensor, penalties: Tensor) -> tuple[Tensor, Tensor]:
         """The probability of each of the model's signs (N, signs), and that of the likeliest
         class, which may be a foreign one (N,)."""
         settings = self._card.decoding
@@ -150,8 +155,7 @@ class Lexicon:
         logits = F.pad(self.logits(states), (0, 1), value=settings.no_sign_logit)
         logits /= settings.temperature  # (N, classes + 1)
         likeliest = logits.softmax(-1)[:, :-1].amax(-1)
-        logits -= settings.distractor_penalty * is_penalised
-        return logits.softmax(-1)[:, self._sign_columns], likeliest
+        return (logits - penalties).softmax(-1)[:, self._sign_columns], likeliest
 
     def _with_taught(self, states: Tensor, shares: Tensor, fit: Tensor) -> tuple[Tensor, Tensor]:
         sureness = shares[:, : len(self._card.vocabulary)].amax(-1)
@@ -177,6 +181,13 @@ class Lexicon:
         log_odds -= crowding * (1 + _SHORTFALL * shortfall * sureness[:, None])
         shares = F.pad(log_odds, (1, 0)).softmax(-1)  # (N, 1 + taught)
         return shares[:, 0], shares[:, 1:]
+
+
+def commonness(card: SignCard) -> Tensor:
+    """(classes + 1,): the log of each class's training clips, less their mean. 0 if unknown."""
+    logs = {gloss: math.log(max(1, each.clips)) for gloss, each in card.support.items()}
+    mean = sum(logs.values()) / max(1, len(logs))
+    return torch.tensor([*(logs.get(gloss, mean) - mean for gloss in card.classes), 0.0])
 
 
 def least_alike(states: Tensor) -> tuple[float, list[int]]:

@@ -29,18 +29,24 @@ class Namer:
         self._homonyms = Homonyms(card.homonyms)
 
     def read(self, turn: Sequence[Lattice]) -> Reading:
+        """The whole must pass the threshold, however many signs it has. If it does not, each sign
+        that would not pass alone is in doubt, and at least the weakest."""
         parts = [part for lattice in turn for part in self._signs(lattice)]
-        threshold = self._card.decoding.threshold_for(len(parts))
-        whole = concatenate(parts, threshold=0)
-        weakest = min(whole.signs, key=lambda sign: sign.confidence)
-        is_sure = whole.confidence > threshold
+        whole, threshold = concatenate(parts, threshold=0), self._card.decoding.threshold
+        weakest = min(sign.confidence for sign in whole.signs)
         signs = []
         for sign in whole.signs:
-            is_weak = sign is weakest or sign.confidence <= self._card.decoding.threshold
-            is_doubted = is_weak and not is_sure and not sign.doubt
-            signs.append(replace(sign, doubt=Doubt.UNSURE) if is_doubted else sign)
-        doubt = max(sign.doubt for sign in signs)
-        return replace(whole, signs=tuple(signs)).doubted(doubt)
+            is_weak = whole.confidence <= threshold and sign.confidence <= max(threshold, weakest)
+            signs.append(replace(sign, doubt=sign.doubt or Doubt.UNSURE) if is_weak else sign)
+        return replace(whole, signs=tuple(signs)).doubted(max(sign.doubt for sign in signs))
+
+    def clarity(self, lattice: Lattice) -> float:
+        """How much the signing is like a row of the model's signs, whether it may name them or
+        not: the mean over its frames of the likeliest sign's probability. A wave is clear."""
+        _, fits, indexes, _ = self._segmented(lattice)
+        clear = [1.0 if lattice.is_waved(index) else np.exp(fits[index]) for index in indexes]
+        lengths = [end - start for start, end in (lattice.spans[index] for index in indexes)]
+        return float(np.average(clear, weights=lengths))
 
     def one_sign(self, lattice: Lattice, index: int, shares: Shares) -> Reading:
         """That span, whose entries have those probabilities. It is doubted only for what it is,
@@ -74,13 +80,17 @@ class Namer:
     def _signs(self, lattice: Lattice) -> list[Reading]:
         """Those of the likeliest segmentation. They bear its doubt in equal parts, so that the
         whole is as sure as all of them together."""
+        shares, _, indexes, share = self._segmented(lattice)
+        parts = list(_without_repeats([self.one_sign(lattice, i, shares[i]) for i in indexes]))
+        return [_scaled(part, share ** (1 / len(parts))) for part in parts]
+
+    def _segmented(self, lattice: Lattice) -> tuple[Shares, Shares, list[int], float]:
+        """Each span's shares and log fit, and the likeliest chain of spans with its probability."""
         shares, fits = (each.cpu().numpy() for each in self._lexicon.classify(lattice.states))
         scores = dict(zip(lattice.spans, (lattice.log_odds + fits).tolist(), strict=True))
         labels = dict(zip(lattice.spans, shares.argmax(1).tolist(), strict=True))
         spans, share = best_segmentation(scores, labels)
-        indexes = map(lattice.spans.index, spans)
-        parts = list(_without_repeats([self.one_sign(lattice, i, shares[i]) for i in indexes]))
-        return [_scaled(part, share ** (1 / len(parts))) for part in parts]
+        return shares, fits, [lattice.spans.index(span) for span in spans], share
 
 
 def _scaled(part: Reading, factor: float) -> Reading:

@@ -49,6 +49,9 @@ class SignReader:
         ends = np.array([log_odds[end] for _, end in spans])
         return Lattice(spans, ends, states, utterance.times, waves)
 
+    def clarity(self, lattice: Lattice) -> float:
+        return self._namer.clarity(lattice)
+
     def interpret(self, turn: Sequence[Lattice], menu: Menu | None = None) -> Reading:
         if not turn:
             return Reading()

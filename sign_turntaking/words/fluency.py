@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 
-from sign_translation.reading import Sign
+import numpy as np
+
+from sign_translation.inputs.utterance import RATE_HZ
+from sign_translation.signs.lattice import Lattice
+from sign_translation.signs.reader import SignReader
 
 FIRST_LOOK_S = 4.0  # into a turn
 NEXT_LOOK_S = 1.0
-WINDOW_S = 5.0  # of the latest signing, which is all that is judged
+WINDOW_S = 8.0  # of the latest signing, which is all that is judged
 
-_MIN_SIGNS = 4
-_CLEAR, _CLEAR_SHARE = 0.4, 0.25  # a sign's confidence, and how many of the signs must have it
+_UNBROKEN_S = 3.0  # with raised hands; one sign at a time is shorter
+_CLARITY = 0.25
 
 
-def is_too_fluent(utterances: Sequence[Sequence[Sign]]) -> bool:
-    """Whether signs run into each other, and few are clear. One sign at a time never does."""
-    signs = [sign for utterance in utterances for sign in utterance]
-    run_together = len(signs) >= max(_MIN_SIGNS, 2 * len(utterances))
-    clear = sum(sign.confidence > _CLEAR for sign in signs)
-    return run_together and clear < _CLEAR_SHARE * len(signs)
+def is_too_fluent(reader: SignReader, utterances: Sequence[Lattice]) -> bool:
+    seconds = [len(utterance.times) / RATE_HZ for utterance in utterances]
+    if max(seconds) < _UNBROKEN_S:
+        return False
+    clarities = [reader.clarity(utterance) for utterance in utterances]
+    return bool(np.average(clarities, weights=seconds) < _CLARITY)

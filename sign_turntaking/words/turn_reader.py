@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from sign_translation.reader import Evidence
 from sign_translation.reading import Doubt, Reading
+from sign_translation.signs.reader import SignReader
 from sign_turntaking.core.events import Action, Decision, Translation, Turn
 from sign_turntaking.perception.coverage import Coverage
 from sign_turntaking.words import fluency
@@ -91,7 +92,10 @@ class TurnReader:
     def watch(self, t: float, segmenter: Segmenter) -> list[Translation]:
         """Says, once in a turn, that a recogniser cannot follow it."""
         turn = self._open
-        if not turn or turn.is_too_long or t < turn.next_look or not turn.translator.is_recogniser:
+        if not turn or turn.is_too_long or t < turn.next_look:
+            return []
+        reader = turn.translator.reader
+        if not isinstance(reader, SignReader):
             return []
         since = max(turn.turn.start, t - fluency.WINDOW_S)
         segment = segmenter.peek(since)
@@ -102,8 +106,7 @@ class TurnReader:
         if latest is None:
             return []
         recent = [*(said for said in self._said_in(turn) if said.end > since), latest]
-        reader = turn.translator.reader
-        if not fluency.is_too_fluent([reader.interpret([said.evidence]).signs for said in recent]):
+        if not fluency.is_too_fluent(reader, [said.evidence for said in recent]):
             return []
         turn.is_too_long = True
         self._unclaimed.append(latest)

@@ -1,5 +1,6 @@
 """How a recogniser is trained and scored."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,6 +8,7 @@ from torch.utils.data import BatchSampler, DataLoader, RandomSampler
 
 from sign_translation.network.transformer import TranslationNetwork
 from sign_translation.signs.card import SignCard
+from sign_translation.signs.support import Support
 from training.translation.config import TranslationConfig
 from training.translation.data.clip import Clip
 from training.translation.examples import Example, examples_of
@@ -36,6 +38,8 @@ class SignRecipe:
         foreign = {example.clip.glosses[0] for example in training if example.clip.foreign}
         values["foreign"] = sorted(foreign.difference(values["distractors"]))
         values["distractors"] = sorted(foreign.union(values["distractors"]))
+        clips = Counter(clip.glosses[0] for clip in own_clips(training))  # calibration needs them
+        values["support"] = {gloss: Support(count, 0, 0, 0) for gloss, count in clips.items()}
         return SignCard.parse(values, config.corpus.folder)
 
     def loader(

@@ -1,0 +1,88 @@
+import pytest
+
+from sign_translation.common.errors import InputError
+from sign_translation.kinds import read_translation_card
+from sign_translation.menu import MAX_OPTIONS, Menu
+from sign_translation.reading import Doubt, Reading
+from sign_translation.sentences.answering import as_answer
+from sign_translation.signs.vocabulary import nameable_words
+from sign_turntaking.core.bundled import MODELS
+
+KNOWN = ["toilet", "bathroom", "doctor", "thank you", "you", "not", "understand", "no", "please"]
+KNOWN += ["last year", "last", "year", "Universität"]
+NEGATIONS = ["not", "no"]
+
+
+def menu(*options):
+    return Menu.of(options, KNOWN, teachable=True)
+
+
+@pytest.mark.parametrize(
+    ("signed", "option", "doubt"),
+    [
+        ("bathroom", "Toilet | bathroom", Doubt.NONE),
+        ("toilet,bathroom,please", "Toilet | bathroom", Doubt.NONE),
+        ("not,understand", "not understand", Doubt.NONE),
+        ("understand", "UNDERSTAND", Doubt.NONE),
+        ("last,year", "last year", Doubt.NONE),
+        ("last year", "last year", Doubt.NONE),
+        ("thank you", "", Doubt.UNEXPECTED),
+        ("not", "", Doubt.UNEXPECTED),
+        ("toilet,you", "", Doubt.UNEXPECTED),
+        ("toilet,no", "", Doubt.NEGATED),
+        ("not yet,please,toilet", "", Doubt.NEGATED),
+    ],
+)
+def test_one_option_answers_unless_it_is_negated(signed, option, doubt):
+    options = menu("Toilet | bathroom", "UNDERSTAND", "not understand", "you", "last year")
+    assert options.judge(tuple(signed.split(",")), NEGATIONS) == (option, doubt)
+
+
+@pytest.mark.parametrize(
+    "option", ["UNIVERSITÄT", "universitaet", "Universita\u0308t", "thank_you!"]
+)
+def test_an_option_is_taken_as_people_type_it(option):
+    assert list(menu(option).options.values()) == [option]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["docter"], "does not know 'docter'; did you mean 'doctor'.*teach"),
+        (["thank you zebra"], "does not know 'zebra'"),
+        ([], "1 to 100 options"),
+        (["you"] * (MAX_OPTIONS + 1), "1 to 100 options"),
+        ([" "], "is empty"),
+        (["toilet|"], "empty part"),
+        (["Doctor", "toilet|doctor"], "both signed 'doctor'"),
+        (["you " * 7], "at most 6 words"),
+        (["x" * 10**6], "at most 200 characters"),
+    ],
+)
+def test_a_menu_that_cannot_be_read_is_refused(options, cause):
+    with pytest.raises(InputError, match=cause):
+        menu(*options)
+
+
+def test_a_sentence_answers_only_with_an_option_in_its_text():
+    def answer(text, glosses=(), *, understood=True):
+        reading = Reading(glosses, text, 0.9, understood)
+        reading = as_answer(reading, menu("Doctor", "thank you"), NEGATIONS)
+        return reading.text, reading.doubt
+
+    assert answer("the doctor , please .") == ("Doctor", Doubt.NONE)
+    assert answer("thank you") == ("thank you", Doubt.NONE)
+    assert answer("the doctor", understood=False) == ("Doctor", Doubt.UNSURE)
+    assert answer("not the doctor") == ("not the doctor", Doubt.NEGATED)
+    assert answer("the doctor", ("NOT", "DOCTOR")) == ("the doctor", Doubt.NEGATED)
+    assert answer("the toilet") == ("the toilet", Doubt.UNEXPECTED)
+
+
+def test_the_vocabulary_chooses_what_may_be_named():
+    asl, dgs = (read_translation_card(MODELS / name) for name in ("asl", "dgs"))
+    assert {"appointment", "nurse", "pain", "today", "not"} <= set(nameable_words(asl, "all"))
+    assert len(nameable_words(asl, "Core, nurse")) == len(asl.vocabulary) + 1
+    assert nameable_words(asl, "ALL, thank you,", ["Kiosk"]) == ["all", "Kiosk", "thank you"]
+    assert len(nameable_words(dgs, "all")) == 30  # its distractors are ASL
+    with pytest.raises(InputError, match="did you mean 'nurse'"):
+        nameable_words(asl, "nurce")
