@@ -105,11 +105,13 @@ def in_body_units(points: Points, aspect: float) -> Points:
     """
     scaled = points[..., :3] * np.array([aspect, 1, aspect], np.float32)
     shoulders = scaled[..., SHOULDERS, :2]
-    width = np.linalg.norm(shoulders[..., 0, :] - shoulders[..., 1, :], axis=-1)
+    across = shoulders[..., 0, :] - shoulders[..., 1, :]
+    width = np.hypot(across[..., 0], across[..., 1])
     usable = (points[..., SHOULDERS, 3] > 0).all(axis=-1) & (width > 1e-3)
     scaled[..., :2] -= shoulders.mean(axis=-2, keepdims=True)
     scaled /= np.maximum(width, 1e-3)[..., None, None]
-    _undo_roll(scaled, roll(points, aspect))
+    if (abs(across[..., 1]) > np.tan(_OWN_TILT) * across[..., 0]).any():  # as is seldom the case
+        _undo_roll(scaled, roll(points, aspect))
     found = usable[..., None, None] & (points[..., 3:] > 0)
     return np.concatenate([scaled, points[..., 3:]], axis=-1) * found
 
@@ -134,9 +136,8 @@ def roll(points: Points, aspect: float) -> NDArray[np.float32]:
 def _undo_roll(centred: Points, angle: NDArray[np.float32]) -> None:
     """In place. A slight tilt is the signer's own, so the correction fades in."""
     share = np.clip((abs(angle) - _OWN_TILT) / (_CAMERA_TILT - _OWN_TILT), 0, 1)
-    if share.any():
-        places = (centred[..., 0] + 1j * centred[..., 1]) * np.exp(-1j * share * angle)[..., None]
-        centred[..., 0], centred[..., 1] = places.real, places.imag
+    places = (centred[..., 0] + 1j * centred[..., 1]) * np.exp(-1j * share * angle)[..., None]
+    centred[..., 0], centred[..., 1] = places.real, places.imag
 
 
 def wrist_depth(body: Points) -> NDArray[np.float32]:

@@ -1,6 +1,6 @@
 """Skeletons, the floor, the projected bins and the words, drawn on a picture."""
 
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
@@ -78,11 +78,11 @@ class Overlay:
 
     def _draw_signer(self, pen: ImageDraw.ImageDraw, signer: Signer, size: tuple[int, int]) -> None:
         for part, lines, colour, least in _LINES:
-            points = signer.points[part]
-            for ends in (pair for line in lines for pair in pairwise(line)):
-                if points[list(ends), 3].min() > least:
-                    line = (points[list(ends), :2] * size).ravel().tolist()
-                    pen.line(line, colour, width=1 if part == kp.FACE else 2)
+            pixels = (signer.points[part, :2] * size).tolist()
+            seen = (signer.points[part, 3] > least).tolist()
+            for start, end in (pair for line in lines for pair in pairwise(line)):
+                if seen[start] and seen[end]:
+                    pen.line(pixels[start] + pixels[end], colour, 1 if part == kp.FACE else 2)
         x = float(np.clip(signer.points[kp.SHOULDERS, 0].mean() * size[0], 70, size[0] - 70))
         role = "partner" if signer.is_partner else "signer"
         label = f"{role} {signer.id}: {signer.hands.name.lower()}"
@@ -116,7 +116,21 @@ def _draw_bins(pen: ImageDraw.ImageDraw, x: float, y: float, prediction: SignerP
 
 
 def _write(pen: ImageDraw.ImageDraw, centre: tuple[float, float], text: str, size: int) -> None:
-    pen.text(centre, text, "white", _font(size), "mm", stroke_width=2, stroke_fill="black")
+    outline, letters = _rendered(text, size)
+    corner = (round(centre[0] - outline.width / 2), round(centre[1] - outline.height / 2))
+    pen.bitmap(corner, outline, "black")
+    pen.bitmap(corner, letters, "white")
+
+
+@lru_cache(maxsize=64)
+def _rendered(text: str, size: int) -> tuple[Canvas.Image, Canvas.Image]:
+    """The masks of a text with and without its outline. It is slow to draw, and seldom changes."""
+    font = _font(size)
+    width, height = round(font.getlength(text)) + size, 2 * size
+    outline, letters = Canvas.new("L", (width, height)), Canvas.new("L", (width, height))
+    for mask, stroke in ((outline, 2), (letters, 0)):
+        ImageDraw.Draw(mask).text((width / 2, size), text, 255, font, "mm", stroke_width=stroke)
+    return outline, letters
 
 
 @cache
