@@ -86,18 +86,13 @@ def sequences(model: str = "asl", split: str = "test") -> dict[str, Any]:
 
 
 def foreign() -> dict[str, Any]:
-    """The share `understood` of movement that `asl` never learned to name."""
-    asl = load_reader(find_model("asl"))
-    german = dgs30.read_clips(footage.data() / "dgs30")[::4]
+    """How much movement that is no signing is `understood`."""
     said = []
     for video in sorted((footage.data() / "intel/not_signing").glob("*.m*")):
         frames = footage.track(Pictures(t, (image,)) for t, image in read_video(video))
         events = footage.converse(frames)
         said += [e.reading for e in events if isinstance(e, Translation)]
-    return {
-        "german_signs_by_asl": fmean(asl.read(_utterance(c)).understood for c in german),
-        "not_signing": {"read": len(said), "understood": sum(r.understood for r in said)},
-    }
+    return {"read": len(said), "understood": sum(reading.understood for reading in said)}
 
 
 def foreign_videos(model: str = "dgs", split: str = "test") -> dict[str, Any]:

@@ -253,3 +253,13 @@ def test_signs_that_share_the_form_of_a_wave_are_offered_and_not_claimed(tmp_pat
     assert reading.alternatives[0].text == "goodbye"
     settled = reader.interpret(turn, Menu.of(["goodbye", "pain"], reader.words, teachable=True))
     assert (settled.text, settled.understood) == ("goodbye", True)
+
+
+def test_an_option_whose_taught_sign_is_removed_is_never_the_answer(tmp_path):
+    store = TaughtSigns(tmp_path)
+    store.save(TaughtSign("kiosk", [example("help")]))
+    stage = TranslationStage(settings(taught_signs=str(tmp_path)))
+    stage.ask(choice("kiosk"))
+    store.remove("kiosk")
+    reading = play(stage, turn("help"))[-1].reading
+    assert (reading.text, reading.doubt) == ("help", Doubt.UNEXPECTED)
