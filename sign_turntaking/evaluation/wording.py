@@ -20,11 +20,7 @@ def quotes(trial: Trial) -> list[Quote]:
     """One per reference turn that has text, with all that was finally said of that turn."""
     transcript, result = trial.transcript, []
     for signer, turns in trial.turns.items():
-        finals = [
-            t
-            for t in transcript.translations
-            if t.final and transcript.names.get(t.signer) == signer
-        ]
+        finals = transcript.finals(signer)
         for turn in turns:
             start, end = (transcript.origin + ms / 1000 for ms in (turn.start_ms, turn.end_ms))
             parts = [final.reading for final in finals if final.start < end and final.end > start]

@@ -74,9 +74,7 @@ def _draw_signer(axes: Axes, transcript: Transcript, name: str) -> set[str]:
             mark = decision.action.name.lower().replace("_", " ").replace("listen", "yield")
             axes.vlines(decision.t - origin, -0.3, 1.05, color=_MARKS[mark], linewidth=2)
             marks.add(mark)
-    finals = [
-        t for t in transcript.translations if t.final and transcript.names.get(t.signer) == name
-    ]
+    finals = transcript.finals(name)
     for index, said in enumerate(finals if len(finals) <= _MAX_LABELS else ()):
         text = said.reading.text if len(said.reading.text) <= 32 else said.reading.text[:31] + "…"
         axes.text(

@@ -68,20 +68,21 @@ class Transcript:
                 self.robot.append(Stretch(self._frame.t, self._frame.t))
             self._robot_active = event.active
 
+    def finals(self, name: str) -> list[Translation]:
+        """That signer's, less those that a later one includes because it continues their turn."""
+        own = [t for t in self.translations if t.final and self._name(t.signer) == name]
+        continued = {final.continues for final in own if final.continues}
+        return [final for final in own if final.turn_id not in continued]
+
     def tiers(self) -> dict[str, Tier]:
         spans: dict[str, list[Span]] = defaultdict(list)
         for name in ("A",) if self.mode == "robot" else ("A", "B"):
-            spans[f"turn_{name}"], spans[f"text_{name}"] = [], []
+            spans[f"turn_{name}"] = []
+            spans[f"text_{name}"] = [self._text_span(final) for final in self.finals(name)]
             moving = [s for s in self.hands[name] if s.hands == Hands.MOVING]
             spans[f"signing_{name}"] = [self._span(s.start, s.end) for s in moving]
         for turn in self.turns.values():
             spans[f"turn_{self.names[turn.signer]}"].append(self._span(turn.start, turn.end))
-        for said in self.translations:
-            if said.final:
-                text = said.reading.text if said.reading.understood else f"?{said.reading.text}"
-                spans[f"text_{self._name(said.signer)}"].append(
-                    self._span(said.start, said.end, text)
-                )
         if self.mode == "robot":
             spans["turn_robot"] = [self._span(max(s.start, self.origin), s.end) for s in self.robot]
         spans["decisions"] = [
@@ -90,6 +91,10 @@ class Transcript:
             if d.yields or d.action == Action.REPAIR
         ]
         return {name: Tier(tuple(each)) for name, each in spans.items()}
+
+    def _text_span(self, said: Translation) -> Span:
+        text = said.reading.text if said.reading.understood else f"?{said.reading.text}"
+        return self._span(said.start, said.end, text)
 
     def _span(self, start: float, end: float, text: str = "") -> Span:
         start_ms, end_ms = (max(0, round((t - self.origin) * 1000)) for t in (start, end))

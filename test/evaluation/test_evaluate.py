@@ -10,12 +10,14 @@ from sign_turntaking.core.events import Action, RobotActive
 from sign_turntaking.evaluation.references import Reference
 from sign_turntaking.evaluation.trials import all_scores, run_trial
 from sign_turntaking.outputs.overlay import Overlay
+from sign_turntaking.outputs.transcript import Transcript
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.recordings.bag_writer import BagWriter
 from sign_turntaking.recordings.elan import Span, Tier, read_elan, write_elan
 from test.support import footage, puppet
 from test.support.checkout import CONFIGS
 from test.support.puppet import holding, lowering, resting, signing
+from test.support.splicing import spliced
 
 # Signing at 1-2.3 s and 3.1-4.4 s with a rest between, and at 7-9.9 s with a hold in it.
 SCRIPT = resting(1) + (signing(1) + lowering() + resting(0.8)) * 2 + resting(1.8)
@@ -212,3 +214,12 @@ def test_the_overlay_draws_umlauts(demo_frames):
         return overlay.draw(demo_frames[1]).tobytes()
 
     assert len({drawn(text) for text in ("Füße", "Fuße", "Föße", "F??e")}) == 4
+
+
+def test_a_turn_that_was_claimed_too_early_is_scored_and_transcribed_once():
+    transcript = Transcript("robot")
+    for event in footage.converse(spliced("student", "help", rest_s=0.5)):
+        transcript.add(event)
+    assert [t.continues for t in transcript.translations if t.final] == [0, 1]
+    assert [final.reading.text for final in transcript.finals("A")] == ["student help"]
+    assert len(transcript.tiers()["text_A"].spans) == 1
