@@ -199,8 +199,9 @@ def test_an_inactive_node_is_silent_and_can_be_activated_again(probe, clip):
             ).success
 
     change(Transition.TRANSITION_DEACTIVATE, Transition.TRANSITION_CLEANUP)
+    inactive_since = probe.stamp  # a decision on an earlier frame may still be on its way
     sign(probe, clip("help")[:35])
-    assert not probe.heard[Decision]
+    assert not [decision for decision in probe.heard[Decision] if decision.t > inactive_since]
     assert probe.wait(lambda: probe.diagnostics["turn"].message == "not active")
     change(Transition.TRANSITION_CONFIGURE, Transition.TRANSITION_ACTIVATE)
     probe.wait_for_nodes()
