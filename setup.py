@@ -45,7 +45,7 @@ def requirements() -> list[str]:
 
 setup(
     name="sign_turntaking",
-    version="0.1.0",
+    version="0.2.0",
     description="Turn-taking and translation for a robot that converses with someone who signs",
     license="Apache-2.0",
     python_requires=">=3.10",
