@@ -29,6 +29,8 @@ SHOULDERS = [11, 12]
 ELBOWS = [13, 14]
 WRISTS = [15, 16]
 
+HEAD = slice(0, 11)  # of the body: the nose, eyes, ears and mouth
+HEAD_IN_FACE = [30, 42, 69, 45, 39, 68, 36, 15, 1, 54, 48]  # the same places among a face's points
 FACE_EYES = [FACE.start + i for i in (*range(17, 27), *range(36, 48), 68, 69)]  # with the brows
 FACE_MOUTH = [FACE.start + i for i in range(48, 68)]
 

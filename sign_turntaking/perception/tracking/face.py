@@ -8,7 +8,7 @@ from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.image import Image
 from sign_turntaking.perception.tracking.body import Body
 from sign_turntaking.perception.tracking.networks import Network
-from sign_turntaking.perception.tracking.regions import Pixels, Region
+from sign_turntaking.perception.tracking.regions import Pixels, Region, Snapshot
 
 # Each contour starts on the person's right, which is the picture's left.
 _JAW = [127, 234, 93, 58, 172, 136, 149, 148, 152, 377, 378, 365, 397, 288, 323, 454, 356]
@@ -28,23 +28,37 @@ def face_from_mesh(mesh: Pixels) -> Pixels:
 
 
 class FaceTrack:
-    def __init__(self, network: Network) -> None:
-        self._network = network
+    """The face is measured only where its picture has changed, and at most every `period_s`."""
+
+    def __init__(self, network: Network, period_s: float) -> None:
+        self._network, self._period_s = network, period_s
         self._region: Region | None = None
+        self._snapshot: Snapshot | None = None
+        self._measured_at = -math.inf
         self.points: Pixels | None = None  # (70, 4)
 
-    def follow(self, image: Image, body: Body) -> None:
+    def follow(self, t: float, image: Image, body: Body) -> None:
+        if t - self._measured_at < self._period_s:
+            return
+        if self._snapshot and not self._snapshot.differs(image):
+            return
         left, right = body.points[kp.EYES]
         rough = Region.around(body.points[: kp.SHOULDERS[0]], _tilt(right, left)).grown(1.9)
         region = self._region or rough
         if math.dist((region.x, region.y), (rough.x, rough.y)) > rough.size / 2:
             region = rough
         raw, presence = self._network(image, region)
-        self.points = self._region = None
+        self.forget()
+        self._measured_at = t
         if presence[0] > 0:
             mesh = region.to_image(raw.reshape(-1, 3), self._network.side)
-            self._region = Region.around(mesh, _tilt(mesh[33], mesh[263])).grown(1.5)
+            outline = Region.around(mesh, _tilt(mesh[33], mesh[263]))
+            self._region = outline.grown(1.5)
+            self._snapshot = Snapshot(image, outline.grown(0.8))
             self.points = np.column_stack([face_from_mesh(mesh), np.ones(70, np.float32)])
+
+    def forget(self) -> None:
+        self.points = self._region = self._snapshot = None
 
 
 def _tilt(right_eye: Pixels, left_eye: Pixels) -> float:

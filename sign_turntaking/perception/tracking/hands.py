@@ -21,8 +21,9 @@ _SURE_IF_GLOVED = 0.8  # in the colour of skin, more things look like a hand
 _SKIN = np.array([1.0, 0.75, 0.62], np.float32)
 _NEAR_WRIST = 0.3  # shoulder widths
 # A hand is calm while less than this share of its picture changes. It is then measured less often,
-# and its points move by no more than so much of its region.
+# and beside the other hand its points move by no more than so much of its region.
 _CALM_SHARE, _CALM_PERIOD_S, _CALM_STEP = 0.06, 0.05, 0.04
+_TOUCHING = 0.2  # of its region, between the nearest points of two hands
 _LEAD = 0.8  # how much of its last step a hand is expected to repeat
 _Z_SCALE = 2.5  # the network's depth unit, in its pixels
 
@@ -39,7 +40,7 @@ class HandTrack:
         self._velocity = np.zeros(2, np.float32)
         self._snapshot: Snapshot | None = None
 
-    def follow(self, t: float, image: Image) -> None:
+    def follow(self, t: float, image: Image, touches_other: bool) -> None:
         """Look where the hand was heading."""
         assert self.points is not None and self._snapshot is not None
         before, elapsed = self.points, t - self._t
@@ -53,7 +54,7 @@ class HandTrack:
         self._t = t
         step = _LEAD * self._velocity * min(elapsed, 0.1)
         found = self._measure(image, _region_of(before).moved(step))
-        if self.calm:
+        if self.calm and (touches_other or found is None):
             # Where hands overlap, the network wavers between readings of the very same picture.
             shift = np.zeros_like(before) if found is None else found - before
             limit = _CALM_STEP * _region_of(before).size * changed / _CALM_SHARE
@@ -97,6 +98,12 @@ class HandTrack:
         assert self.points is not None
         wrist = body.points[kp.WRISTS[self.side if side is None else side]]
         return math.dist(self.points[0, :2], wrist[:2]) / body.width
+
+    def touches(self, other: "HandTrack") -> bool:
+        if self.points is None or other.points is None:
+            return False
+        apart = np.linalg.norm(self.points[:, None, :2] - other.points[:, :2], axis=-1).min()
+        return bool(apart < _TOUCHING * _region_of(self.points).size)
 
     def overlaps(self, other: "HandTrack") -> bool:
         """Whether both tracks have settled on one hand."""

@@ -85,7 +85,7 @@ class Networks:
         self.body = Network("pose_landmark_full", 2, threads, exact)
         self.hand_finder = Network("hand_recrop", 1, threads, rough)
         self.hand = Network("hand_landmark_full", 2, threads, hand)
-        self.face = Network("face_landmark", 2, threads, exact) if settings.face else None
+        self.face = Network("face_landmark", 2, threads, exact)
 
 
 def _has_bf16() -> bool:

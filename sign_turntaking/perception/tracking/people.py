@@ -3,14 +3,14 @@
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import combinations
+from itertools import chain, combinations
 
 import numpy as np
 
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Points
-from sign_turntaking.parameters import Box
+from sign_turntaking.parameters import TrackerSettings
 from sign_turntaking.perception.tracking.body import Body, measure_body
 from sign_turntaking.perception.tracking.detector import Detection, detect, views
 from sign_turntaking.perception.tracking.exposure import Exposure
@@ -35,12 +35,11 @@ class People:
         networks: Networks,
         ids: Iterator[int],
         run: Callable[[list[Job]], None],
-        *,
-        limit: int,
-        ignored: list[Box],
+        settings: TrackerSettings,
     ) -> None:
         self._networks, self._ids, self._run = networks, ids, run
-        self._limit, self._ignored = limit, ignored
+        self._limit, self._ignored = settings.max_people, settings.ignored_boxes
+        self._face = settings.face
         self.exposure = Exposure()
         self._people: list[Person] = []
         self._gone: dict[Person, float] = {}  # with the time they were lost
@@ -51,7 +50,7 @@ class People:
         self._eager_searches = 0
         self._empty_room: Snapshot | None = None
 
-    def update(self, t: float, image: Image) -> dict[int, Points]:
+    def update(self, t: float, image: Image, partner: int | None) -> dict[int, Points]:
         """Each person's points by id."""
         height, width = image.shape[:2]
         if image.shape != self._shape:
@@ -63,7 +62,7 @@ class People:
         image = self.exposure.correct(image, [person.body.reach for person in self._people])
         if not self._people and self._view_has_changed(image):
             self._eager_searches = len(views(width, height))
-        detections = self._follow(t, image)
+        detections = self._follow(t, image, partner)
         self._drop_doubles()
         self._retire(t)
         for detection in detections:
@@ -77,7 +76,7 @@ class People:
         self._empty_room = Snapshot(image, views(image.shape[1], image.shape[0])[0])
         return before is not None and before.changed_share(image) > _NEW_VIEW_SHARE
 
-    def _follow(self, t: float, image: Image) -> list[Detection]:
+    def _follow(self, t: float, image: Image, partner: int | None) -> list[Detection]:
         """Bodies and searches are the dear jobs, so a frame gets one of them and the rest wait."""
         detections: list[Detection] = []
         waiting = sorted(self._people, key=lambda person: person.measured_at)
@@ -85,7 +84,8 @@ class People:
         dear: list[Job] = [partial(due.follow_body, t, image)] if due else []
         if self._search_is_due(t, busy=bool(due)):
             dear += self._search(t, image, detections)
-        self._run(dear + [job for person in self._people for job in person.follow(t, image)])
+        known = [p.follow(t, image, is_partner=p.id == partner) for p in self._people]
+        self._run([*dear, *chain.from_iterable(known)])
         slipped = [person for person in waiting if person.hand_slipped(t)]
         if slipped and not due:
             slipped[0].follow_body(t, image)
@@ -135,7 +135,8 @@ class People:
             if body.width < 1.3 * farthest.body.width:
                 return
             self._people.remove(farthest)
-        self._people.append(Person(self._networks, self._id_for(body), t, image, body))
+        signer_id = self._id_for(body)
+        self._people.append(Person(self._networks, signer_id, t, image, body, face=self._face))
 
     def _id_for(self, body: Body) -> int:
         alike = [person for person in self._gone if _colour_gap(person, body) < _SAME_COLOUR]

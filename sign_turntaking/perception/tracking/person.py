@@ -22,6 +22,7 @@ _STILL_PERIOD_S = 1.0  # while the picture of the person does not change
 _BODY_PERIOD_S = 0.32  # while it does
 _STIR_PERIOD_S = 0.06  # while something moves where a hand rests, or the person moves
 _RETRY_PERIOD_S = 0.13  # while a raised hand stays unfound
+_HEAD_PERIOD_S = 0.06  # and the head: 15 Hz shows a shake of 3 Hz and more
 _EAGER_TRIES = 4  # a hand that was just lost is sought on this many frames in a row
 _JOLT_SHARE = 0.2  # so much change at once is the camera or the whole person moving
 _WALKING_SPEED = 0.6  # shoulder widths a second
@@ -31,24 +32,31 @@ _ADRIFT = 0.55  # shoulder widths between a hand and its wrist
 class Person:
     """The jobs that `follow` or `seek` give may run side by side, the former also with the body."""
 
-    def __init__(self, networks: Networks, signer_id: int, t: float, image: Image, body: Body):
+    def __init__(
+        self, networks: Networks, signer_id: int, t: float, image: Image, body: Body, *, face: bool
+    ) -> None:
+        """Without `face`, the face's points only keep the body's nose, eyes and ears up to date."""
         self.id = signer_id
         self.lost = False
         self.colour = body.colour
         self._networks = networks
         self._hands = [HandTrack(networks, side) for side in (0, 1)]
-        self._face = FaceTrack(networks.face) if networks.face else None
+        self._face = FaceTrack(networks.face, 0.0 if face else _HEAD_PERIOD_S)
+        self._gives_face = face
         self._followed: list[HandTrack] = []
         self._misses = [0, 0]  # per side, the searches in a row that found no sure hand
         self._drift = np.zeros(2, np.float32)  # pixels a second
         self.take_body(t, image, body)
 
-    def follow(self, t: float, image: Image) -> list[Job]:
-        """The known hands and the face."""
+    def follow(self, t: float, image: Image, *, is_partner: bool) -> list[Job]:
+        """The known hands, and the head of the partner and of anyone who may be signing."""
         self._followed = [hand for hand in self._hands if hand.points is not None]
-        jobs: list[Job] = [partial(hand.follow, t, image) for hand in self._followed]
-        if self._face:
-            jobs.append(partial(self._face.follow, image, self.body))
+        touching = self._hands[0].touches(self._hands[1])
+        jobs: list[Job] = [partial(hand.follow, t, image, touching) for hand in self._followed]
+        if self._gives_face or is_partner or self._followed:
+            jobs.append(partial(self._face.follow, t, image, self.body))
+        else:
+            self._face.forget()
         return jobs
 
     def hand_slipped(self, t: float) -> bool:
@@ -80,8 +88,10 @@ class Person:
                 points[wrist, :2] = hand.points[0, :2]  # newer than the body's own
             if hand.sure:
                 self._misses[hand.side] = 0
-        if self._face and self._face.points is not None:
-            points[kp.FACE] = self._face.points
+        if self._face.points is not None:
+            points[kp.HEAD, :2] = self._face.points[kp.HEAD_IN_FACE, :2]
+            if self._gives_face:
+                points[kp.FACE] = self._face.points
         points[:, :3] /= (width, height, width)
         return points
 

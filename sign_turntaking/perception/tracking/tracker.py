@@ -25,6 +25,7 @@ class Tracker:
     def reset(self) -> None:
         self.scene = Scene()
         self._ids = count()
+        self._partner: int | None = None
         self._cameras: dict[int, People] = {}
 
     @property
@@ -41,19 +42,15 @@ class Tracker:
             check_image(image)
             size = (image.shape[1], image.shape[0])
             sizes.append(size)
-            found = self._camera(camera).update(t, image)
+            found = self._camera(camera).update(t, image, self._partner)
             people += [Signer(i, points, size, camera=camera) for i, points in found.items()]
-        return self.scene.update(t, sizes[0], people)
+        frame = self.scene.update(t, sizes[0], people)
+        self._partner = frame.partner.id if frame.partner else None
+        return frame
 
     def _camera(self, camera: int) -> People:
         if camera not in self._cameras:
-            self._cameras[camera] = People(
-                self.networks,
-                self._ids,
-                self._run,
-                limit=self.settings.max_people,
-                ignored=self.settings.ignored_boxes,
-            )
+            self._cameras[camera] = People(self.networks, self._ids, self._run, self.settings)
         return self._cameras[camera]
 
     def _run(self, jobs: list[Job]) -> None:
