@@ -49,9 +49,12 @@ GROUPS = {
     "memory": ["graph.memory", "length.measure"],
     "training": ["training_step.measure"],
     "decisions": [
+        "conversation.turn_ends",
+        "conversation.claims",
         "decisions.delay",
         "decisions.cut_offs",
         "decisions.give_way",
+        "decisions.resuming",
         "decisions.not_signing",
         "decisions.robustness",
         "talk.repairs",

@@ -2,8 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,62 +11,20 @@ from typing import Any
 import cv2
 import numpy as np
 
+from benchmarks.setups import SETUPS, moments_of, spread
 from benchmarks.turns import composed_turns
 from sign_turntaking.core import keypoints as kp
-from sign_turntaking.core.events import Action, Decision, Pictures, RobotActive
+from sign_turntaking.core.events import Action, Decision, Pictures
 from sign_turntaking.core.keypoints import Frame
-from sign_turntaking.evaluation.scoring import percentile
-from sign_turntaking.parameters import PipelineSettings, PolicySettings
 from sign_turntaking.perception.hand_state import REST_DEPTH
-from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.video import read_video
-from sign_turntaking.turns.policy import Moment, Policy
 from test.support import footage
 from test.support.footage import HOLD_S, Clip
 from test.support.holistic import cached_holistic
 
 _TURNS = 40
 _TOLERANCE_S = 0.2
-
-
-@dataclass(frozen=True)
-class Setup:
-    """Policy settings, and what replaces the prediction if anything does."""
-
-    settings: PolicySettings
-    constant: float | None = None
-
-    def decide(self, moments: Iterable[Moment], *actions: Action) -> list[Decision]:
-        policy = Policy(self.settings, "robot")
-        if self.constant is not None:
-            moments = (
-                moment._replace(
-                    cues={i: cue._replace(p_more=self.constant) for i, cue in moment.cues.items()}
-                )
-                for moment in moments
-            )
-        return footage.decisions((d for moment in moments for d in policy.update(moment)), *actions)
-
-
-SETUPS = {
-    "balanced": Setup(PolicySettings()),
-    "patient": Setup(PolicySettings(preset="patient")),
-    "quick": Setup(PolicySettings(preset="quick")),
-    "timer": Setup(PolicySettings(policy="timer")),
-    "best timer": Setup(PolicySettings(policy="timer", rest_timeout_s=0.1)),  # chosen on val
-    "constant 0": Setup(PolicySettings(), 0.0),
-    "constant 0.5": Setup(PolicySettings(), 0.5),
-}
-
-
-def moments_of(frames: Iterable[Frame], *, robot_active: bool = False) -> list[Moment]:
-    """The hand states and predictions, which every setup then decides on."""
-    pipeline = Pipeline(PipelineSettings())
-    moments: list[Moment] = []
-    pipeline.turn.on_moment = moments.append
-    for _ in pipeline.run([RobotActive(robot_active), *frames]):
-        pass
-    return moments
+_RESUMES_AFTER_S = 0.5
 
 
 @cache
@@ -89,13 +47,6 @@ def raised_span(video: Path) -> tuple[float, float | None]:
     return HOLD_S + clip[raised[0]][0], HOLD_S + clip[raised[-1] + 1][0] if sinks else None
 
 
-def _spread(delays: Sequence[float]) -> dict[str, Any]:
-    figures = {"median": 0.5, "p95": 0.95, "max": 1.0}
-    return {"clips": len(delays)} | {
-        f"{n}_ms": 1000 * percentile(delays, s) for n, s in figures.items()
-    }
-
-
 def delay(split: str = "test") -> dict[str, Any]:
     """Clips whose wrists never sink past the line are timed from their end, as held or folded."""
     results: dict[str, Any] = {}
@@ -114,7 +65,7 @@ def delay(split: str = "test") -> dict[str, Any]:
             if len(claims) != 1:
                 extra[video.stem] = len(claims)
         groups = delays if name == "balanced" else ("all", "held or folded")
-        results[name] = {group: _spread(delays[group]) for group in groups} | {
+        results[name] = {group: spread(delays[group]) for group in groups} | {
             "not_one_claim": extra
         }
     return results
@@ -164,7 +115,26 @@ def give_way(split: str = "test") -> dict[str, Any]:
         gesture = rise + [(2 * rise[-1][0] - t, image) for t, image in rise[-2::-1]]
         moments = moments_of(footage.track(footage.held(gesture, 1.0)), robot_active=True)
         false += bool(SETUPS["balanced"].decide(moments, Action.GIVE_WAY))
-    return {"after_signing_begins": _spread(delays), "for_brief_gestures": false}
+    return {"after_signing_begins": spread(delays), "for_brief_gestures": false}
+
+
+def resuming(split: str = "test") -> dict[str, Any]:
+    """Composed: a clip's keypoints twice over, so that the hands rise again 0.5 s after the claim.
+    The robot is active from that claim on."""
+    delays = []
+    for video in _signers(split):
+        frames, (rose, sank) = _frames(video), raised_span(video)
+        claims = SETUPS["balanced"].decide(moments_of(frames), Action.CLAIM)
+        if rose == HOLD_S or not sank or len(claims) != 1:
+            continue
+        claimed_at = claims[0].t
+        shift = claimed_at + _RESUMES_AFTER_S - rose
+        first = [frame for frame in frames if frame.t < claimed_at + _RESUMES_AFTER_S / 2]
+        again = [replace(f, t=f.t + shift) for f in frames if f.t + shift > first[-1].t + 0.01]
+        moments = [m._replace(robot_active=m.t > claimed_at) for m in moments_of(first + again)]
+        found = SETUPS["balanced"].decide(moments, Action.GIVE_WAY)
+        delays.append(found[0].t - (rose + shift) if found else math.inf)
+    return spread(delays)
 
 
 def not_signing() -> dict[str, Any]:

@@ -68,8 +68,9 @@ def popsign() -> dict[str, Any]:
             points[:, : kp.FACE.start] = np.pad(found, ((0, 0), (0, 0), (0, 1)), constant_values=1)
             points[np.isnan(points).any(-1)] = 0
             utterance, watch = utterance_of(points, _POPSIGN_ASPECT), Waves()
-            frames = zip(utterance.times.tolist(), utterance.hands, strict=True)
-            starts = [(watch.update_hands(t, hands), t) for t, hands in frames]
+            bodies = kp.in_body_units(points, _POPSIGN_ASPECT)
+            frames = zip(utterance.times.tolist(), bodies, strict=True)
+            starts = [(watch.update(t, body), t) for t, body in frames]
             lattice = reader.examine(utterance, [(a, b) for a, b in starts if a is not None])
             options = [word, *other_words(reader.words, [word], _MENU_SIZE - 1, rng)]
             menu = Menu.of(options, reader.words, teachable=True)

@@ -48,12 +48,13 @@ class Timing:
     rest_timeout_s: float
     hold_timeout_s: float
     long_turn_extra_s: float
+    max_own_pause_s: float
 
 
 PRESETS = {
-    "patient": Timing(0.0, 1.0, 0.3, 1.5, 2.5, 0.4),
-    "balanced": Timing(0.1, 0.2, 0.4, 0.7, 1.6, 0.4),
-    "quick": Timing(0.4, 0.05, 0.5, 0.4, 1.25, 0.2),
+    "patient": Timing(0.0, 1.0, 0.3, 1.5, 2.5, 0.7, 2.5),
+    "balanced": Timing(0.1, 0.15, 0.3, 0.7, 1.6, 0.7, 1.4),
+    "quick": Timing(0.3, 0.05, 0.4, 0.4, 1.25, 0.4, 0.8),
 }
 
 
@@ -82,7 +83,13 @@ class PolicySettings(Settings):
         None, ge=0.1, le=10, description="Claim when the hands have been HELD this long."
     )
     long_turn_extra_s: float | None = Field(
-        None, ge=0, le=10, description="Added to both rests, bit by bit, as a turn grows to 15 s."
+        None,
+        ge=0,
+        le=10,
+        description="Added to both rests, and four times to the hold, for fluent signing.",
+    )
+    max_own_pause_s: float | None = Field(
+        None, ge=0, le=10, description="Outwait rests as long as this person's own, up to this."
     )
     give_way_s: float = Field(
         0.5, ge=0.1, le=5, description="Signing that lasts this long stops the robot."

@@ -82,6 +82,8 @@ class Pipeline:
             self.turn.robot_active = item.active
         elif isinstance(item, RobotKeypoints):
             self.turn.set_robot_keypoints(item.signer)
+        elif isinstance(item, Question):
+            self.turn.question = item.expected
         elif isinstance(item, Darkness):
             self.turn.too_dark = item.too_dark
         return [item]

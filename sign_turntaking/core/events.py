@@ -60,9 +60,15 @@ class Question:
     id: int = 0
     is_open: bool = True  # false says that the question has ended
 
+    @property
+    def expected(self) -> QuestionKind:
+        return self.kind if self.is_open else QuestionKind.ANYTHING
+
 
 class GestureKind(IntEnum):
     WAVE = 0
+    NOD = 1
+    SHAKE = 2
 
 
 @dataclass(frozen=True)
@@ -95,6 +101,9 @@ class SignerPrediction:
 class Prediction:
     t: float
     signers: tuple[SignerPrediction, ...]
+
+
+RESUMES_WITHIN_S = 1.0  # from a claim to the signing that shows it to have come too early
 
 
 class Action(IntEnum):

@@ -14,6 +14,8 @@ from sign_turntaking.core.events import (
     Floor,
     Gesture,
     Prediction,
+    Question,
+    QuestionKind,
     RobotActive,
     RobotKeypoints,
 )
@@ -50,6 +52,7 @@ class TurnNode(StageNode):
         self.while_active.callback(flag.destroy)
         self.subscribe(RobotKeypoints, lambda robot: self.stage.set_robot_keypoints(robot.signer))
         self.subscribe(Darkness, self._on_darkness)
+        self.subscribe(Question, self._on_question)
         self._latest_t = -math.inf
         self._last_t: float | None = None  # of a recording's last frame, once that is known
         ending = topics.end_subscription(self, self._on_end)
@@ -58,6 +61,7 @@ class TurnNode(StageNode):
 
     def on_stall(self) -> None:
         self._last_t = None
+        self.stage.question = QuestionKind.ANYTHING  # a stall ends every question
         self.emit(self.stage.stall())
 
     def _on_frame(self, frame: Frame) -> list[Output]:
@@ -77,6 +81,9 @@ class TurnNode(StageNode):
 
     def _on_darkness(self, darkness: Darkness) -> None:
         self.stage.too_dark = darkness.too_dark
+
+    def _on_question(self, question: Question) -> None:
+        self.stage.question = question.expected
 
     def _on_robot_active(self, active: bool) -> None:
         self.stage.robot_active = active

@@ -17,4 +17,5 @@ __all__ = [
     "stage",
     "tracking",
     "wave",
+    "wrist_trend",
 ]

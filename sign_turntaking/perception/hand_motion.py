@@ -57,11 +57,17 @@ class HandMotion:
         return bool(np.sort(distances)[:, -_MOVING_POINTS].max() > _MOVEMENT)
 
     def fall_speed(self) -> float:
+        return float(self._velocity()[1])
+
+    def speed(self) -> float:
+        return float(np.linalg.norm(self._velocity()))
+
+    def _velocity(self) -> NDArray[np.float32]:
         """Of the palm, in shoulder widths a second."""
         now = self._recent[-1]
         earlier = min(self._recent, key=lambda each: abs(now.t - each.t - _SPEED_OVER_S))
-        drop = (now.on_body - earlier.on_body)[PALM, 1].mean()
-        return float(drop) / max(now.t - earlier.t, 1e-3)
+        step = (now.on_body - earlier.on_body)[PALM].mean(0)
+        return step / np.float32(max(now.t - earlier.t, 1e-3))
 
 
 def _without_jumps(paths: NDArray[np.float32], seconds: float) -> NDArray[np.float32]:

@@ -24,6 +24,9 @@ _LOWERING_DEPTH = 0.6
 _TRUST_BODY_S = 0.6  # how long the body must put a vanished hand at rest before it is believed
 _DIP_S = 1.1  # how long a hand may stay just below the picture before it rests there
 _MARGIN = 0.1  # around a depth at which a hand has rested
+_CLEAR_OF_REST = 0.18  # a hand that has come so far up from its own rest has left it
+_REST_MEMORY_S = 0.7
+_LOW_SIGN_S = 0.5  # a hand that moves on below the line within this time is still signing
 _SURE = 0.45  # the confidence that a hand needs to leave its rest
 
 _URGENCY = [Hands.MOVING, Hands.UNSEEN, Hands.HELD, Hands.LOWERING, Hands.RESTING]
@@ -71,6 +74,8 @@ class _Hand:
         self._moved_at = -math.inf
         self._folded_depth = math.inf  # where this hand last came to rest above REST_DEPTH
         self._hidden_rest_depth = -math.inf  # where the body put the wrist when it rested unseen
+        self._rest_depth: float | None = None  # where it lies when it rests
+        self._signed_at = self._learned_at = -math.inf
         self._leaving = False  # if it vanishes now, it has most likely gone down
         self._down_since = math.inf
 
@@ -84,21 +89,24 @@ class _Hand:
         low = depth > min(_LOWERING_DEPTH, edge - 0.15)
         self._leaving = low or speed > _LOWERING_SPEED / 3
         self._down_since = math.inf
-        if self._is_at_rest(now):
+        if self._is_at_rest(now) and not self._signs_low(now, speed):
             self.state = Hands.RESTING
+            self._learn_rest(now.t, depth)
         elif self._moved_at < now.t:
             if motion.sightings > 2:
                 self.state = Hands.HELD
         elif speed > _LOWERING_SPEED and depth > _LOWERING_DEPTH:
             self.state = Hands.LOWERING
         else:
-            self.state = Hands.MOVING
+            self.state, self._signed_at = Hands.MOVING, now.t
 
     def miss(self, t: float, wrist: NDArray[np.float32], edge: float) -> None:
         """`wrist` is the body's guess, which alone never makes a hand move."""
         depth = float(wrist[1])
         if self.state == Hands.RESTING:
             self._hidden_rest_depth = max(self._hidden_rest_depth, depth)
+            if wrist[3] >= kp.SEEN and depth > REST_DEPTH:
+                self._learn_rest(t, depth)
             return
         down, wait_s = self._is_down(wrist, edge)
         self._down_since = min(self._down_since, t) if down else math.inf
@@ -114,12 +122,36 @@ class _Hand:
         depth = float(now.on_body[0, 1])
         palm_depth = float(now.on_body[PALM, 1].mean())
         long_still = self.motion.window_is_full and now.t - self._moved_at > _FOLDED_S
-        if depth > REST_DEPTH + _MARGIN:
+        below_the_line = depth > REST_DEPTH and palm_depth > _PALM_REST_DEPTH
+        if below_the_line:
             self._folded_depth = math.inf
         elif long_still and palm_depth > _FOLDED_DEPTH:
-            self._folded_depth = palm_depth
-        below_the_line = depth > REST_DEPTH and palm_depth > _PALM_REST_DEPTH
-        return below_the_line or palm_depth > self._folded_depth - _MARGIN
+            self._folded_depth = min(depth, palm_depth)
+        is_folded = min(depth, palm_depth) > self._folded_depth - _MARGIN
+        return below_the_line or is_folded or self._fidgets(now)
+
+    def _fidgets(self, now: Sighting) -> bool:
+        """A hand that lies just below the line crosses it without going anywhere."""
+        if self.state != Hands.RESTING or self._rest_depth is None:
+            return False
+        lowest = min(now.on_body[0, 1], now.on_body[PALM, 1].mean() + _CLEAR_OF_REST)
+        return bool(lowest > self._rest_depth - _CLEAR_OF_REST)
+
+    def _signs_low(self, now: Sighting, fall_speed: float) -> bool:
+        """Someone whose hands hang when they rest may go on signing below the line."""
+        if self._rest_depth is None or now.t - self._signed_at > _LOW_SIGN_S:
+            return False
+        is_clear = now.on_body[0, 1] < self._rest_depth - 2 * _CLEAR_OF_REST
+        is_falling = fall_speed > _LOWERING_SPEED / 3
+        return bool(is_clear and not is_falling and self.motion.speed() > _LOWERING_SPEED / 2)
+
+    def _learn_rest(self, t: float, depth: float) -> None:
+        """A running mean, which leaves out the end of a fall."""
+        if t - self._signed_at <= _LOW_SIGN_S:
+            return
+        known = depth if self._rest_depth is None else self._rest_depth
+        share = min(t - self._learned_at, BLINK_S) / _REST_MEMORY_S
+        self._rest_depth, self._learned_at = known + share * (depth - known), t
 
     def _is_down(self, wrist: NDArray[np.float32], edge: float) -> tuple[bool, float]:
         """Whether the body says that a vanished hand is down, and how long it must say so."""

@@ -8,7 +8,7 @@ from collections import deque
 import numpy as np
 
 from sign_turntaking.core import keypoints as kp
-from sign_turntaking.core.keypoints import Points, Signer
+from sign_turntaking.core.keypoints import Points
 
 _TIPS, _KNUCKLES = [8, 12, 16, 20], [5, 9, 13, 17]
 _OPEN = 1.5  # each fingertip is so many times as far from the wrist as its knuckle
@@ -27,13 +27,9 @@ class Waves:
     def __init__(self) -> None:
         self._hands = (_WavingHand(), _WavingHand())
 
-    def update(self, t: float, signer: Signer | None) -> float | None:
-        """When the wave began that this frame has made sure of, if it has."""
-        body = kp.in_body_units(signer.points, signer.aspect) if signer else kp.no_points()
-        return self.update_hands(t, np.stack([body[part] for part in kp.HANDS]))
-
-    def update_hands(self, t: float, hands: Points) -> float | None:
-        """`update` for both hands' points (2, 21, 4) in body units."""
+    def update(self, t: float, body: Points) -> float | None:
+        """When the wave began that this frame has made sure of, if it has. From body units."""
+        hands = [body[part] for part in kp.HANDS]
         starts = [
             watch.update(t, hand if _could_wave(hand, other) else None)
             for watch, hand, other in zip(self._hands, hands, hands[::-1], strict=True)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import Framing, Gesture, GestureKind
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.perception.arms import OUT_OF_VIEW, Sight
@@ -9,7 +10,8 @@ from sign_turntaking.perception.coverage import Coverage
 from sign_turntaking.perception.framing import SteadyFraming, framing_of
 from sign_turntaking.perception.presence import Presence
 from sign_turntaking.perception.wave import Waves
-from sign_turntaking.turns.policy import Cue
+from sign_turntaking.perception.wrist_trend import Trend, WristTrend
+from sign_turntaking.turns.participant import Cue
 
 _FORGET_S = 5.0
 
@@ -19,6 +21,8 @@ class _Person:
     seen_at: float
     coverage: Coverage
     sight: Sight = OUT_OF_VIEW
+    trend: Trend = Trend.SETTLED
+    wrists: WristTrend = field(default_factory=WristTrend)
     waves: Waves = field(default_factory=Waves)
 
 
@@ -39,7 +43,9 @@ class Audience:
         for signer_id, person in self._people.items():
             signer = frame.signer(signer_id)
             person.sight = person.coverage.observe(t, signer)
-            wave_start = person.waves.update(t, signer)
+            body = kp.in_body_units(signer.points, signer.aspect) if signer else kp.no_points()
+            person.trend = person.wrists.update(t, body)
+            wave_start = person.waves.update(t, body)
             if wave_start is not None:
                 gestures.append(Gesture(t, GestureKind.WAVE, signer_id, wave_start, t))
         return gestures
@@ -48,7 +54,8 @@ class Audience:
         person = self._people[signer]
         if person.coverage.lost_a_sign:
             p_more = 1.0  # the projection model takes what it did not see for silence
-        return Cue(person.sight.hands, p_more, person.sight.arm_moves, may_begin)
+        sight = person.sight
+        return Cue(sight.hands, p_more, sight.arm_moves, may_begin, person.trend)
 
     def framing(self, frame: Frame, floor_holder: int | None, *, too_dark: bool) -> Framing:
         """Someone whose turn is open is judged even while another person hides them."""

@@ -3,23 +3,20 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from sign_turntaking.core.events import Action, Decision, Holder, Turn
+from sign_turntaking.core.events import (
+    Action,
+    Decision,
+    Holder,
+    QuestionKind,
+    Turn,
+)
 from sign_turntaking.core.keypoints import Hands
 from sign_turntaking.parameters import Mode, PolicySettings
-from sign_turntaking.perception.activity import Activity
+from sign_turntaking.turns.participant import Cue, Participant
 from sign_turntaking.turns.turn_end import needs_repair, turn_end_reason
 
 _BACKCHANNEL_REST_S = 0.15
 _FINISHED_S = 0.6  # someone who has rested so long no longer needs the floor
-
-
-class Cue(NamedTuple):
-    """What is known of one signer in one frame."""
-
-    hands: Hands
-    p_more: float
-    arm_moves: bool = False  # although its hand is lost
-    may_begin: bool = True  # false for a bystander, whose signing counts once they are the partner
 
 
 class Moment(NamedTuple):
@@ -28,6 +25,7 @@ class Moment(NamedTuple):
     t: float
     cues: Mapping[int, Cue]
     robot_active: bool = False
+    question: QuestionKind = QuestionKind.ANYTHING
 
 
 _LOST = "the signing was lost from view"
@@ -41,7 +39,7 @@ class Policy:
         self.settings = settings
         self.last_turn_id = last_turn_id
         self._mode = mode
-        self._activities: dict[int, Activity] = {}
+        self._people: dict[int, Participant] = {}
         self._turns: dict[int, Turn] = {}  # those that are open, by signer, the oldest first
         self._partner: int | None = None
         self._last: Decision | None = None
@@ -64,18 +62,17 @@ class Policy:
 
     def update(self, moment: Moment) -> list[Decision]:
         """What changed at this frame."""
-        t, cues, robot_active = moment
-        robot_active = robot_active and self._mode == "robot"
-        self._activities = {
-            signer: self._activities.get(signer) or Activity(t) for signer in [*self._turns, *cues]
+        t, cues = moment.t, moment.cues
+        robot_active = moment.robot_active and self._mode == "robot"
+        self._people = {
+            signer: self._people.get(signer) or Participant(t) for signer in [*self._turns, *cues]
         }
-        for signer, activity in self._activities.items():
-            cue = cues.get(signer, _UNSEEN)
-            activity.update(t, cue.hands, arm_moves=cue.arm_moves)
+        for signer, person in self._people.items():
+            person.update(t, cues.get(signer, _UNSEEN))
         decisions = self._change_partner(t, cues) if self._mode == "robot" else []
-        for signer in self._activities:
+        for signer in self._people:
             if signer in self._turns:
-                decision = self._follow_turn(t, signer, cues, robot_active)
+                decision = self._follow_turn(moment, signer, robot_active)
             else:
                 decision = self._open_turn(t, signer, cues.get(signer, _UNSEEN), robot_active)
             decisions += [decision] if decision else []
@@ -86,14 +83,14 @@ class Policy:
     def abandon(self, t: float, reason: str) -> list[Decision]:
         """Give up the open turns, whose end will never be seen."""
         decisions = [Decision(t, Action.REPAIR, reason, turn) for turn in self._turns.values()]
-        self._turns, self._activities = {}, {}
+        self._turns, self._people = {}, {}
         return self._remember(decisions)
 
     def finish(self, t: float) -> list[Decision]:
         """The input has ended. That completes a turn only if its hands were seen to come down."""
         decisions = []
         for turn in list(self._turns.values()):
-            activity = self._activities[turn.signer]
+            activity = self._people[turn.signer].activity
             if activity.hands in (Hands.RESTING, Hands.LOWERING) and not activity.moving:
                 decisions.append(self._end(t, turn, "the hands came down as the input ended"))
         return self._remember(decisions) + self.abandon(t, "the input ended within the turn")
@@ -107,15 +104,16 @@ class Policy:
         decisions = []
         for turn in list(self._turns.values()):
             gone = turn.signer not in cues
-            done = gone or self._activities[turn.signer].rested_s >= _FINISHED_S
-            ends_by_itself = done and self._activities[partner].moving
+            done = gone or self._people[turn.signer].activity.rested_s >= _FINISHED_S
+            ends_by_itself = done and self._people[partner].activity.moving
             if turn.signer != partner and not ends_by_itself:
                 repair = Decision(t, Action.REPAIR, "the robot has another partner", turn)
                 decisions.append(self._close(repair))
         return decisions
 
     def _open_turn(self, t: float, signer: int, cue: Cue, robot_active: bool) -> Decision | None:
-        activity = self._activities[signer]
+        person = self._people[signer]
+        activity = person.activity
         if not cue.may_begin:
             if max(activity.still_s, activity.unseen_s) >= _FINISHED_S:
                 activity.finish()  # it was not meant for the robot
@@ -124,27 +122,29 @@ class Policy:
             return None  # their signing is taken up once the floor is free
         if robot_active and activity.signing and activity.rested_s >= _BACKCHANNEL_REST_S:
             activity.finish()  # it was a backchannel
-        if not activity.signing or (robot_active and not self._insists(t, activity)):
+        if person.resumes and (activity.signing or activity.seems_to_resume):
+            person.resume(t)
+        elif not activity.signing or (robot_active and not self._insists(t, person)):
             return None
         self.last_turn_id += 1
         turn = self._turns[signer] = Turn(self.last_turn_id, signer, activity.start, activity.end)
-        if robot_active:
+        if robot_active or person.resumes:  # after a claim the robot may be about to begin
             return self._give_way(t, turn)
         return Decision(t, Action.LISTEN, "the person is signing", turn)
 
-    def _follow_turn(
-        self, t: float, signer: int, cues: Mapping[int, Cue], robot_active: bool
-    ) -> Decision | None:
-        activity = self._activities[signer]
+    def _follow_turn(self, moment: Moment, signer: int, robot_active: bool) -> Decision | None:
+        t, cues, person = moment.t, moment.cues, self._people[signer]
+        activity = person.activity
         turn = self._turns[signer]
         if turn.end != activity.end:
             turn = self._turns[signer] = Turn(turn.id, signer, turn.start, activity.end)
         if activity.unseen_s >= self.settings.repair_s and not self._another_is_signing(signer):
             return self._close(Decision(t, Action.REPAIR, _LOST, turn))
-        if reason := turn_end_reason(activity, cues.get(signer, _UNSEEN).p_more, self._timing):
+        expected = person.expectation(t, cues.get(signer, _UNSEEN), moment.question)
+        if reason := turn_end_reason(activity, expected, self._timing):
             other = next((i for i in cues if i != signer), None)
             return self._end(t, turn, reason, other)
-        if robot_active and self._gave_way_in != turn.id and self._insists(t, activity):
+        if robot_active and self._gave_way_in != turn.id and self._insists(t, person):
             return self._give_way(t, turn)
         if not robot_active and self._gave_way_in == turn.id:
             self._gave_way_in = 0
@@ -155,19 +155,21 @@ class Policy:
         """Whether a repair would interrupt a new partner, who may be this signer, found anew."""
         if self._partner is None or self._partner == signer:
             return False
-        partner = self._activities.get(self._partner)
-        return bool(partner and partner.signing and partner.still_s < _FINISHED_S)
+        partner = self._people.get(self._partner)
+        return bool(partner and partner.activity.signing and partner.activity.still_s < _FINISHED_S)
 
     def _end(self, t: float, turn: Turn, reason: str, other: int | None = None) -> Decision:
-        if needs_repair(self._activities[turn.signer]):
+        if needs_repair(self._people[turn.signer].activity):
             return self._close(Decision(t, Action.REPAIR, _LOST, turn))
         if self._mode == "robot":
+            self._people[turn.signer].note_claim(t)
             return self._close(Decision(t, Action.CLAIM, reason, turn, yields=True))
         return self._close(Decision(t, Action.LISTEN, reason, turn, True, next_signer=other))
 
-    def _insists(self, t: float, activity: Activity) -> bool:
+    def _insists(self, t: float, person: Participant) -> bool:
+        activity = person.activity
         up = activity.moving or activity.hands == Hands.HELD
-        return up and t - activity.start >= self.settings.give_way_s
+        return up and (person.resumes or t - activity.start >= self.settings.give_way_s)
 
     def _give_way(self, t: float, turn: Turn) -> Decision:
         self._gave_way_in = turn.id
@@ -176,7 +178,7 @@ class Policy:
     def _close(self, decision: Decision) -> Decision:
         assert decision.turn is not None
         del self._turns[decision.turn.signer]
-        self._activities[decision.turn.signer].finish()
+        self._people[decision.turn.signer].activity.finish()
         return decision
 
     def _between_turns(self, t: float, robot_active: bool) -> list[Decision]:

@@ -12,6 +12,7 @@ from sign_turntaking.core.events import (
     Framing,
     Gesture,
     Prediction,
+    QuestionKind,
 )
 from sign_turntaking.core.keypoints import Frame, Hands, Signer
 from sign_turntaking.core.resampling import MAX_BRIDGE_S
@@ -19,7 +20,8 @@ from sign_turntaking.core.stamps import StampFilter
 from sign_turntaking.parameters import TurnSettings
 from sign_turntaking.perception.presence import Presence
 from sign_turntaking.turns.audience import Audience
-from sign_turntaking.turns.policy import Cue, Moment, Policy
+from sign_turntaking.turns.participant import Cue
+from sign_turntaking.turns.policy import Moment, Policy
 from sign_turntaking.turns.projection.model import ProjectionModel
 from sign_turntaking.turns.projection.projector import Channel, Projector
 from sign_turntaking.turns.seats import Seats
@@ -36,6 +38,7 @@ class Submission:
     frame: Frame
     people: list[Signer]  # who may take a turn
     robot_active: bool
+    question: QuestionKind
     too_dark: bool
     predictions: list[Prediction]
     starts_over: bool  # time has started again, or the pose stage was reset
@@ -53,6 +56,7 @@ class TurnStage:
         self.stamps: StampFilter[Frame] = StampFilter()
         self.policy = Policy(settings, settings.mode)
         self.robot_active = False
+        self.question = QuestionKind.ANYTHING
         self.too_dark = False
         self.on_moment: Callable[[Moment], None] = lambda moment: None
         self._mode = settings.mode
@@ -100,11 +104,8 @@ class TurnStage:
             channels = self._channels(passed)
             people = [c.signer for c in channels if c.signer and not c.reported]
             predictions = self._predict(passed, channels)
-            submissions.append(
-                Submission(
-                    passed, people, self.robot_active, self.too_dark, predictions, starts_over
-                )
-            )
+            reports = (self.robot_active, self.question, self.too_dark)
+            submissions.append(Submission(passed, people, *reports, predictions, starts_over))
         return submissions
 
     def decide(self, submission: Submission) -> list[Output]:
@@ -114,7 +115,8 @@ class TurnStage:
         if predictions:
             self._p_more = {each.id: each.p_more for each in predictions[-1].signers}
         gestures = self._audience.update(frame)
-        moment = Moment(frame.t, self._cues(submission), submission.robot_active)
+        cues = self._cues(submission)
+        moment = Moment(frame.t, cues, submission.robot_active, submission.question)
         self.on_moment(moment)
         decisions = self.policy.update(moment)
         _, floor_holder = self.policy.floor

@@ -1,29 +1,74 @@
 """When a pause ends a turn, and whether enough of that turn was seen to claim it."""
 
+from typing import NamedTuple
+
+from sign_turntaking.core.events import QuestionKind
 from sign_turntaking.core.keypoints import Hands
 from sign_turntaking.parameters import Timing
 from sign_turntaking.perception.activity import Activity
+from sign_turntaking.perception.wrist_trend import Trend
 
-_SHORT_TURN_S, _LONG_TURN_S = 3.0, 15.0
+_ONE_SIGN_S, _FLUENT_S = 1.8, 2.8  # of movement
+_HOLD_EXTRAS = 4  # a storyteller holds a sign for much longer than they rest
+_BEYOND_OWN_PAUSE_S = 0.2
+_LOW_HOLD_S = 1.0
+_FIDGETS_S = 0.8  # the most by which resting hands that do not settle delay a claim
+_SHORT_ANSWERS = (QuestionKind.CHOICE, QuestionKind.YES_NO)
 _MISSED_END_S = 0.8  # unseen for so long, signs may have been made on the way to rest
 _MISSED_SIGN_S, _MISSED_SHARE = 0.6, 0.1  # with more than both unseen, little is left to read
 
 
-def turn_end_reason(activity: Activity, p_more: float, timing: Timing) -> str | None:
+class Expectation(NamedTuple):
+    """What the robot knows beside the hands' state."""
+
+    p_more: float
+    trend: Trend
+    question: QuestionKind
+    resumed: bool  # this turn goes on with one that was claimed too early
+    signs_fluently: bool  # as this person has shown in an earlier turn
+    own_pause_s: float  # the usual rest after which they sign on
+
+
+def turn_end_reason(activity: Activity, expected: Expectation, timing: Timing) -> str | None:
     """Why this pause ends the turn, if it does. Moving and unseen hands never do."""
     if activity.moving:
         return None
-    extra_s = timing.long_turn_extra_s * _longness(activity)
-    if activity.hands == Hands.LOWERING and p_more < timing.lowering_threshold and not extra_s:
+    goes_on = 1.0 if expected.resumed else fluency(activity)
+    own_s = 0.0
+    if goes_on or expected.question not in _SHORT_ANSWERS:
+        goes_on = max(goes_on, expected.signs_fluently)
+        if expected.own_pause_s:
+            own_s = min(expected.own_pause_s + _BEYOND_OWN_PAUSE_S, timing.max_own_pause_s)
+    extra_s = goes_on * timing.long_turn_extra_s
+    is_sure = expected.p_more < timing.lowering_threshold and not extra_s and not own_s
+    if activity.hands == Hands.LOWERING and is_sure:
         return "the hands are falling and no more signing is projected"
-    if activity.hands == Hands.RESTING:
-        if activity.rested_s >= timing.min_rest_s + extra_s and p_more < timing.rest_threshold:
-            return "the hands are at rest and no more signing is projected"
-        if activity.rested_s >= timing.rest_timeout_s + extra_s:
-            return "the hands have stayed at rest"
-    if activity.still_s >= timing.hold_timeout_s:
+    hold_s = max(timing.hold_timeout_s + _HOLD_EXTRAS * extra_s, own_s)
+    if activity.still_s >= hold_s and expected.trend != Trend.RISING:
         return "the hands have stayed still"
+    # Hands that stay still low down come to count as resting, but they may be holding a sign.
+    began_as_hold = activity.still_s - activity.rested_s >= _LOW_HOLD_S
+    if activity.hands == Hands.RESTING and not began_as_hold:
+        return _after_rest(activity.rested_s, expected, timing, extra_s, own_s)
     return None
+
+
+def _after_rest(
+    rested_s: float, expected: Expectation, timing: Timing, extra_s: float, own_s: float
+) -> str | None:
+    is_projected = expected.p_more < timing.rest_threshold
+    wait_s = (
+        min(timing.min_rest_s, timing.rest_timeout_s) if is_projected else timing.rest_timeout_s
+    )
+    wait_s = max(wait_s + extra_s, own_s)
+    # Fluent signers make small signs in their lap.
+    if expected.trend == Trend.RISING or (extra_s and expected.trend != Trend.SETTLED):
+        wait_s += _FIDGETS_S
+    if rested_s < wait_s:
+        return None
+    if is_projected:
+        return "the hands are at rest and no more signing is projected"
+    return "the hands have stayed at rest"
 
 
 def needs_repair(activity: Activity) -> bool:
@@ -32,8 +77,7 @@ def needs_repair(activity: Activity) -> bool:
     return activity.unseen_end_s >= _MISSED_END_S or activity.unseen_total_s > bearable_s
 
 
-def _longness(activity: Activity) -> float:
-    """From 0 to 1. Someone who is telling a story lets their hands fall briefly and goes on."""
-    length_s = activity.end - activity.start
-    share = (length_s - _SHORT_TURN_S) / (_LONG_TURN_S - _SHORT_TURN_S)
+def fluency(activity: Activity) -> float:
+    """From 0 for a turn as short as one sign to 1 for signing that goes on."""
+    share = (activity.moved_s - _ONE_SIGN_S) / (_FLUENT_S - _ONE_SIGN_S)
     return min(max(share, 0.0), 1.0)

@@ -86,8 +86,7 @@ class Segmenter:
             self.coverage.miss(t, t)
         body = kp.in_body_units(signer.points, signer.aspect) if signer else kp.no_points()
         self._ticks += self._resampler.push(t, body)
-        hands = np.stack([body[part] for part in kp.HANDS])
-        if (waving_since := self._wave_watch.update_hands(t, hands)) is not None:
+        if (waving_since := self._wave_watch.update(t, body)) is not None:
             self._waves.append((waving_since, t))
         if not activity.signing:
             oldest = (activity.start if activity.stirring else t) - _LEAD_S

@@ -6,14 +6,13 @@ from dataclasses import dataclass, replace
 from sign_translation.reader import Evidence
 from sign_translation.reading import Doubt, Reading
 from sign_translation.signs.reader import SignReader
-from sign_turntaking.core.events import Action, Decision, Translation, Turn
+from sign_turntaking.core.events import RESUMES_WITHIN_S, Action, Decision, Translation, Turn
 from sign_turntaking.perception.coverage import Coverage
 from sign_turntaking.words import fluency
 from sign_turntaking.words.questions import Questions
 from sign_turntaking.words.segments import Segment, Segmenter
 from sign_turntaking.words.translator import Translator
 
-_CONTINUES_S = 1.0  # from a claim to the signing that shows it to have come too early
 _REMEMBERED_UTTERANCES = 500
 
 
@@ -123,6 +122,8 @@ class TurnReader:
             if coverage and each not in said:  # it was never answered
                 coverage.miss(each.start, each.end)
         doubts = {Doubt.TOO_LONG} if self._open.is_too_long else set()
+        if not (coverage and coverage.is_whole(turn.start, t) and said):
+            doubts.add(Doubt.UNSEEN)
         start, continues = turn.start, 0
         if earlier := self._continued(t):
             said = earlier.said + said
@@ -132,7 +133,7 @@ class TurnReader:
             reading = translator.reader.interpret([each.evidence for each in said])
         else:
             reading = translator.read([each.evidence for each in said], self._questions.before(t))
-        if Doubt.UNSEEN in doubts or not (coverage and coverage.is_whole(turn.start, t) and said):
+        if Doubt.UNSEEN in doubts:
             reading = _unseen(reading, coverage)
         if Doubt.TOO_LONG in doubts:
             reading = reading.doubted(Doubt.TOO_LONG)
@@ -152,7 +153,7 @@ class TurnReader:
         earlier, turn = self._claimed, self._open
         if earlier is None or turn is None or earlier.translator is not turn.translator:
             return None
-        is_soon = turn.turn.start - earlier.final.t <= _CONTINUES_S
+        is_soon = turn.turn.start - earlier.final.t <= RESUMES_WITHIN_S
         is_asked_anew = self._questions.opened_between(earlier.final.t, t)
         return earlier if is_soon and not is_asked_anew else None
 

@@ -72,3 +72,20 @@ def test_folded_hands_rest_also_while_the_camera_shakes():
     shaken = [pose(**folded, x=0.5 + 0.05 * np.sin(i), y=0.4 + 0.03 * np.cos(i)) for i in range(60)]
     assert "MOVING" not in states(resting(1, **folded) + shaken)
     assert states(resting(1, **folded) + shaken)[-1] == "RESTING"
+
+
+def test_hands_that_lie_at_the_rest_line_do_not_sign_by_crossing_it():
+    def lying(seconds, depth):
+        return resting(seconds, right=(-0.3, depth + 0.1))  # the puppet's fingers point up
+
+    fidgeting = lying(1, 1.05) + (lying(0.2, 0.94) + lying(0.2, 1.05)) * 4
+    assert states(fidgeting) == ["RESTING"]
+    assert states(fidgeting + signing(1))[-1] == "MOVING"
+
+
+def test_signing_goes_on_below_the_line_for_someone_whose_hands_hang_lower_still():
+    hanging = resting(2, right=(-0.4, 1.8))
+    low = [pose((-0.3 + 0.2 * np.cos(angle), 1.2)) for angle in np.arange(60) / 3]
+    frames = puppet.frames(hanging + signing(1) + lowering(to=1.2) + low)
+    assert np.mean([frame.signers[0].hands == kp.Hands.MOVING for frame in frames[-30:]]) > 0.5
+    assert states(hanging + low) == ["RESTING"]

@@ -2,10 +2,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sign_turntaking.core.events import Action, Holder
+from sign_turntaking.core.events import Action, Holder, QuestionKind
 from sign_turntaking.core.keypoints import Hands
 from sign_turntaking.parameters import PRESETS, PolicySettings
-from sign_turntaking.turns.policy import Cue, Moment, Policy
+from sign_turntaking.perception.wrist_trend import Trend
+from sign_turntaking.turns.participant import Cue
+from sign_turntaking.turns.policy import Moment, Policy
 
 REST, MOVE, HELD, LOWER, UNSEEN = Hands
 
@@ -48,7 +50,7 @@ def test_the_projection_claims_early_but_only_when_it_expects_no_more():
 
 @pytest.mark.parametrize("pause", [(HELD, 1.0), (UNSEEN, 0.5), (REST, 0.1)])
 def test_a_pause_between_signs_is_no_end(pause):
-    decisions = decide([(MOVE, 1), pause, (MOVE, 1), (REST, 1)], p_more=0.6)
+    decisions = decide([(MOVE, 1), pause, (MOVE, 1), (REST, 2)], p_more=0.6)
     assert [d.turn.id for d in decisions if d.action == Action.CLAIM] == [1]
     assert times(decisions, Action.CLAIM)[0] > 2 + pause[1]
 
@@ -63,6 +65,44 @@ def test_flickering_points_do_not_keep_a_held_sign_from_being_claimed():
 def test_a_long_turn_is_allowed_a_longer_rest():
     short, long = ([(MOVE, seconds), (REST, 0.45), (MOVE, 1), (REST, 1)] for seconds in (2, 20))
     assert [len(times(decide(script), Action.CLAIM)) for script in (short, long)] == [2, 1]
+
+
+ONE_SIGN, STORY = (MOVE, 1), (MOVE, 5)
+
+
+def last_wait_s(script, question=QuestionKind.ANYTHING):
+    """From the last movement, which 3 s of rest follow, to its claim."""
+    policy = Policy(PolicySettings(), "robot")
+    asked = [moment._replace(question=question) for moment in moments([*script, (REST, 3)])]
+    claims = times([d for moment in asked for d in policy.update(moment)], Action.CLAIM)
+    return claims[-1] - (asked[-1].t - 3)
+
+
+def test_a_fluent_signer_is_given_time_unless_the_question_asks_for_one_sign():
+    story_and_sign = [STORY, (REST, 4), ONE_SIGN]
+    assert last_wait_s([ONE_SIGN]) < 0.21
+    assert 0.5 < last_wait_s([STORY]) <= 0.9
+    assert last_wait_s(story_and_sign) == pytest.approx(last_wait_s([STORY]))
+    assert last_wait_s(story_and_sign, QuestionKind.YES_NO) < 0.21
+    assert last_wait_s([STORY, (REST, 70), ONE_SIGN]) < 0.21
+
+
+def test_someone_who_pauses_long_is_cut_off_once_and_then_outwaited():
+    script = [*[ONE_SIGN, (REST, 1.0)] * 5, (REST, 2)]
+    first, last = times(decide(script), Action.CLAIM)
+    assert first < 2 < 9 < last
+
+
+@pytest.mark.parametrize("robot_active", [False, True])
+def test_signing_on_after_a_claim_stops_the_robot_at_once(robot_active):
+    script = [ONE_SIGN, (REST, 0.4), (REST, 0.3, robot_active), (MOVE, 1, robot_active), (REST, 2)]
+    (gave_way,) = times(decide(script), Action.GIVE_WAY)
+    assert gave_way - 1.7 <= 0.2
+
+
+def test_a_backchannel_long_after_a_claim_does_not_stop_the_robot():
+    script = [ONE_SIGN, (REST, 0.4), (REST, 1.5, True), (MOVE, 0.4, True), (REST, 2, True)]
+    assert not times(decide(script), Action.GIVE_WAY)
 
 
 def test_falling_hands_are_claimed_only_when_the_projection_is_sure():
@@ -82,6 +122,16 @@ def test_a_held_sign_is_claimed_and_lowering_it_later_is_no_new_turn():
     ]
     decisions = decide(script, p_more=0.9)
     assert [d.action.name for d in decisions] == ["LISTEN", "LISTEN", "CLAIM", "CONTINUE"]
+
+
+def test_lowering_a_held_sign_just_after_its_claim_is_no_resumption():
+    policy = Policy(PolicySettings(), "robot")
+    script = [(MOVE, 1), (HELD, 1.8), (MOVE, 0.5, True), (LOWER, 0.2, True), (REST, 1, True)]
+    actions = []
+    for moment in moments(script, p_more=0.9):
+        cue = moment.cues[0]._replace(trend=Trend.SINKING if moment.t > 2.7 else Trend.SETTLED)
+        actions += [d.action.name for d in policy.update(moment._replace(cues={0: cue}))]
+    assert actions == ["LISTEN", "LISTEN", "CLAIM", "CONTINUE"]
 
 
 def test_sustained_signing_stops_the_robot_and_a_backchannel_does_not():

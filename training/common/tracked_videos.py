@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
+from itertools import islice
 from pathlib import Path
 
 import cv2
@@ -47,26 +48,31 @@ def read_footage(path: Path) -> TimedImages:
     return read_frames(path) if path.is_dir() else read_video(path)
 
 
-def tracked_clips(videos: Sequence[Path], folder: Path, workers: int) -> Iterator[TrackedClip]:
-    return map(TrackedClip.load, tracked_files(videos, folder, workers))
+def tracked_clips(
+    videos: Sequence[Path], folder: Path, workers: int, frame_step: int = 1
+) -> Iterator[TrackedClip]:
+    return map(TrackedClip.load, tracked_files(videos, folder, workers, frame_step))
 
 
-def tracked_files(videos: Sequence[Path], folder: Path, workers: int) -> list[Path]:
+def tracked_files(
+    videos: Sequence[Path], folder: Path, workers: int, frame_step: int = 1
+) -> list[Path]:
     """Each video's file in the cache. A video may also be a folder of frames."""
     for video in videos:
         if not video.exists():
             raise InputError(f"{video}: no such video")
     version = code_version(__name__)
-    files = [folder / f"{file_hash(video)}-{version}.npz" for video in videos]
+    files = [folder / f"{file_hash(video)}-{frame_step}-{version}.npz" for video in videos]
     missing = {file: video for file, video in zip(files, videos, strict=True) if not file.exists()}
-    run_in_processes(_track, list(missing.items()), workers, "tracking")
+    run_in_processes(partial(_track, frame_step), list(missing.items()), workers, "tracking")
     return files
 
 
-def _track(job: tuple[Path, Path]) -> None:
+def _track(frame_step: int, job: tuple[Path, Path]) -> None:
     file, video = job
     tracker = fresh_tracker()
-    frames = [tracker.process(t, image) for t, image in read_footage(video)]
+    footage = islice(read_footage(video), 0, None, frame_step)
+    frames = [tracker.process(t, image) for t, image in footage]
     points = [signer.points if (signer := nearest(f)) else kp.no_points() for f in frames]
     with atomic_write(file) as temporary:
         np.savez(temporary, times=[frame.t for frame in frames], points=points, size=frames[0].size)

@@ -4,13 +4,15 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from sign_translation.common.settings import Settings
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Points
+from sign_turntaking.turns.projection import posture
 
-Modality = Literal["hands", "eyes", "mouth", "activity"]
+Modality = Literal["hands", "eyes", "mouth", "activity", "posture"]
+HISTORY_FRAMES = posture.SPEED_FRAMES
 
 _POINTS = {
     "hands": list(range(kp.LEFT_HAND.start, kp.RIGHT_HAND.stop)),
@@ -42,6 +44,12 @@ class FeatureSpec(Settings):
             raise ValueError("a modality is named twice")
         return modalities
 
+    @model_validator(mode="after")
+    def _posture_is_of_the_body(self) -> "FeatureSpec":
+        if "posture" in self.modalities and self.normalisation != "body":
+            raise ValueError("the modality posture needs normalisation: body")
+        return self
+
     @property
     def needs_face(self) -> bool:
         return "eyes" in self.modalities or "mouth" in self.modalities
@@ -63,7 +71,7 @@ def features(
     """One array (T, size) per modality, from one signer's points (T, 137, 4) at 30 Hz.
 
     `active` (T,) reaches the `activity` modality, and the others only when it is `reported`, as a
-    robot's is. A frame's features depend on that frame and the one before it.
+    robot's is. A frame's features depend on that frame and the `HISTORY_FRAMES` before it.
     """
     if spec.normalisation == "body":
         points = kp.in_body_units(points, aspect)
@@ -73,6 +81,10 @@ def features(
         if modality == "activity":
             # Two values, because the encoder's LayerNorm would erase a single one.
             columns = [active[:, None], ~active[:, None]]
+        elif modality == "posture":
+            columns = [posture.hand_posture(points)]
+            if spec.head_motion:
+                columns.append(posture.head_posture(points))
         else:
             columns = _keypoint_columns(spec, modality, points)
         if spec.robot_channel:

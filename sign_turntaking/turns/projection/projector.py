@@ -11,7 +11,7 @@ from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import Prediction, SignerPrediction
 from sign_turntaking.core.keypoints import Points, Signer
 from sign_turntaking.core.resampling import Resampler
-from sign_turntaking.turns.projection.features import features
+from sign_turntaking.turns.projection.features import HISTORY_FRAMES, features
 from sign_turntaking.turns.projection.model import ProjectionModel
 from sign_turntaking.turns.projection.states import bin_probabilities, shares
 from sign_turntaking.turns.projection.streaming import MAX_STEP_FRAMES, Stream
@@ -52,7 +52,7 @@ class Projector:
         self.flush()
         self._stream.reset()
         self._resampler = Resampler()
-        self._previous: Points = np.zeros((2, kp.POINT_COUNT, 4), np.float32)
+        self._previous: Points = np.zeros((2, HISTORY_FRAMES, kp.POINT_COUNT, 4), np.float32)
 
     def submit(self, t: float, channels: Sequence[Channel]) -> list[Prediction]:
         """The list that `flush` fills: a prediction per tick up to `t`, the last one at `t`."""
@@ -75,17 +75,19 @@ class Projector:
                 self._step(alike[start : start + MAX_STEP_FRAMES])
 
     def _step(self, ticks: list[_Tick]) -> None:
-        # The frame before is needed for the first frame's velocity.
-        points = np.stack([self._previous, *(tick.points for tick in ticks)], axis=1)
-        active = np.array([[c.active for c in tick.channels] for tick in (ticks[0], *ticks)]).T
-        self._previous = ticks[-1].points
+        # The frames before are needed for the first frames' velocities.
+        points = np.hstack([self._previous, *(tick.points[:, None] for tick in ticks)])
+        padded = [*ticks[:1] * HISTORY_FRAMES, *ticks]
+        active = np.array([[c.active for c in tick.channels] for tick in padded]).T
+        self._previous = points[:, -HISTORY_FRAMES:]
         sides = [
             features(
                 self._spec, points[side], channel.aspect, active[side], reported=channel.reported
             )
             for side, channel in enumerate(ticks[0].channels)
         ]
-        inputs = [torch.from_numpy(np.stack(both)[:, 1:]) for both in zip(*sides, strict=True)]
+        both_sides = (np.stack(both) for both in zip(*sides, strict=True))
+        inputs = [torch.from_numpy(both[:, HISTORY_FRAMES:]) for both in both_sides]
         states, signing = self._stream.step(inputs)
         bins = bin_probabilities(states)  # (T, 2, 4)
         values = torch.cat([torch.stack([signing.T.sigmoid(), *shares(bins)], -1), bins], -1)

@@ -1,47 +1,70 @@
-"""Composed keypoints for both sides of an annotated dialogue."""
+"""Composed keypoints for both sides of an annotated dialogue, and real monologues beside them."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from sign_translation.common.errors import InputError
+from sign_turntaking.core.keypoints import Points
 from sign_turntaking.recordings.tiers import Sides
 from training.turntaking.data.annotations import ActivitySettings, activity, frame_count
-from training.turntaking.data.composer import compose, filmed
-from training.turntaking.data.dialogues import Dialogue
+from training.turntaking.data.composer import compose
+from training.turntaking.data.dialogues import Dialogue, DialogueCorpus
+from training.turntaking.data.filming import filmed
 from training.turntaking.data.motion import Motion
 from training.turntaking.data.repertoire import read_repertoire
+from training.turntaking.data.unlabelled import monologue_sides
 
-_SCENE_FRAMES = 1800  # then the camera and the way of resting change
+_SCENE_FRAMES = 900  # then the camera and the signer's habits change
+_ASPECTS = [1.0, 4 / 3, 16 / 9]
 
 _repertoire = functools.cache(read_repertoire)
 
 
-def track_videos(dialogues: Sequence[Dialogue], videos: Path, cache: Path, workers: int) -> None:
+def track_videos(
+    dialogues: Sequence[Dialogue], corpus: DialogueCorpus, cache: Path, workers: int
+) -> None:
     """Fill the cache with the keypoints that composing these dialogues needs."""
     for split in sorted({dialogue.split for dialogue in dialogues} - {""}):
-        read_repertoire(videos, split, cache / "tracked", workers)
+        read_repertoire(corpus, split, cache / "tracked", workers)
 
 
 def composed_motion(
-    dialogue: Dialogue, sides: Sides, videos: Path, cache: Path, max_frames: int | None = None
+    dialogue: Dialogue,
+    sides: Sides,
+    corpus: DialogueCorpus,
+    cache: Path,
+    max_frames: int | None = None,
 ) -> Motion:
-    """The dialogue's timing with the movement of the videos of the same split."""
+    """The dialogue's timing with the movement of the clips of the same split."""
     if not dialogue.split:
         raise InputError("composing needs corpus.index with a split, to keep the videos apart too")
-    phrases = _repertoire(videos, dialogue.split, cache / "tracked", 1)
+    repertoire = _repertoire(corpus, dialogue.split, cache / "tracked", 1)
     rng = np.random.default_rng(dialogue.seed)
     active = activity(sides, frame_count(sides), ActivitySettings())[:, :max_frames]
-    aspects = rng.choice([1.0, 4 / 3, 16 / 9], 2).tolist()
+    aspects = rng.choice(_ASPECTS, 2).tolist()
     points = [
-        np.concatenate(
-            [
-                filmed(compose(signer[start : start + _SCENE_FRAMES], phrases, rng), aspect, rng)
-                for start in range(0, len(signer), _SCENE_FRAMES)
-            ]
-        )
+        _filmed_scenes((compose(scene, repertoire, rng) for scene in _scenes(signer)), aspect, rng)
         for signer, aspect in zip(active, aspects, strict=True)
     ]
     return Motion(np.stack(points), (aspects[0], aspects[1]))
+
+
+def monologues(corpus: DialogueCorpus, cache: Path) -> tuple[Sides, Motion]:
+    """The training recordings of continuous signing as they are, one after another."""
+    body = np.concatenate(_repertoire(corpus, "train", cache / "tracked", 1).recordings)
+    aspect = _ASPECTS[1]
+    points = _filmed_scenes(_scenes(body), aspect, np.random.default_rng(0))
+    return monologue_sides(body), Motion(np.stack([points, 0 * points]), (aspect, aspect))
+
+
+def _scenes(frames: np.ndarray) -> Iterator[np.ndarray]:
+    return (frames[start : start + _SCENE_FRAMES] for start in range(0, len(frames), _SCENE_FRAMES))
+
+
+def _filmed_scenes(
+    scenes: Iterable[Points], aspect: float, rng: np.random.Generator
+) -> np.typing.NDArray[np.float16]:
+    return np.concatenate([filmed(scene, aspect, rng) for scene in scenes])

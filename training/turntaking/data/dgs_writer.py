@@ -32,10 +32,10 @@ def write_corpus(
     if folder.exists() and any(folder.iterdir()):
         raise InputError(f"{folder}: is not empty; name a new folder")
     dialogues, _ = find_dialogues(corpus)
-    track_videos(dialogues, corpus.compose_from, cache, workers)
+    track_videos(dialogues, corpus, cache, workers)
     for dialogue in tqdm(dialogues, "composing", unit="dialogue", disable=None):
         sides = read_sides(dialogue.annotations, corpus.tiers)
-        motion = composed_motion(dialogue, sides, corpus.compose_from, cache, seconds * RATE_HZ)
+        motion = composed_motion(dialogue, sides, corpus, cache, seconds * RATE_HZ)
         write_dialogue(folder, dialogue.name, sides, motion)
     with (folder / "splits.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows(

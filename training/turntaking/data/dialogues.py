@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from sign_translation.common.errors import InputError
 from sign_translation.common.settings import Settings
@@ -37,6 +37,20 @@ class DialogueCorpus(Settings):
     compose_from: UserPath | None = Field(
         None, description="Videos of single signs, to compose keypoints for the annotations from."
     )
+    include_from: UserPath | None = Field(
+        None, description="INCLUDE's keypoints, as further single signs for compose_from."
+    )
+    continuous_from: UserPath | None = Field(
+        None,
+        description="Videos of continuous signing. They fill the longer turns of compose_from, "
+        "and are also trained on as they are, labelled by when their hands are at work.",
+    )
+
+    @model_validator(mode="after")
+    def _adds_to_composing(self) -> "DialogueCorpus":
+        if (self.include_from or self.continuous_from) and not self.compose_from:
+            raise ValueError("include_from and continuous_from need compose_from")
+        return self
 
     @property
     def title(self) -> str:

@@ -17,9 +17,11 @@ from sign_turntaking.recordings.tiers import Side, Sides
 from training.common.code_version import code_version
 from training.common.process_pool import run_in_processes
 from training.turntaking.data.annotations import frame_count, read_sides, runs
-from training.turntaking.data.composed import composed_motion, track_videos
+from training.turntaking.data.composed import composed_motion, monologues, track_videos
 from training.turntaking.data.dialogues import Dialogue, DialogueCorpus, find_dialogues
 from training.turntaking.data.motion import Motion, read_motion
+
+_MONOLOGUES = "unlabelled monologues"  # they are cached and trained on as one more dialogue
 
 
 @dataclass(frozen=True)
@@ -64,10 +66,12 @@ def prepare(
 ) -> tuple[list[Prepared], dict[str, str]]:
     """Cache what is new or changed. Returns the dialogues, and why the others were skipped."""
     dialogues, skipped = find_dialogues(corpus)
+    if corpus.continuous_from:
+        dialogues.append(Dialogue(_MONOLOGUES, corpus.continuous_from, (), "train"))
     folders = {dialogue: cache / "dialogues" / _key(corpus, dialogue) for dialogue in dialogues}
     pending = [dialogue for dialogue in dialogues if not folders[dialogue].exists()]
     if corpus.compose_from:
-        track_videos(pending, corpus.compose_from, cache, workers)
+        track_videos(pending, corpus, cache, workers)
     run_in_processes(partial(_cache_dialogue, corpus, cache), pending, workers, "preparing")
     prepared = []
     for dialogue, folder in folders.items():
@@ -86,8 +90,7 @@ def prepare(
 def _key(corpus: DialogueCorpus, dialogue: Dialogue) -> str:
     """It changes when a source file, a setting or code that the content depends on does."""
     files = [dialogue.annotations, *dialogue.keypoints]
-    if corpus.compose_from:
-        files.append(corpus.compose_from)
+    files += filter(None, [corpus.compose_from, corpus.include_from, corpus.continuous_from])
     files = [
         part for file in files for part in (sorted(file.iterdir()) if file.is_dir() else [file])
     ]
@@ -118,9 +121,11 @@ def _cache_dialogue(corpus: DialogueCorpus, cache: Path, dialogue: Dialogue) -> 
 
 
 def _read(corpus: DialogueCorpus, cache: Path, dialogue: Dialogue) -> tuple[Sides, Motion | None]:
+    if dialogue.name == _MONOLOGUES:
+        return monologues(corpus, cache)
     sides = read_sides(dialogue.annotations, corpus.tiers)
     if corpus.compose_from:
-        return sides, composed_motion(dialogue, sides, corpus.compose_from, cache)
+        return sides, composed_motion(dialogue, sides, corpus, cache)
     if not dialogue.keypoints:
         return sides, None
     with_robot = sides[1].label == "robot"

@@ -9,6 +9,7 @@ from sign_turntaking.core import keypoints as kp
 from sign_turntaking.recordings.elan import Span, Tier, write_elan
 from sign_turntaking.recordings.tiers import TierPatterns
 from sign_turntaking.recordings.video import VideoWriter
+from test.support import puppet
 from test.support.corpus import write_synthetic
 from training.common.index_tables import read_table
 from training.common.tracked_videos import TrackedClip, tracked_files
@@ -19,7 +20,8 @@ from training.turntaking.data.composer import compose
 from training.turntaking.data.dialogues import DialogueCorpus
 from training.turntaking.data.motion import read_motion
 from training.turntaking.data.prepared import Prepared, prepare
-from training.turntaking.data.repertoire import cut_phrase
+from training.turntaking.data.repertoire import Repertoire, cut_phrase
+from training.turntaking.data.unlabelled import monologue_sides
 from training.turntaking.splits import split_corpus
 
 
@@ -178,9 +180,21 @@ def test_composed_hands_are_up_for_the_glosses_and_down_in_long_silences(demo_fr
     )
     active = np.zeros(900, bool)
     active[[*range(40), *range(50, 90), *range(400, 405), *range(860, 900)]] = True
+    phrase = cut_phrase(clip)
+    repertoire = Repertoire([phrase], [], [np.concatenate([phrase.sign] * 3)])
     for seed in range(10):
-        depth = kp.wrist_depth(compose(active, [cut_phrase(clip)], np.random.default_rng(seed)))
-        assert depth[active].mean() < 0.75 < min(depth[250:350].min(), depth[600:800].min())
+        depth = kp.wrist_depth(compose(active, repertoire, np.random.default_rng(seed)))
+        assert np.median(depth[active]) < min(depth[250:350].min(), depth[600:800].min())
+        assert min(depth[250:350].min(), depth[600:800].min()) > 0.75
+
+
+def test_an_unlabelled_recording_is_labelled_where_its_hands_are_up_and_moving():
+    points = np.array(puppet.resting(1) + puppet.signing(2) + puppet.holding(1) + puppet.resting(1))
+    signer, listener = monologue_sides(kp.in_body_units(points, 4 / 3))
+    first = signer.glosses[0]
+    assert (first.start_ms, first.end_ms) == pytest.approx((1000, 3100), abs=100)
+    assert not any(span.start_ms < 3600 < span.end_ms for span in signer.glosses)
+    assert not listener.glosses
 
 
 @pytest.mark.parametrize(

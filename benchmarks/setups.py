@@ -1,0 +1,75 @@
+"""The policies that the decision benchmarks compare, on the same hand states and predictions."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sign_turntaking.core.events import Action, Decision
+from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.evaluation.scoring import percentile
+from sign_turntaking.parameters import PolicySettings, TurnSettings
+from sign_turntaking.turns.policy import Moment, Policy
+from sign_turntaking.turns.stage import TurnStage
+from test.support import footage
+
+_RESAMPLES = 1000
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Policy settings, and what replaces the prediction if anything does."""
+
+    settings: PolicySettings
+    constant: float | None = None
+
+    def decide(self, moments: Iterable[Moment], *actions: Action) -> list[Decision]:
+        policy = Policy(self.settings, "robot")
+        decisions = (d for moment in moments for d in policy.update(self._as_seen(moment)))
+        return footage.decisions(decisions, *actions)
+
+    def _as_seen(self, moment: Moment) -> Moment:
+        if self.constant is None:
+            return moment
+        cues = {i: cue._replace(p_more=self.constant) for i, cue in moment.cues.items()}
+        return moment._replace(cues=cues)
+
+
+def _fixed_timer(wait_s: float) -> Setup:
+    same_for_all = {"long_turn_extra_s": 0, "max_own_pause_s": 0}
+    return Setup(PolicySettings(policy="timer", rest_timeout_s=wait_s, **same_for_all))
+
+
+SETUPS = {
+    "balanced": Setup(PolicySettings()),
+    "patient": Setup(PolicySettings(preset="patient")),
+    "quick": Setup(PolicySettings(preset="quick")),
+    "timer": Setup(PolicySettings(policy="timer")),
+    **{f"fixed {wait_s} s": _fixed_timer(wait_s) for wait_s in (0.1, 0.4, 0.7, 1.0)},
+    "constant 0": Setup(PolicySettings(), 0.0),
+    "constant 0.25": Setup(PolicySettings(), 0.25),
+    "constant 0.5": Setup(PolicySettings(), 0.5),
+}
+
+
+def moments_of(frames: Iterable[Frame], *, robot_active: bool = False) -> list[Moment]:
+    """The hand states and predictions, which every setup then decides on."""
+    stage = TurnStage(TurnSettings())
+    moments: list[Moment] = []
+    stage.on_moment, stage.robot_active = moments.append, robot_active
+    for submission in [each for frame in frames for each in stage.submit(frame)]:
+        stage.decide(submission)
+    return moments
+
+
+def spread(delays: Sequence[float]) -> dict[str, Any]:
+    """The median's 95% interval is from resampling the clips."""
+    draws = np.random.default_rng(0).choice(delays or [np.inf], (_RESAMPLES, len(delays)))
+    medians = [percentile(draw.tolist(), 0.5) for draw in draws]
+    return {
+        "clips": len(delays),
+        "median_ms": 1000 * percentile(delays, 0.5),
+        "interval_ms": [1000 * percentile(medians, share) for share in (0.025, 0.975)],
+        "p95_ms": 1000 * percentile(delays, 0.95),
+    }
