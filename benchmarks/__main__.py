@@ -45,6 +45,8 @@ GROUPS = {
         "recorded_questions.conversation",
         "recorded_questions.popsign",
     ],
+    "head": ["head.libras", "head.krsl", "head.videos", "head.false_negations"],
+    "spelling": ["spelling.words", "spelling.dictionary", "spelling.unasked", "spelling.numbers"],
     "senses": ["mouthing.measure", "leak.measure"],
     "memory": ["graph.memory", "length.measure"],
     "training": ["training_step.measure"],

@@ -1,6 +1,8 @@
 # A gesture that is no sign. It is published once, as soon as it is recognised.
 
 uint8 WAVE=0
+uint8 NOD=1
+uint8 SHAKE=2
 
 std_msgs/Header header         # of the image in which it was recognised
 uint8 gesture                  # one of the constants above

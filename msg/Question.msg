@@ -3,6 +3,8 @@
 uint8 ANYTHING=0
 uint8 CHOICE=1
 uint8 YES_NO=2
+uint8 NUMBER=3
+uint8 SPELLING=4
 
 uint32 id         # tells one question from the next
 bool is_open      # false once it has ended

@@ -7,7 +7,8 @@ uint8 UNKNOWN_SIGN=2  # most likely a sign that the model may not name: ask for 
 uint8 UNEXPECTED=3    # no answer to the question; text is what was signed instead
 uint8 TOO_LONG=4      # more than the model can follow: ask for one sign at a time
 uint8 UNSEEN=5        # a part was not seen: ask again, and look at the floor's framing
-uint8 NEGATED=6       # the answer came with a negation, as in NOT DOCTOR
+uint8 NEGATED=6       # it came under a head shake or with a negation, as in NOT DOCTOR
+uint8 SPELLING=7      # it is fingerspelling, and text has the letters so far: ask with SPELLING
 
 std_msgs/Header header         # of the image at which it was complete
 int32 signer                   # who signed it

@@ -2,7 +2,7 @@
 
 `kinds` opens a model folder as a `reader`, which gives a `reading` of an utterance. Each kind of
 model is a folder with its own card and reader: `signs` and `sentences`. They build on `card`,
-`menu`, `homonyms`, `network`, `inputs` and `common`.
+`menu`, `homonyms`, `network`, `inputs` and `common`. `spelling` reads letters beside either.
 
 In each package, `__all__` names the modules that other packages may import. None is imported here,
 so that a process which reads no signs does not load torch.
@@ -20,4 +20,5 @@ __all__ = [
     "reading",
     "sentences",
     "signs",
+    "spelling",
 ]

@@ -16,6 +16,10 @@ _NEGATIONS = (
     *("won't", "cancel", "deny", "disagree", "impossible", "refuse", "reject", "wrong"),
     *("nein", "nicht", "nichts", "nie", "kein", "keine", "keinen", "ohne", "falsch"),
 )
+_QUESTION_WORDS = (
+    *("who", "what", "where", "when", "why", "how", "which", "question"),
+    *("wer", "was", "wo", "wann", "warum", "wie", "welche", "woher", "wohin"),
+)
 _WAVE_SENSES = ("hello", "hi", "goodbye", "bye", "hallo", "tschüss")
 
 
@@ -54,6 +58,9 @@ class TranslationCard(Card):
     homonyms: dict[str, tuple[str, ...]] = Field({}, description="Each form's senses.")
     negations: tuple[str, ...] = Field(
         _NEGATIONS, description="Words, its own or taught, beside which an option is no answer."
+    )
+    question_words: tuple[str, ...] = Field(
+        _QUESTION_WORDS, description="Words over which a head shake is no negation."
     )
     wave_senses: tuple[str, ...] = Field(
         _WAVE_SENSES, description="Words, its own or taught, that share their form with a wave."

@@ -46,15 +46,11 @@ class Menu:
         return cls(phrases)
 
     @classmethod
-    def yes_no(cls, known: Collection[str], *, teachable: bool) -> "Menu":
+    def yes_no(cls, known: Collection[str]) -> "Menu":
+        """It may lack a sign for either answer, since the head can give both."""
         keys = {key(word) for word in known}
-        phrases: dict[Phrase, str] = {}
-        for answer, words in _YES_NO.items():
-            if keys.isdisjoint(words):
-                hint = "; teach it with `sign-turntaking teach`" if teachable else ""
-                raise InputError(f"the model knows neither {words[0]!r} nor {words[1]!r}{hint}")
-            phrases |= {(word,): answer for word in words if word in keys}
-        return cls(phrases)
+        signs = ((word, answer) for answer, words in _YES_NO.items() for word in words)
+        return cls({(word,): answer for word, answer in signs if word in keys})
 
     @property
     def words(self) -> set[str]:

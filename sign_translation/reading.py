@@ -18,6 +18,7 @@ class Doubt(IntEnum):
     TOO_LONG = 4
     UNSEEN = 5
     NEGATED = 6
+    SPELLING = 7
 
 
 @dataclass(frozen=True)

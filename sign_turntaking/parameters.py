@@ -97,6 +97,9 @@ class PolicySettings(Settings):
     repair_s: float = Field(
         1.5, ge=0.2, le=10, description="Ask for repair when a turn is unseen for this long."
     )
+    letter_timeout_s: float = Field(
+        7.0, ge=0.5, le=30, description="A letter or digit that is held this long ends the answer."
+    )
     claim_timeout_s: float = Field(
         3.0, ge=0.1, le=60, description="The floor is nobody's if the robot has not begun by then."
     )
@@ -142,6 +145,11 @@ class TranslationSettings(_TranslationModelChoice, _DeviceChoice):
         "all",
         description="What a recogniser may name without a question: all, core, "
         "or words with commas between them, such as 'core, nurse, pain'.",
+    )
+    spelling_model: str = Field(
+        "auto",
+        description="What reads letters and digits: a bundled model or a folder. "
+        "auto is dgs_letters beside a model of German, and else asl_letters.",
     )
     utterance_pause_s: float = Field(
         0.2, ge=0.05, le=5, description="Hands that rest this long end an utterance."

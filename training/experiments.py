@@ -14,7 +14,11 @@ from sign_translation.common.errors import InputError
 from sign_translation.common.settings import unknown
 from training.common.config import ExperimentConfig, read_values
 
-_CONFIG_CLASSES = {"turntaking": "TurnTakingConfig", "translation": "TranslationConfig"}
+_CONFIG_CLASSES = {
+    "turntaking": "TurnTakingConfig",
+    "translation": "TranslationConfig",
+    "spelling": "SpellingConfig",
+}
 
 
 @dataclass(frozen=True)

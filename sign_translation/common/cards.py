@@ -25,6 +25,7 @@ class Card(Settings):
     description: str = Field(description="What the model does, and what it cannot do.")
     training_data: str
     licence: str
+    commercial_use: bool = Field(False, description="Whether all of its terms allow that.")
     command: str = Field(description="The command that trained it.")
     scores: dict[str, Any] = Field(default_factory=dict)
 

@@ -3,4 +3,4 @@
 `utterance` and `crops` do not load torch.
 """
 
-__all__ = ["backbone", "crops", "features", "utterance"]
+__all__ = ["backbone", "crops", "features", "strokes", "utterance"]

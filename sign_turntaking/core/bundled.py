@@ -17,3 +17,10 @@ def find_model(name: str) -> Path:
     if not folder.is_dir():
         raise InputError(f"{name}: neither a folder nor a bundled model ({', '.join(bundled)})")
     return folder
+
+
+def spelling_model(name: str, language: str) -> str:
+    """What the parameter of that name means beside a translation model of that language."""
+    if name != "auto":
+        return name
+    return "dgs_letters" if language.partition("-")[0] == "de" else "asl_letters"

@@ -48,6 +48,12 @@ class QuestionKind(IntEnum):
     ANYTHING = 0
     CHOICE = 1
     YES_NO = 2
+    NUMBER = 3
+    SPELLING = 4
+
+    @property
+    def is_spelled(self) -> bool:
+        return self in (QuestionKind.NUMBER, QuestionKind.SPELLING)
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,14 @@ class Asker:
     def yes_no(self, prompt: str, timeout_s: float = 0.0) -> Any:
         return self.ask(Ask.Goal(kind=Ask.Goal.YES_NO, prompt=prompt, timeout_s=float(timeout_s)))
 
+    def spelling(self, prompt: str, names: Sequence[str] = (), timeout_s: float = 0.0) -> Any:
+        goal = Ask.Goal(kind=Ask.Goal.SPELLING, options=list(names), prompt=prompt)
+        goal.timeout_s = float(timeout_s)
+        return self.ask(goal)
+
+    def number(self, prompt: str, timeout_s: float = 0.0) -> Any:
+        return self.ask(Ask.Goal(kind=Ask.Goal.NUMBER, prompt=prompt, timeout_s=float(timeout_s)))
+
     def ask(self, goal: Any, on_feedback: Callable[[Any], None] = lambda feedback: None) -> Any:
         """The goal's `Ask.Result`."""
 

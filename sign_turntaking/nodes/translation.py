@@ -19,7 +19,7 @@ from sign_turntaking.words.stage import TranslationStage
 
 class TranslationNode(StageNode):
     settings_type = TranslationNodeSettings
-    changeable = ("translation_model", "vocabulary", "taught_signs")
+    changeable = ("translation_model", "spelling_model", "vocabulary", "taught_signs")
     outputs = (Translation, Question)
     stage: TranslationStage
 

@@ -11,6 +11,8 @@ __all__ = [
     "crops",
     "framing",
     "hand_state",
+    "head",
+    "letter_pose",
     "partner",
     "presence",
     "scene",

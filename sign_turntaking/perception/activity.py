@@ -78,6 +78,12 @@ class Activity:
             self.false_start = from_rest and self.moved_s + self._fell_s >= _TWITCH_S
             self.finish()
 
+    def begin_held(self, start: float) -> None:
+        """Hands that have been up and still since then are signing, as the question shows."""
+        self.start = self.end = start
+        self.signing, self.moved_s, self.unseen_total_s = True, 1e-6, 0.0
+        self._still_s = self._t - start
+
     def finish(self) -> None:
         """What they signed so far is over; further movement begins anew."""
         lost_while_up = self.hands == Hands.UNSEEN and self.signing

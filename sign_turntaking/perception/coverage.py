@@ -23,6 +23,7 @@ class _Hole(NamedTuple):
     start: float
     end: float
     shadow_s: float = _SHADOW_S
+    is_loss: bool = True  # false if it was seen, but gave no words
 
 
 class Coverage:
@@ -76,7 +77,7 @@ class Coverage:
 
     def miss(self, start: float, end: float) -> None:
         """Count this time as a hole although it was seen: its signing gave no words."""
-        self._holes.append(_Hole(start, end))
+        self._holes.append(_Hole(start, end, is_loss=False))
 
     def close_turn(self, start: float, t: float) -> bool:
         """Whether the turn that was claimed at `t` is whole. If so, the next one starts afresh. If
@@ -91,6 +92,13 @@ class Coverage:
         """Whether all was seen from just before `start` until `end`."""
         holes = [*self._holes, *self._hole_until(end)]
         return not any(hole.start < end and start < hole.end + hole.shadow_s for hole in holes)
+
+    def is_whole_spelling(self, start: float, end: float) -> bool:
+        """A spelling hand may be up when it is first seen, and its letters are too brief for signs.
+        So only the holes count in which the hands were lost from view."""
+        holes = [*self._holes, *self._hole_until(end)]
+        lost = (hole for hole in holes if hole.is_loss and math.isfinite(hole.start))
+        return not any(hole.start < end and start < hole.end + hole.shadow_s for hole in lost)
 
     def longest_hole_s(self, start: float, end: float) -> float:
         """Between those times alone."""

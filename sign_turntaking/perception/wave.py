@@ -7,6 +7,7 @@ from collections import deque
 
 import numpy as np
 
+from sign_translation.inputs.strokes import strokes
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Points
 
@@ -75,17 +76,7 @@ def _is_wave(hands: Points) -> bool:
     tips = hands[:, _TIPS, :2].mean(1)  # (T, 2)
     sideways = tips[:, 0]
     flapping = tips[:, 1] - hands[:, 0, 1]
-    return max(_swings(sideways), _swings(flapping)) >= _SWINGS
-
-
-def _swings(places: Points) -> int:
-    """How many strokes a path has, each longer than `_SWING` and against the one before."""
-    count, direction = 0, 0
-    lowest = highest = float(places[0])
-    for place in places.tolist():
-        lowest, highest = min(lowest, place), max(highest, place)
-        if direction <= 0 and place - lowest > _SWING:
-            count, direction, highest = count + 1, 1, place
-        elif direction >= 0 and highest - place > _SWING:
-            count, direction, lowest = count + 1, -1, place
-    return count
+    frames = range(len(hands))
+    return any(
+        len(strokes(frames, way.tolist(), _SWING)) >= _SWINGS for way in (sideways, flapping)
+    )

@@ -8,10 +8,12 @@ from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.perception.arms import OUT_OF_VIEW, Sight
 from sign_turntaking.perception.coverage import Coverage
 from sign_turntaking.perception.framing import SteadyFraming, framing_of
+from sign_turntaking.perception.head import HeadGestures
+from sign_turntaking.perception.letter_pose import could_spell
 from sign_turntaking.perception.presence import Presence
 from sign_turntaking.perception.wave import Waves
 from sign_turntaking.perception.wrist_trend import Trend, WristTrend
-from sign_turntaking.turns.participant import Cue
+from sign_turntaking.turns.cue import Cue
 
 _FORGET_S = 5.0
 
@@ -23,6 +25,8 @@ class _Person:
     sight: Sight = OUT_OF_VIEW
     trend: Trend = Trend.SETTLED
     wrists: WristTrend = field(default_factory=WristTrend)
+    could_spell: bool = False
+    head: HeadGestures = field(default_factory=HeadGestures)
     waves: Waves = field(default_factory=Waves)
 
 
@@ -45,6 +49,9 @@ class Audience:
             person.sight = person.coverage.observe(t, signer)
             body = kp.in_body_units(signer.points, signer.aspect) if signer else kp.no_points()
             person.trend = person.wrists.update(t, body)
+            person.could_spell = could_spell(body)
+            if found := person.head.update(t, signer):
+                gestures.append(Gesture(t, found.kind, signer_id, found.start, found.end))
             wave_start = person.waves.update(t, body)
             if wave_start is not None:
                 gestures.append(Gesture(t, GestureKind.WAVE, signer_id, wave_start, t))
@@ -55,7 +62,16 @@ class Audience:
         if person.coverage.lost_a_sign:
             p_more = 1.0  # the projection model takes what it did not see for silence
         sight = person.sight
-        return Cue(sight.hands, p_more, sight.arm_moves, may_begin, person.trend)
+        return Cue(
+            sight.hands,
+            p_more,
+            sight.arm_moves,
+            may_begin,
+            person.trend,
+            person.could_spell,
+            person.head.may_be_shaking,
+            person.head.recent[-1] if person.head.recent else None,
+        )
 
     def framing(self, frame: Frame, floor_holder: int | None, *, too_dark: bool) -> Framing:
         """Someone whose turn is open is judged even while another person hides them."""

@@ -12,10 +12,12 @@ from sign_turntaking.core.events import (
 )
 from sign_turntaking.core.keypoints import Hands
 from sign_turntaking.parameters import Mode, PolicySettings
-from sign_turntaking.turns.participant import Cue, Participant
+from sign_turntaking.turns.cue import Cue
+from sign_turntaking.turns.participant import Participant
 from sign_turntaking.turns.turn_end import needs_repair, turn_end_reason
 
 _BACKCHANNEL_REST_S = 0.15
+_LAST_LETTER_S = 1.0
 _FINISHED_S = 0.6  # someone who has rested so long no longer needs the floor
 
 
@@ -44,6 +46,7 @@ class Policy:
         self._partner: int | None = None
         self._last: Decision | None = None
         self._gave_way_in = 0  # a turn's id
+        self._question = QuestionKind.ANYTHING
 
     @property
     def settings(self) -> PolicySettings:
@@ -62,13 +65,14 @@ class Policy:
 
     def update(self, moment: Moment) -> list[Decision]:
         """What changed at this frame."""
-        t, cues = moment.t, moment.cues
+        t, cues, self._question = moment.t, moment.cues, moment.question
         robot_active = moment.robot_active and self._mode == "robot"
         self._people = {
             signer: self._people.get(signer) or Participant(t) for signer in [*self._turns, *cues]
         }
         for signer, person in self._people.items():
             person.update(t, cues.get(signer, _UNSEEN))
+            person.hear(t, cues.get(signer, _UNSEEN), moment.question, robot_active=robot_active)
         decisions = self._change_partner(t, cues) if self._mode == "robot" else []
         for signer in self._people:
             if signer in self._turns:
@@ -76,6 +80,8 @@ class Policy:
             else:
                 decision = self._open_turn(t, signer, cues.get(signer, _UNSEEN), robot_active)
             decisions += [decision] if decision else []
+        if not decisions and not self._turns:
+            decisions = self._head_turn(t, cues)
         if not decisions and not self._turns:
             decisions = self._between_turns(t, robot_active)
         return self._remember(decisions)
@@ -87,12 +93,14 @@ class Policy:
         return self._remember(decisions)
 
     def finish(self, t: float) -> list[Decision]:
-        """The input has ended. That completes a turn only if its hands were seen to come down."""
+        """The input has ended. That completes a turn whose hands came down or held a letter."""
         decisions = []
         for turn in list(self._turns.values()):
             activity = self._people[turn.signer].activity
             if activity.hands in (Hands.RESTING, Hands.LOWERING) and not activity.moving:
                 decisions.append(self._end(t, turn, "the hands came down as the input ended"))
+            elif self._question.is_spelled and activity.still_s >= _LAST_LETTER_S:
+                decisions.append(self._end(t, turn, "a letter was held as the input ended"))
         return self._remember(decisions) + self.abandon(t, "the input ended within the turn")
 
     def _change_partner(self, t: float, cues: Mapping[int, Cue]) -> list[Decision]:
@@ -132,6 +140,16 @@ class Policy:
             return self._give_way(t, turn)
         return Decision(t, Action.LISTEN, "the person is signing", turn)
 
+    def _head_turn(self, t: float, cues: Mapping[int, Cue]) -> list[Decision]:
+        """A nod or a shake is known only once it has been made, so it opens and ends at once."""
+        for signer, cue in cues.items():
+            if cue.may_begin and (head := self._people[signer].head_answer(t, cue)):
+                self.last_turn_id += 1
+                turn = self._turns[signer] = Turn(self.last_turn_id, signer, head.start, head.end)
+                opening = Decision(t, Action.LISTEN, "the person answers with their head", turn)
+                return [opening, self._complete(t, turn, f"the {head.kind.name.lower()} is over")]
+        return []
+
     def _follow_turn(self, moment: Moment, signer: int, robot_active: bool) -> Decision | None:
         t, cues, person = moment.t, moment.cues, self._people[signer]
         activity = person.activity
@@ -140,8 +158,9 @@ class Policy:
             turn = self._turns[signer] = Turn(turn.id, signer, turn.start, activity.end)
         if activity.unseen_s >= self.settings.repair_s and not self._another_is_signing(signer):
             return self._close(Decision(t, Action.REPAIR, _LOST, turn))
+        letter_timeout_s = self.settings.letter_timeout_s
         expected = person.expectation(t, cues.get(signer, _UNSEEN), moment.question)
-        if reason := turn_end_reason(activity, expected, self._timing):
+        if reason := turn_end_reason(activity, expected, self._timing, letter_timeout_s):
             other = next((i for i in cues if i != signer), None)
             return self._end(t, turn, reason, other)
         if robot_active and self._gave_way_in != turn.id and self._insists(t, person):
@@ -161,6 +180,9 @@ class Policy:
     def _end(self, t: float, turn: Turn, reason: str, other: int | None = None) -> Decision:
         if needs_repair(self._people[turn.signer].activity):
             return self._close(Decision(t, Action.REPAIR, _LOST, turn))
+        return self._complete(t, turn, reason, other)
+
+    def _complete(self, t: float, turn: Turn, reason: str, other: int | None = None) -> Decision:
         if self._mode == "robot":
             self._people[turn.signer].note_claim(t)
             return self._close(Decision(t, Action.CLAIM, reason, turn, yields=True))

@@ -20,7 +20,7 @@ from sign_turntaking.core.stamps import StampFilter
 from sign_turntaking.parameters import TurnSettings
 from sign_turntaking.perception.presence import Presence
 from sign_turntaking.turns.audience import Audience
-from sign_turntaking.turns.participant import Cue
+from sign_turntaking.turns.cue import Cue
 from sign_turntaking.turns.policy import Moment, Policy
 from sign_turntaking.turns.projection.model import ProjectionModel
 from sign_turntaking.turns.projection.projector import Channel, Projector

@@ -11,8 +11,9 @@ from sign_turntaking.core.keypoints import Frame, Hands
 from sign_turntaking.perception.presence import Presence
 
 DEFAULT_TIMEOUT_S, MAX_TIMEOUT_S = 15.0, 3600.0
-_PAUSE_S = 3.0  # every preset has claimed a turn so long after its last movement
+_PAUSE_S = 3.0  # a turn has opened so long after its first movement
 _MAX_OVERTIME_S = 20.0  # for someone who is still signing when the time is up
+_MAX_SPELLING_OVERTIME_S = 120.0
 
 
 class Outcome(IntEnum):
@@ -55,6 +56,7 @@ class AnswerWatch:
         self._moved_at = -math.inf
         self._deadline: float | None = None
         self._lost_turn: Decision | None = None
+        self._in_a_turn = False
         self._spent_turn_id = 0  # it was too long, and has ended a question already
 
     def begin(self, now: float, timeout_s: float) -> None:
@@ -65,12 +67,14 @@ class AnswerWatch:
         self._deadline = None
 
     def is_signing(self, now: float) -> bool:
-        return now - self._moved_at < _PAUSE_S
+        return self._in_a_turn or now - self._moved_at < _PAUSE_S
 
     def check_time(self, now: float) -> Answer | None:
         if self._deadline is None or now < self._deadline:
             return None
-        if self.is_signing(now) and now < self._deadline + _MAX_OVERTIME_S:
+        is_spelling = any(reading.doubt == Doubt.SPELLING for reading in self.read_so_far)
+        overtime_s = _MAX_SPELLING_OVERTIME_S if is_spelling else _MAX_OVERTIME_S
+        if self.is_signing(now) and now < self._deadline + overtime_s:
             return None
         return Answer(Outcome.NO_ANSWER, "no answer came in time")
 
@@ -89,6 +93,9 @@ class AnswerWatch:
         return _unseen(self._lost_turn) if self._lost_turn and frame.partner else None
 
     def hear(self, event: Decision | Translation) -> Answer | None:
+        if isinstance(event, Decision):
+            ends = event.completes_turn or event.action == Action.REPAIR
+            self._in_a_turn = event.turn is not None and not ends
         if self._deadline is None:
             return None
         if isinstance(event, Translation):
@@ -104,6 +111,8 @@ class AnswerWatch:
         if is_spent or translation.end < self._asked_t:
             return None
         if not translation.final and reading.doubt != Doubt.TOO_LONG:
+            if reading.doubt == Doubt.SPELLING:  # it has all the letters so far
+                self.read_so_far.clear()
             self.read_so_far.append(reading)
             return None
         if reading.understood:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sign_translation.inputs.utterance import Times, Utterance
+from sign_translation.inputs.utterance import RATE_HZ, HandArray, Times, Utterance
 from sign_translation.reader import Wave
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Hands, Points, Signer
@@ -14,9 +14,12 @@ from sign_turntaking.core.resampling import Resampler
 from sign_turntaking.parameters import TranslationSettings
 from sign_turntaking.perception.activity import Activity
 from sign_turntaking.perception.coverage import Coverage
+from sign_turntaking.perception.head import HeadGestures
 from sign_turntaking.perception.wave import Waves
 
 _LEAD_S = 0.3  # the hands have been rising for a moment when they first count as moving
+_HISTORY_S = 120  # the longest spelling
+_HAND_POINTS = np.r_[kp.HANDS].reshape(2, 21)
 _BREAK_S = 1.0  # a hold or a loss this long ends an utterance
 
 
@@ -59,6 +62,8 @@ class Segmenter:
         self._ticks: deque[tuple[float, Points]] = deque()
         self._wave_watch = Waves()
         self._waves: deque[Wave] = deque(maxlen=16)
+        self.head = HeadGestures()
+        self._history: deque[tuple[float, HandArray]] = deque(maxlen=_HISTORY_S * RATE_HZ)
 
     @property
     def open_since(self) -> float | None:
@@ -85,7 +90,10 @@ class Segmenter:
         if activity.false_start:
             self.coverage.miss(t, t)
         body = kp.in_body_units(signer.points, signer.aspect) if signer else kp.no_points()
-        self._ticks += self._resampler.push(t, body)
+        ticks = self._resampler.push(t, body)
+        self._ticks += ticks
+        self._history += [(tick, points[_HAND_POINTS]) for tick, points in ticks]
+        self.head.update(t, signer)
         if (waving_since := self._wave_watch.update(t, body)) is not None:
             self._waves.append((waving_since, t))
         if not activity.signing:
@@ -100,6 +108,15 @@ class Segmenter:
         ):
             return self.cut()
         return None
+
+    def hands_between(self, start: float, end: float) -> Utterance:
+        """Every frame of that time, across the holds that part one utterance from the next."""
+        ticks = [tick for tick in self._history if start - _LEAD_S <= tick[0] <= end + 1e-6]
+        hands = np.array([hands for _, hands in ticks], np.float32).reshape(-1, 2, 21, 4)
+        return Utterance(hands, stamps=np.array([t for t, _ in ticks]))
+
+    def remembers(self, t: float) -> bool:
+        return len(self._history) < _HISTORY_S * RATE_HZ or self._history[0][0] <= t
 
     def peek(self, since: float = -math.inf) -> Segment | None:
         """The open utterance so far, or its part since that time."""

@@ -44,7 +44,7 @@ class TranslationStage:
         self._questions.add(self._t, question)
 
     def reconfigure(self, settings: TranslationSettings) -> None:
-        """Take another `translation_model`, `vocabulary` or `taught_signs`, from the next turn on.
+        """Take another model, `vocabulary` or `taught_signs`, from the next turn on.
         A bad value raises an `InputError`, and changes nothing."""
         translator = Translator(settings)
         lacks_lips = translator.reads_lips and not self._gets_lips
@@ -121,12 +121,12 @@ class TranslationStage:
     def _read(self, signer: int, segment: Segment | None) -> list[Translation]:
         if segment is None:
             return []
-        coverage = self._signers.segmenters[signer].coverage
+        segmenter = self._signers.segmenters[signer]
         if self.crops is not None:
             segment, illustrated = self.crops.illustrated(signer, segment)
             if not illustrated:
-                coverage.miss(segment.start, segment.end)
-        return self._reader_of(signer).read(self._t, segment, coverage, self._translator)
+                segmenter.coverage.miss(segment.start, segment.end)
+        return self._reader_of(signer).read(self._t, segment, segmenter, self._translator)
 
     def _settle(self, t: float) -> list[Translation]:
         """Act on the decisions whose frames have been seen. A repair needs none."""
@@ -150,5 +150,4 @@ class TranslationStage:
         segmenter = self._signers.segmenters.get(turn.signer)
         if segmenter and segmenter.open_since is not None and segmenter.open_since <= turn.end:
             last = self._read(turn.signer, segmenter.cut())
-        coverage = segmenter.coverage if segmenter else None
-        return [*last, self._reader_of(turn.signer).complete(decision, coverage)]
+        return [*last, self._reader_of(turn.signer).complete(decision, segmenter)]

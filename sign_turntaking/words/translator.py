@@ -12,9 +12,10 @@ from sign_translation.reading import Reading
 from sign_translation.signs.reader import SignReader
 from sign_translation.signs.taught_signs import TaughtSigns
 from sign_translation.signs.vocabulary import ALL
-from sign_turntaking.core.bundled import find_model
+from sign_turntaking.core.bundled import find_model, spelling_model
 from sign_turntaking.core.events import Question, QuestionKind
 from sign_turntaking.parameters import TranslationSettings
+from sign_turntaking.words.spelling import Spelling
 from sign_turntaking.words.taught_signs_watcher import TaughtSignsWatcher
 
 
@@ -30,6 +31,7 @@ class Translator:
             self.reader.lexicon.choose(settings.vocabulary)
         elif settings.vocabulary.strip().casefold() != ALL:
             raise InputError(f"{self.name}: learned from sentences, so vocabulary must be {ALL}")
+        self.spelling = Spelling(spelling_model(settings.spelling_model, self.reader.card.language))
 
     @property
     def crops(self) -> PictureSpec | None:
@@ -43,6 +45,9 @@ class Translator:
 
     def check(self, question: Question) -> None:
         """Raises an `InputError` if the question cannot be asked."""
+        if question.expected.is_spelled:
+            self.spelling.check(question)
+            return
         if self.taught_signs and question.is_open and question.kind != QuestionKind.ANYTHING:
             self.taught_signs.catch_up()
         self._menu(question)
@@ -55,14 +60,12 @@ class Translator:
         return self.reader.interpret(turn, menu)
 
     def _menu(self, question: Question) -> Menu | None:
-        if not question.is_open:
+        if not question.is_open or question.kind.is_spelled:
             return None
         if question.kind == QuestionKind.CHOICE:
             return Menu.of(question.options, self.reader.words, teachable=self.is_recogniser)
         if question.options:
-            raise InputError("only a question of the kind choice takes options")
+            raise InputError("a question of this kind takes no options")
         if question.kind == QuestionKind.YES_NO:
-            return Menu.yes_no(self.reader.words, teachable=self.is_recogniser)
-        if question.kind != QuestionKind.ANYTHING:
-            raise InputError(f"{question.kind} is no kind of question")
+            return Menu.yes_no(self.reader.words)
         return None

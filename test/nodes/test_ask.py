@@ -6,6 +6,7 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from action_msgs.msg import GoalStatus
 from rcl_interfaces.srv import SetParameters
@@ -19,9 +20,10 @@ from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.formats.decoding import decode
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.asker import Asker
-from test.support import footage
+from test.support import footage, puppet
 from test.support.checkout import ROOT
 from test.support.harness import Probe, running_nodes
+from test.support.spelled import hands_of, spelled
 from test.support.splicing import rest, sign, spliced, without_hands
 
 MENU = ["Help", "doctor", "toilet|bathroom"]
@@ -109,6 +111,15 @@ def test_a_choice_is_answered_as_the_caller_spelled_it_with_feedback_on_the_way(
     assert desk.wait(lambda: desk.heard[Question] and not desk.heard[Question][-1].is_open)
     closed = desk.heard[Question][-1]
     assert (closed.kind, closed.options, closed.prompt) == (QuestionKind.CHOICE, (*MENU,), "Yes?")
+
+
+def test_a_number_is_read_with_feedback_after_each_digit(desk, sign_data):
+    points = spelled("41", hands_of(signer_id="massey1"), np.random.default_rng(0))
+    frames = puppet.frames(puppet.resting(2.5) + points + puppet.resting(1))
+    desk.play(frames[:75])
+    result = desk.answer(frames[75:], kind=Ask.Goal.NUMBER)
+    assert (result.outcome, result.answer) == (Ask.Result.ANSWERED, "41")
+    assert desk.wait(lambda: {"4", "41"} <= {feedback.text for feedback in desk.feedback})
 
 
 def test_something_else_is_unexpected_and_keeps_its_reading(desk):

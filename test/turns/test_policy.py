@@ -6,7 +6,7 @@ from sign_turntaking.core.events import Action, Holder, QuestionKind
 from sign_turntaking.core.keypoints import Hands
 from sign_turntaking.parameters import PRESETS, PolicySettings
 from sign_turntaking.perception.wrist_trend import Trend
-from sign_turntaking.turns.participant import Cue
+from sign_turntaking.turns.cue import Cue
 from sign_turntaking.turns.policy import Moment, Policy
 
 REST, MOVE, HELD, LOWER, UNSEEN = Hands

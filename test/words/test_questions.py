@@ -131,10 +131,8 @@ def test_a_question_holds_when_time_starts_again():
     assert [text for text, _ in answers(events)] == ["help", "HELP"]
 
 
-def test_german_yes_and_no_can_be_asked_as_soon_as_they_are_taught(tmp_path):
+def test_german_yes_and_no_are_answers_as_soon_as_they_are_taught(tmp_path):
     stage = TranslationStage(settings(translation_model="dgs", taught_signs=str(tmp_path)))
-    with pytest.raises(InputError, match="neither 'yes' nor 'ja'; teach it"):
-        stage.ask(YES_NO)
     for word, sign in {"Ja": "yes", "nein": "help"}.items():
         TaughtSigns(tmp_path).save(TaughtSign(word, [example(sign)]))
     reading = play(stage, [YES_NO, *turn("help")])[-1].reading

@@ -45,6 +45,7 @@ class CardText(Settings):
     description: str = "Not described."
     training_data: str = "Not stated."
     licence: str = "That of the training data."
+    commercial_use: bool = Field(False, description="Whether the run's own data allows that.")
 
 
 class SweepSettings(Settings):

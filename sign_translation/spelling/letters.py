@@ -1,0 +1,39 @@
+"""What every speller finds in an utterance: a row of places at which a letter may stand."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+LETTERS = "abcdefghijklmnopqrstuvwxyz"
+DIGITS = "0123456789"
+
+Shares = NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class Slot:
+    start: float
+    end: float
+    shares: Shares  # of each symbol of the alphabet, if there is one here
+    presence: float  # the probability that there is
+
+    @property
+    def is_present(self) -> bool:
+        return self.presence > 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Spelled:
+    alphabet: str
+    slots: list[Slot]
+    explained: float  # the share of the time with a raised hand that went into letters
+    is_one_handed: bool = True
+
+    @property
+    def present(self) -> list[Slot]:
+        return [slot for slot in self.slots if slot.is_present]
+
+    @property
+    def text(self) -> str:
+        return "".join(self.alphabet[int(slot.shares.argmax())] for slot in self.present)

@@ -1,0 +1,116 @@
+"""Reading fingerspelling and digits from one raised hand."""
+
+import math
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from sign_translation.common.cards import read_card
+from sign_translation.common.model_folder import load_weights
+from sign_translation.inputs.utterance import MIN_FRAMES, Utterance, raised
+from sign_translation.reading import MAX_ALTERNATIVES, Alternative, Doubt, Reading, Sign
+from sign_translation.spelling.card import SpellingCard
+from sign_translation.spelling.holds import find_holds
+from sign_translation.spelling.letters import Slot, Spelled
+from sign_translation.spelling.names import Names
+from sign_translation.spelling.network import ShapeNetwork, hand_size
+
+_RAISED_DEPTH = 0.95  # shoulder widths below the shoulders
+_SMOOTHING = 0.94  # the most that training lets the network give one shape
+_LEAST_EXPLAINED = 0.4  # with less of the time in holds, the spelling is too fluent for it
+_SURE_LETTERS, _SURE_NAME = 0.75, 0.8
+_SECOND_HAND_SHARE = 0.3  # of the frames
+_LEAST_ALTERNATIVE = 0.01
+
+
+class Speller:
+    def __init__(self, card: SpellingCard, network: ShapeNetwork) -> None:
+        self.card, self.network = card, network
+
+    @classmethod
+    def load(cls, folder: Path) -> "Speller":
+        """The network is so small that it always runs on the CPU."""
+        card = read_card(folder, SpellingCard)
+        network = card.new_network()
+        load_weights(folder, network, "cpu")
+        return cls(card, network)
+
+    @torch.inference_mode()
+    def examine(self, utterance: Utterance, alphabet: str) -> Spelled:
+        """`utterance` is as it was filmed, rests and holds included."""
+        utterance, _ = raised(utterance, _RAISED_DEPTH)
+        found = utterance.hands[:, :, 0, 3] > 0  # (T, 2), with the spelling hand second
+        frames = np.flatnonzero(found[:, 1])
+        if len(frames) < MIN_FRAMES:
+            return Spelled(alphabet, [], 0.0)
+        hand = torch.from_numpy(utterance.hands[frames, 1, :, :2])  # (T, 21, 2)
+        shares = self.network(hand)[:, self.card.columns(alphabet)].softmax(1).double().numpy()
+        holds = find_holds((hand / hand_size(hand).median()).numpy(), shares, alphabet)
+        times = utterance.times[frames]
+        slots = [
+            Slot(times[hold.start], times[hold.end - 1], _sharpened(hold.shares), hold.presence)
+            for hold in holds
+        ]
+        held = [hold for hold in holds if hold.presence > 0.5]
+        span = held[-1].end - held[0].start if held else len(frames)
+        # A rise and a fall lie outside the span, but so does whatever was too quick to be held.
+        explained = sum(hold.frames for hold in held) / max(span, len(frames) - 30)
+        return Spelled(alphabet, slots, explained, found[:, 0].mean() < _SECOND_HAND_SHARE)
+
+
+def _sharpened(shares: np.ndarray) -> np.ndarray:
+    """Of the symbols alone, so they lack the share of any other shape."""
+    return np.minimum(shares[:-1] / _SMOOTHING, 1.0)
+
+
+def interpret(spelled: Spelled, names: Names | None = None) -> Reading:
+    """With `names`, the text is one of those if it is `understood`."""
+    reading = _as_read(spelled)
+    if not reading.text:
+        return Reading(doubt=Doubt.UNSURE)
+    if names:
+        reading = _among(names, spelled, reading)
+    if spelled.explained < _LEAST_EXPLAINED:
+        return reading.doubted(Doubt.TOO_LONG)
+    return reading
+
+
+def _as_read(spelled: Spelled) -> Reading:
+    text, present = spelled.text, spelled.present
+    signs = []
+    for symbol, slot in zip(text, present, strict=True):
+        confidence = float(slot.presence * slot.shares.max())
+        doubt = Doubt.NONE if confidence >= _SURE_LETTERS else Doubt.UNSURE
+        signs.append(Sign(symbol.upper(), float(slot.start), float(slot.end), confidence, doubt))
+    absences = (1 - slot.presence for slot in spelled.slots if not slot.is_present)
+    confidence = math.prod(sign.confidence for sign in signs) * math.prod(absences)
+    others = [
+        Alternative(
+            text[:place] + symbol + text[place + 1 :], confidence * float(share / slot.shares.max())
+        )
+        for place, slot in enumerate(present)
+        for symbol, share in zip(spelled.alphabet, slot.shares, strict=True)
+        if symbol != text[place]
+    ]
+    is_sure = confidence >= _SURE_LETTERS and spelled.is_one_handed
+    glosses = tuple(sign.gloss for sign in signs)
+    return Reading(glosses, text, confidence, is_sure, _likeliest(others), tuple(signs))
+
+
+def _among(names: Names, spelled: Spelled, as_read: Reading) -> Reading:
+    chances = names.chances(spelled)
+    best, *others = (Alternative(names.options[i], float(chances[i])) for i in np.argsort(-chances))
+    if chances.sum() < 0.5:
+        return replace(as_read, alternatives=_likeliest([best, *others])).doubted(Doubt.UNEXPECTED)
+    named = replace(
+        as_read, text=best.text, confidence=best.confidence, alternatives=_likeliest(others)
+    )
+    is_sure = best.confidence >= _SURE_NAME and spelled.is_one_handed
+    return named.doubted(Doubt.NONE if is_sure else Doubt.UNSURE)
+
+
+def _likeliest(alternatives: list[Alternative]) -> tuple[Alternative, ...]:
+    likely = (each for each in alternatives if each.confidence >= _LEAST_ALTERNATIVE)
+    return tuple(sorted(likely, key=lambda each: -each.confidence)[:MAX_ALTERNATIVES])

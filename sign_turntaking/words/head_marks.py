@@ -1,0 +1,50 @@
+"""What a nod or a head shake does to the words that it comes with, and what it says alone."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from sign_translation.card import TranslationCard
+from sign_translation.homonyms import key
+from sign_translation.menu import negates
+from sign_translation.reading import Doubt, Reading, Sign
+from sign_turntaking.core.events import GestureKind
+from sign_turntaking.perception.head import HeadGesture
+
+_ANSWERS = {GestureKind.NOD: "yes", GestureKind.SHAKE: "no"}
+_CONFIDENCE = 0.95  # the rules that find a gesture give no probability of their own
+
+
+def during(gestures: Iterable[HeadGesture], start: float, end: float) -> list[HeadGesture]:
+    return [each for each in gestures if each.start < end and start < each.end]
+
+
+def head_answer(gestures: Sequence[HeadGesture]) -> Reading:
+    """To a yes-or-no question, of a turn without signs."""
+    signs = tuple(Sign(each.kind.name, each.start, each.end, _CONFIDENCE) for each in gestures)
+    agree = len({each.kind for each in gestures}) == 1
+    glosses, text = tuple(sign.gloss for sign in signs), _ANSWERS[gestures[-1].kind]
+    return Reading(glosses, text, _CONFIDENCE if agree else 0.5, agree, signs=signs)
+
+
+def with_head(
+    reading: Reading, gestures: Sequence[HeadGesture], card: TranslationCard, *, yes_no: bool
+) -> Reading:
+    """`gestures` are those of the reading's time. A shake may also follow the sign it negates."""
+    kinds = {gesture.kind for gesture in gestures}
+    if yes_no and reading.understood and reading.text == "no" and kinds == {GestureKind.NOD}:
+        return reading.doubted(Doubt.UNSURE)
+    if GestureKind.SHAKE not in kinds or not reading.text:
+        return reading
+    shaken_anyway = {key(word) for word in (*card.negations, *card.question_words)}
+    words = [reading.text, *(card.spelling(gloss) for gloss in reading.glosses)]
+    is_yes = yes_no and reading.text == "yes"
+    if not is_yes and any(negates(key(word), shaken_anyway) for word in words):
+        return reading
+    shakes = [gesture for gesture in gestures if gesture.kind == GestureKind.SHAKE]
+    signs = tuple(
+        replace(sign, doubt=sign.doubt or Doubt.NEGATED)
+        if during(shakes, sign.start, sign.end)
+        else sign
+        for sign in reading.signs
+    )
+    return replace(reading, signs=signs).doubted(Doubt.NEGATED)

@@ -1,0 +1,37 @@
+"""Nods and shakes of a synthetic head."""
+
+import numpy as np
+import pytest
+
+from sign_turntaking.core.events import GestureKind
+from sign_turntaking.core.keypoints import Signer
+from sign_turntaking.perception.head import HeadGestures
+from test.support import heads, puppet
+
+STILL = [heads.turned(puppet.pose())] * 15
+
+
+def gestures(frames, step=1):
+    watch = HeadGestures()
+    timed = list(enumerate([*STILL, *frames, *STILL]))[::step]
+    found = (watch.update(n / 30, Signer(0, points, puppet.SIZE)) for n, points in timed)
+    return [gesture.kind for gesture in found if gesture]
+
+
+@pytest.mark.parametrize("step", [1, 2, 3])
+@pytest.mark.parametrize("hertz", [1.5, 3])
+@pytest.mark.parametrize(
+    ("axis", "kinds"), [("yaw", [GestureKind.SHAKE]), ("pitch", [GestureKind.NOD]), ("roll", [])]
+)
+def test_a_swinging_head_makes_one_gesture_at_any_frame_rate(axis, kinds, hertz, step):
+    assert gestures(heads.swinging(puppet.resting(2), axis, hertz), step) == kinds
+
+
+def test_looking_away_and_back_is_no_gesture():
+    yaws = np.interp(range(90), [0, 8, 35, 43, 55, 63, 82, 90], [0, 0.6, 0.6, 0, 0, -0.6, -0.6, 0])
+    assert gestures([heads.turned(puppet.pose(), yaw) for yaw in yaws]) == []
+
+
+def test_a_shaking_camera_is_no_gesture():
+    shifts = 0.03 * np.sin(np.arange(60) / 2)
+    assert gestures([heads.turned(puppet.pose(x=0.5 + s, y=0.4 - s)) for s in shifts]) == []

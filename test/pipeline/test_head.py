@@ -1,0 +1,68 @@
+"""The demo's real signs under a synthetic head."""
+
+from dataclasses import replace
+
+import pytest
+
+from sign_translation.reading import Doubt
+from sign_turntaking.core.events import (
+    Action,
+    Gesture,
+    GestureKind,
+    Question,
+    QuestionKind,
+    RobotActive,
+)
+from test.support import footage, heads, puppet, splicing
+
+YES_NO = Question(QuestionKind.YES_NO)
+
+
+def signed(word, axis):
+    frames = splicing.spliced(word)
+    signers = [frame.signers[0] for frame in frames]
+    moving = heads.swinging([signer.points for signer in signers[:60]], axis)
+    points = moving + [heads.turned(signer.points) for signer in signers[60:]]
+    return [
+        replace(frame, signers=(replace(signer, points=each),))
+        for frame, signer, each in zip(frames, signers, points, strict=True)
+    ]
+
+
+def head_alone(axis):
+    still = [heads.turned(puppet.pose())] * 45
+    return puppet.frames(still + heads.swinging(puppet.resting(1.2), axis) + still)
+
+
+def said(inputs):
+    return [(f.reading.text, f.reading.doubt) for f in footage.finals(footage.converse(inputs))]
+
+
+@pytest.mark.parametrize(
+    ("questions", "word", "axis", "doubt"),
+    [
+        ([], "help", "yaw", Doubt.NEGATED),
+        ([], "help", "pitch", Doubt.NONE),
+        ([Question(QuestionKind.CHOICE, ("help", "pain"))], "help", "yaw", Doubt.NEGATED),
+        ([YES_NO], "yes", "yaw", Doubt.NEGATED),
+        ([YES_NO], "yes", "pitch", Doubt.NONE),
+    ],
+)
+def test_a_shake_negates_the_sign_and_a_nod_does_not(questions, word, axis, doubt):
+    assert said([*questions, *signed(word, axis)]) == [(word, doubt)]
+
+
+@pytest.mark.parametrize(("axis", "answer"), [("pitch", "yes"), ("yaw", "no")])
+def test_the_head_alone_answers_only_a_yes_or_no_question(axis, answer):
+    events = footage.converse([YES_NO, *head_alone(axis)])
+    assert len(footage.decisions(events, Action.CLAIM)) == 1
+    assert [(f.reading.text, f.reading.understood) for f in footage.finals(events)] == [
+        (answer, True)
+    ]
+    assert said(head_alone(axis)) == []
+
+
+def test_a_nod_while_the_robot_is_active_is_a_backchannel():
+    events = footage.converse([YES_NO, RobotActive(True), *head_alone("pitch")])
+    assert [each.gesture for each in events if isinstance(each, Gesture)] == [GestureKind.NOD]
+    assert not footage.decisions(events, Action.GIVE_WAY, Action.CLAIM)

@@ -1,0 +1,62 @@
+"""Other people's head measurements, and synthetic ones, as a signer's keypoints."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial.transform import Rotation
+
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.keypoints import Points
+from test.support import footage, puppet
+
+# The nose and the left and right ear from the head's pivot, in shoulder widths: x, y, and forward.
+_HEAD = np.array([[0, -0.12, 0.3], [0.2, -0.15, 0], [-0.2, -0.15, 0]])
+_PIVOT_DEPTH = -0.43
+_POINTS = [kp.NOSE, *kp.EARS]
+_KINECT_POINTS = [89, 86, 68]
+_KINECT_SIZE = (640, 480)
+
+Stream = list[tuple[float, Points]]
+
+
+def turned(
+    points: Points, yaw: float = 0, pitch: float = 0, roll: float = 0, aspect: float = 4 / 3
+) -> Points:
+    """A signer's points with a rigid head at those angles, in radians."""
+    left, right = points[kp.SHOULDERS, :2] * (aspect, 1)
+    head = Rotation.from_euler("xyz", [pitch, yaw, roll]).apply(_HEAD)[:, :2] + (0, _PIVOT_DEPTH)
+    result = points.copy()
+    result[_POINTS, :2] = ((left + right) / 2 + head * np.linalg.norm(left - right)) / (aspect, 1)
+    result[_POINTS, 3] = 1
+    return result
+
+
+def swinging(frames: list[Points], axis: str, hertz: float = 2.5, angle: float = 0.12) -> Any:
+    """Frames at 30 Hz, with a head that swings in yaw, pitch or roll throughout."""
+    angles = angle * np.sin(2 * np.pi * hertz * np.arange(len(frames)) / 30)
+    return [turned(points, **{axis: each}) for points, each in zip(frames, angles, strict=True)]
+
+
+def libras(clip: str) -> tuple[Stream, NDArray[np.bool_]]:
+    """Kinect's face points, and which frames are labelled with the clip's expression."""
+    with np.load(footage.data() / "head/libras/clips.npz") as clips:
+        places, times, labels = (clips[f"{clip}/{key}"] for key in ("xy", "t", "label"))
+    # The files drop the leading zero of the milliseconds, which puts some stamps ahead of the next.
+    ahead = times > np.minimum.accumulate(times[::-1])[::-1]
+    frames = np.arange(len(times))
+    times = np.interp(frames, frames[~ahead], times[~ahead]) + 1e-4 * frames
+    points = np.repeat(puppet.pose()[None], len(times), 0)
+    points[:, _POINTS, :2] = places[:, _KINECT_POINTS] / _KINECT_SIZE
+    points[:, _POINTS, 3] = 1
+    return list(zip(times.tolist(), points, strict=True)), labels > 0
+
+
+def krsl(clip: str) -> Iterator[tuple[float, Points]]:
+    """OpenFace's head angles, on a rigid head. It gives some angles without any confidence."""
+    with np.load(footage.data() / "head/krsl/clips.npz") as clips:
+        rows = clips[f"{clip}/head"]
+    for _, _, _, pitch, yaw, roll, confidence, t in rows.tolist():
+        if confidence > 0.5:
+            yield t, turned(puppet.pose(), yaw, pitch, roll)

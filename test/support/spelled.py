@@ -1,0 +1,65 @@
+"""Composed spelling: real single hands, held one after another by a synthetic signer."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from numpy.random import Generator
+
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.keypoints import Points
+from test.support import footage, puppet
+from training.spelling.config import HandSource
+from training.spelling.hands import read_hands
+
+_PLACE = np.array([-0.55, 0.3])  # of the wrist, in shoulder widths
+_PALM_SIZE = 0.27
+_SLIDE = np.array([-0.25, 0])  # between the two of a doubled letter
+_MOVE_FRAMES = 7
+_SHOULDER_WIDTH = 0.3 * np.array([puppet.SIZE[1] / puppet.SIZE[0], 1])  # in the puppet's picture
+
+
+@cache
+def hands_of(**where: str) -> dict[str, list[np.ndarray]]:
+    """Each symbol's hands (21, 2) of those rows of `letters/asl`, measured from the wrist."""
+    points, symbols = read_hands(HandSource(folder=footage.data() / "letters/asl", where=where))
+    hands: dict[str, list[np.ndarray]] = {}
+    for hand, symbol in zip(points.numpy()[..., :2], symbols, strict=True):
+        palm_size = np.linalg.norm(hand[[5, 9, 13, 17]] - hand[0], axis=1).max()
+        hands.setdefault(symbol, []).append((hand - hand[0]) * _PALM_SIZE / palm_size)
+    return hands
+
+
+def spelled(
+    text: str, hands: dict[str, list[np.ndarray]], rng: Generator, hold_s: float = 0.8
+) -> list[Points]:
+    """From the rise to the fall. J is an I that draws a hook, and Z a D that draws a zigzag."""
+    keys: list[np.ndarray] = []  # the hand at every _MOVE_FRAMES frames
+    place = _PLACE
+    for index, symbol in enumerate(text):
+        if text[index - 1 : index] == symbol:
+            place = place + _SLIDE
+        else:
+            choices = hands[{"j": "i", "z": "d"}.get(symbol, symbol)]
+            shape = choices[rng.integers(len(choices))]
+        keys += [place + each for each in _poses(symbol, shape, hold_s)]
+    down = np.array([0, puppet.DOWN - _PLACE[1] - 0.05])
+    path = np.array([keys[0] + down, *keys, keys[-1] + down])
+    steps = np.linspace(path[:-1], path[1:], _MOVE_FRAMES, endpoint=False, axis=1)
+    return [_with_hand(hand + rng.normal(0, 0.002, hand.shape)) for hand in np.vstack(steps)]
+
+
+def _poses(symbol: str, shape: np.ndarray, hold_s: float) -> Sequence[np.ndarray]:
+    if symbol == "z":
+        return [shape + step for step in np.array([[0, 0], [-0.25, 0], [0, 0.2], [-0.25, 0.2]])]
+    if symbol == "j":
+        turns = ((shape @ (1, 1j)) * np.exp(1j * angle) for angle in (0, 0, 0.7, 1.3))
+        return [np.c_[each.real, each.imag + 0.03 * n] for n, each in enumerate(turns)]
+    return [shape] * (1 + round(hold_s * 30 / _MOVE_FRAMES))
+
+
+def _with_hand(hand: np.ndarray) -> Points:
+    points = puppet.pose(tuple(hand[0]))
+    points[kp.RIGHT_HAND, :2] = points[kp.WRISTS[1], :2] + (hand - hand[0]) * _SHOULDER_WIDTH
+    points[kp.RIGHT_HAND, 3] = 1
+    return points

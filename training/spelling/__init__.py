@@ -1,0 +1,1 @@
+"""Training the readers of letters and digits, from single hands."""
