@@ -51,7 +51,14 @@ setup(
     python_requires=">=3.10",
     packages=find_packages(include=["sign_turntaking*", "sign_translation*"]),
     package_data={
-        "sign_turntaking": ["models/*/*", "demo/*", "recordings/definitions/*", "evaluation/*.html"]
+        "sign_turntaking": [
+            "models/*/*",
+            "demo/*",
+            "recordings/definitions/*",
+            "evaluation/*.html",
+            "screen/page/*",
+            "screen/languages/*",
+        ]
     },
     install_requires=requirements(),
     extras_require={
@@ -61,6 +68,9 @@ setup(
             "ijson>=3.2",
             "lightning>=2.4,<3",
             "lxml>=5",
+            "openai>=2",
+            # Later releases need NumPy 2, which MediaPipe and ROS 2 Jazzy do not have.
+            "pyarrow>=15,<22",
             "requests>=2.31",
             "urllib3>=2",
             "scipy>=1.8",
@@ -72,6 +82,7 @@ setup(
             "hypothesis",
             "import-linter>=2.5",
             "mypy",
+            "playwright",
             "psutil",
             "pytest",
             "pytest-xdist",

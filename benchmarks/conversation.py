@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.setups import SETUPS, Setup, moments_of, spread
@@ -50,7 +51,7 @@ def _probes(name: str, delay_s: float) -> Iterator[tuple[bool, float, float]]:
 def _aucs(probes: Sequence[tuple[bool, float, float]]) -> dict[str, Any]:
     """With 95% intervals, from resampling the pauses."""
 
-    def figures(rows: np.ndarray) -> list[float]:
+    def figures(rows: NDArray[Any]) -> list[float]:
         projection, wrist = (roc_auc_score(rows[:, 0], rows[:, column]) for column in (1, 2))
         return [projection, wrist, projection - wrist]
 

@@ -16,7 +16,8 @@ _EXPRESSIONS = {"affirmative": GestureKind.NOD, "negative": GestureKind.SHAKE}
 
 
 def _gestures(stream: Iterable[tuple[float, Points]]) -> list[HeadGesture]:
-    watch, found = HeadGestures(), {}
+    watch = HeadGestures()
+    found: dict[float, HeadGesture] = {}
     for t, points in stream:
         watch.update(t, Signer(0, points, puppet.SIZE))
         found |= {gesture.start: gesture for gesture in list(watch.recent)[-1:]}

@@ -13,6 +13,7 @@ import numpy as np
 
 from sign_translation.inputs.utterance import MIN_FRAMES, Utterance, raised
 from sign_translation.kinds import load_reader
+from sign_translation.menu import Menu
 from sign_translation.sentences.metrics import word_error_rate
 from sign_translation.signs.reader import SignReader
 from sign_turntaking.core.bundled import find_model
@@ -29,7 +30,7 @@ from training.translation.scoring import gloss_line
 
 _TEACHING = Path("training/configs/asl_teaching.yaml")
 _TAUGHT, _EXAMPLES, _ROUNDS = 20, 3, 30
-_MANY = 200
+_MANY, _MENU_SIZE = 200, 5
 _SEQUENCES = 300
 
 
@@ -117,6 +118,14 @@ def teaching(split: str = "test") -> dict[str, Any]:
     return _taught(config.model_folder, shown, tried, _clips(split))
 
 
+def teaching_open(split: str = "test") -> dict[str, Any]:
+    """The same signs with `open`, which never saw any ASL."""
+    config: Any = Experiment.read(_TEACHING, []).config
+    signs = {sign.upper() for sign in config.vocabulary.left_out}
+    shown, tried = ([c for c in _clips(s) if c.glosses[0] in signs] for s in ("train", split))
+    return _taught(find_model("open"), shown, tried, [])
+
+
 def teaching_german() -> dict[str, Any]:
     """German signs, with `asl` itself. The clips that are tried may be of the same signers."""
     clips = dgs30.read_clips(footage.data() / "dgs30")
@@ -153,7 +162,7 @@ def _taught(
     reader = _recogniser(model)
     own = [clip for clip in others if clip.glosses[0] in reader.card.vocabulary]
     signs, rng = sorted({clip.glosses[0] for clip in shown}), np.random.default_rng(0)
-    outcomes = defaultdict(list)
+    outcomes, menu_rng = defaultdict(list), np.random.default_rng(1)
     outcomes["understood_untaught"] = [reader.read(_utterance(clip)).understood for clip in tried]
     outcomes["own_right_before"] = [reader.read(_utterance(c)).glosses == c.glosses for c in own]
     for number in range(_ROUNDS):
@@ -168,7 +177,30 @@ def _taught(
             outcomes[f"{kind}right"].append(right)
             outcomes[f"{kind}understood"].append(reading.understood)
             outcomes[f"{kind}right_when_understood"] += [right] * reading.understood
+        for clip in tried:
+            for name, outcome in _in_a_menu(reader, clip, list(examples), menu_rng).items():
+                outcomes[name].append(outcome)
     return {"clips": len(tried)} | {name: fmean(each) for name, each in outcomes.items() if each}
+
+
+def _in_a_menu(
+    reader: SignReader, clip: Clip, taught: list[str], rng: np.random.Generator
+) -> dict[str, bool]:
+    """Of five taught signs, which hold the clip's own if that is taught."""
+    sign = clip.glosses[0]
+    others = rng.permutation([each for each in taught if each != sign]).tolist()
+    options = ([sign] * (sign in taught) + others)[:_MENU_SIZE]
+    lattice = reader.examine(_utterance(clip))
+    menu = Menu.of(options, reader.words, teachable=True)
+    reading = reader.interpret([lattice] if lattice else [], menu)
+    if sign not in taught:
+        return {"menu_accepts_another_sign": reading.understood}
+    offered = (reading.text, *(other.text for other in reading.alternatives))
+    return {
+        "menu_likeliest_option_right": next((t for t in offered if t in options), "") == sign,
+        "menu_right_and_understood": reading.understood and reading.text == sign,
+        "menu_wrong_but_understood": reading.understood and reading.text != sign,
+    }
 
 
 def _recogniser(folder: Path) -> SignReader:

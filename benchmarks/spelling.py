@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sign_translation.inputs.utterance import RATE_HZ, Utterance
 from sign_translation.reading import Doubt, Reading
@@ -90,7 +91,7 @@ def dictionary() -> dict[str, Any]:
     return results
 
 
-def _filmed(holistic: np.ndarray) -> Utterance:
+def _filmed(holistic: NDArray[Any]) -> Utterance:
     """From Holistic's (T, 75, 3) at 25 Hz, with NaN for a missing point."""
     frames = np.arange(0, len(holistic), 25 / RATE_HZ).astype(int)
     points = np.zeros((len(frames), kp.POINT_COUNT, 4), np.float32)

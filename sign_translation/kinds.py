@@ -17,6 +17,8 @@ from sign_translation.sentences.card import SentenceCard
 from sign_translation.sentences.reader import SentenceReader
 from sign_translation.signs.card import SignCard
 from sign_translation.signs.reader import SignReader
+from sign_translation.spelling.fluent import FluentSpeller
+from sign_translation.spelling.speller import Speller
 
 # A model is of the first kind whose card describes it.
 _READERS: dict[type[TranslationCard], Callable[[Any, TranslationNetwork], Reader]] = {
@@ -38,6 +40,18 @@ def load_camera_reader(folder: Path, *, device: str = "cpu") -> Reader:
     if not isinstance(spec, KeypointSpec | PictureSpec):
         raise InputError(f"{folder}: reads {spec.kind}, which a camera does not give")
     return reader
+
+
+def load_speller(folder: Path) -> Speller | FluentSpeller:
+    """A reader of held shapes, or a sentence model whose glosses are characters."""
+    if read_card_values(folder).get("kind") != "translation":
+        return Speller.load(folder)
+    reader = load_reader(folder)
+    speller = FluentSpeller(reader.card, reader.network)
+    is_ctc = isinstance(reader, SentenceReader) and isinstance(reader.card.features, KeypointSpec)
+    if not (is_ctc and speller.alphabets):
+        raise InputError(f"{folder}: did not learn letters or digits from keypoints")
+    return speller
 
 
 def read_translation_card(folder: Path) -> TranslationCard:

@@ -1,6 +1,7 @@
 """Every variant of an experiment with every seed, here or on Slurm."""
 
 import fnmatch
+import os
 import re
 import shutil
 import time
@@ -10,7 +11,6 @@ from itertools import product
 from typing import Any
 
 import submitit
-import torch
 from pydantic.v1.utils import deep_update
 from tqdm import tqdm
 
@@ -19,6 +19,7 @@ from sign_translation.common.settings import unknown
 from training.common.config import SweepSettings, nested
 from training.common.engine import check_folder
 from training.experiments import Experiment
+from training.local_jobs import quiet_controllers, share_of_gpus
 
 _YEAR_MIN = 365 * 24 * 60
 _DATA = ("corpus", "combined", "features", "augmentation", "init_from")  # what `prepare` works on
@@ -41,6 +42,8 @@ def sweep(experiment: Experiment) -> str:
         title: _rows(title, patterns, list(runs), list(config.sweep.variants))
         for title, patterns in (config.sweep.tables or {"": ["*"]}).items()
     }
+    for names in tables.values():
+        _refuse_equal_rows({name: runs[name][0] for name in names})
     # Seed by seed, so that a sweep that is stopped early has something of every variant.
     everything = [run for same_seed in zip(*runs.values(), strict=True) for run in same_seed]
     for run in everything:
@@ -79,7 +82,20 @@ def _rows(title: str, patterns: list[str], names: list[str], left_out: list[str]
     return [name for pattern in patterns for name in fnmatch.filter(names, pattern)]
 
 
-def _work(runs: Sequence[Experiment]) -> None:
+def _refuse_equal_rows(rows: dict[str, Experiment]) -> None:
+    firsts: dict[str, str] = {}
+    for name, run in rows.items():
+        first = firsts.setdefault(run.config.model_dump_json(exclude={"out", "card"}), name)
+        if first != name:
+            raise InputError(
+                f"sweep.variants: {name} changes nothing against {first}; "
+                f"leave it out with sweep.variants.{name}=null"
+            )
+
+
+def _work(runs: Sequence[Experiment], gpus: str | None = None) -> None:
+    if gpus is not None:
+        os.environ["CUDA_VISIBLE_DEVICES"] = gpus
     for run in runs:
         run.train()
         run.test()
@@ -87,24 +103,23 @@ def _work(runs: Sequence[Experiment]) -> None:
 
 def _submit(experiment: Experiment, runs: list[Experiment]) -> list[Any]:
     settings, logs = experiment.config.sweep, experiment.config.out / "logs"
-    executor: submitit.Executor
     if settings.slurm is None:
-        executor = submitit.LocalExecutor(logs)
-        gpus = list(range(torch.cuda.device_count()))
-        executor.update_parameters(
-            timeout_min=_YEAR_MIN, gpus_per_node=len(gpus), visible_gpus=gpus
-        )
-        shares = [runs[i :: settings.parallel] for i in range(min(settings.parallel, len(runs)))]
-    else:
-        if not shutil.which("sbatch"):
-            raise InputError("sweep.slurm is set, but this machine has no sbatch")
-        executor = submitit.SlurmExecutor(logs)
-        try:
-            executor.update_parameters(array_parallelism=settings.parallel, **settings.slurm)
-        except ValueError as error:
-            raise InputError(f"sweep.slurm: {str(error).splitlines()[0]}") from None
-        shares = [[run] for run in runs]
-    return executor.map_array(_work, shares)
+        local = submitit.LocalExecutor(logs)
+        local.update_parameters(timeout_min=_YEAR_MIN)
+        jobs = range(min(settings.parallel, len(runs)))
+        devices = max(run.config.trainer.devices for run in runs)
+        shares = [runs[job :: settings.parallel] for job in jobs]
+        gpus = [share_of_gpus(job, devices) for job in jobs]
+        with quiet_controllers(logs / "controllers.log"):
+            return local.map_array(_work, shares, gpus)
+    if not shutil.which("sbatch"):
+        raise InputError("sweep.slurm is set, but this machine has no sbatch")
+    slurm = submitit.SlurmExecutor(logs)
+    try:
+        slurm.update_parameters(array_parallelism=settings.parallel, **settings.slurm)
+    except ValueError as error:
+        raise InputError(f"sweep.slurm: {str(error).splitlines()[0]}") from None
+    return slurm.map_array(_work, [[run] for run in runs])
 
 
 def _wait(jobs: list[Any], runs: list[Experiment]) -> None:

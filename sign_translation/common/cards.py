@@ -30,12 +30,23 @@ class Card(Settings):
     scores: dict[str, Any] = Field(default_factory=dict)
 
 
+def with_terms_of(source: Card, card: C) -> C:
+    """A model keeps the terms of the one that it started from, whatever its own config says."""
+    terms = {
+        "training_data": f"{card.training_data} It started from a model of: {source.training_data}",
+        "licence": f"{card.licence} From the model that it started from: {source.licence}",
+        "commercial_use": card.commercial_use and source.commercial_use,
+    }
+    return card.model_copy(update=terms)
+
+
 def read_card(folder: Path, card_type: type[C]) -> C:
     values = read_card_values(folder, card_type.model_fields["kind"].default)
     return card_type.parse(values, folder / CARD)
 
 
-def read_card_values(folder: Path, kind: str) -> dict[str, Any]:
+def read_card_values(folder: Path, kind: str | None = None) -> dict[str, Any]:
+    """With `kind`, a model of any other is refused."""
     path = folder / CARD
     if not path.is_file():
         raise InputError(f"{folder}: not a model folder, it has no {CARD}")
@@ -45,7 +56,7 @@ def read_card_values(folder: Path, kind: str) -> dict[str, Any]:
         raise InputError(f"{path}: not readable as JSON: {error}") from None
     if not isinstance(values, dict) or values.get("format_version") != FORMAT_VERSION:
         raise InputError(f"{path}: this release reads only format_version {FORMAT_VERSION}")
-    if values.get("kind") != kind:
+    if kind and values.get("kind") != kind:
         raise InputError(f"{folder}: holds a {values.get('kind')} model, not a {kind} model")
     return values
 

@@ -1,6 +1,7 @@
 """What the translation network sees of keypoints: each hand's shape, place and movement."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
@@ -12,7 +13,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from sign_translation.common.settings import Settings
-from sign_translation.inputs.utterance import LIP_POINTS, REST_DEPTH, Utterance
+from sign_translation.inputs.utterance import LIP_POINTS, REST_DEPTH, Frames, Utterance, raised
 
 _PARENTS = [0, 1, 2, 3, 0, 5, 6, 7, 0, 9, 10, 11, 0, 13, 14, 15, 0, 17, 18, 19]
 _PALM = [4, 8, 12, 16]  # the knuckles, counted without the wrist
@@ -28,7 +29,19 @@ class KeypointSpec(Settings):
     frame_step: int = Field(2, ge=1, le=8, description="Take every so many frames of the 30 Hz.")
     rest_depth: float = Field(REST_DEPTH, gt=0, description="A wrist below this is not signing.")
     fingers: bool = Field(True, description="Without them, a hand is its wrist's position.")
+    depth: bool = Field(True, description="Without it, the points' z counts for nothing.")
+    weak_hand: bool = Field(True, description="Without it, only the dominant hand is read.")
     mouth: bool = False
+
+    def signing(self, utterance: Utterance) -> tuple[Utterance, Frames]:
+        """What such a model reads of an utterance as it was filmed, and which frames those are."""
+        utterance, frames = raised(utterance, self.rest_depth)
+        if self.weak_hand:
+            return utterance, frames
+        kept = np.flatnonzero(utterance.hands[:, 1, 0, 3] > 0)
+        hands = utterance.hands.copy()
+        hands[:, 0] = 0
+        return replace(utterance, hands=hands).at(kept), frames[kept]
 
     @property
     def sizes(self) -> tuple[int, int]:
@@ -75,7 +88,7 @@ def _blocks(spec: KeypointSpec, hands: Tensor, lips: Tensor) -> tuple[Tensor, Te
     heading = movement / (_length(movement) + 0.03)
     columns = [found.float(), 2 * place, 4 * (place - mean_place), 6 * movement, heading]
     if spec.fingers:
-        columns += _shape(hands[..., :3], found)
+        columns += _shape(hands[..., :3] * hands.new_tensor([1, 1, spec.depth]), found)
     hand = torch.cat([column.flatten(3) for column in columns], -1)  # (B, T, 2, size)
     shared = [2 * _between_hands(place, found)]
     if spec.mouth:

@@ -15,7 +15,7 @@ from sign_translation.homonyms import Homonyms
 from sign_translation.inputs.backbone import Backbone
 from sign_translation.inputs.crops import PictureSpec
 from sign_translation.inputs.features import KeypointSpec, keypoint_input
-from sign_translation.inputs.utterance import MIN_FRAMES, RATE_HZ, Times, Utterance, raised
+from sign_translation.inputs.utterance import MIN_FRAMES, RATE_HZ, Times, Utterance
 from sign_translation.menu import Menu
 from sign_translation.network.transformer import Encoding, TranslationNetwork
 from sign_translation.reader import Wave
@@ -69,7 +69,7 @@ class SentenceReader:
     def read(self, utterance: Utterance) -> Reading:
         spec = self.card.features
         if isinstance(spec, KeypointSpec):
-            utterance, _ = raised(utterance, spec.rest_depth)
+            utterance, _ = spec.signing(utterance)
             if len(utterance) < MIN_FRAMES:
                 return Reading()
             inputs = keypoint_input(spec, utterance)

@@ -27,7 +27,8 @@ _COMPANY, _NEGATED = 0.7, 5.0
 _CAUTION = 20.0  # an answer must outweigh its negation so many times over
 _READABLE = 0.1  # a sign beside the answer that is less sure may be anything, a negation too
 _NO_SIGN = 5.0  # how much a question favours movement that is none of the signs
-_TAUGHT = 0.1  # of the menu's favour, since a taught sign is favoured already
+_TAUGHT = 0.015  # of the menu's favour, since a taught sign is favoured already
+_UNTAUGHT = 500  # other signs that people may make, for a model that knows only taught ones
 _MIN_ALTERNATIVE = 0.01
 
 K = TypeVar("K")
@@ -53,6 +54,7 @@ class _Row(NamedTuple):
 class Answerer:
     def __init__(self, card: SignCard, lexicon: Lexicon, namer: Namer, menu: Menu) -> None:
         self._settings, self._lexicon, self._namer, self._menu = card.decoding, lexicon, namer, menu
+        self._has_signs = bool(card.signs)
         self._negations = {key(word) for word in card.negations}
         indexes = lexicon.indexes
         self._expected = sorted(indexes[word] for word in menu.words if word in indexes)
@@ -122,7 +124,7 @@ class Answerer:
 
     def _favour(self) -> float:
         """How many times as likely as another sign each of the menu's is, before any is seen."""
-        others = len(self._lexicon.entries) - len(self._expected)
+        others = len(self._lexicon.entries) - len(self._expected) if self._has_signs else _UNTAUGHT
         return max(1.0, self._settings.menu_odds * others / max(1, len(self._expected)))
 
     def _steps(self, lattice: Lattice, index: int, shares: Shares) -> list[_Step]:

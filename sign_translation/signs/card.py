@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from sign_translation.card import Decoding, TranslationCard
 from sign_translation.inputs.features import KeypointSpec
@@ -20,12 +20,18 @@ class SignDecoding(Decoding):
     )
     menu_odds: float = Field(3.0, gt=0, description="That a sign, still unseen, is on the menu.")
     menu_threshold: float = Field(0.6, ge=0.5, le=1, description="What an answer must pass.")
+    # A taught sign is likelier than all others together if the cosine to its examples' mean is
+    # above taught_level plus taught_rivalry times the cosine to the nearest of the model's own.
+    taught_level: float = 0.15
+    taught_rivalry: float = 0.87
+    taught_slope: float = Field(16.0, gt=0, description="The log odds for each unit of cosine.")
+    least_clarity: float = Field(0.25, ge=0, le=1, description="Less clear signing is too fluent.")
 
 
 class SignCard(TranslationCard):
     features: KeypointSpec
     decoding: SignDecoding = SignDecoding()
-    vocabulary: tuple[str, ...] = Field(min_length=1, description="The glosses that it reports.")
+    vocabulary: tuple[str, ...] = Field(description="Empty where all its words must be taught.")
     sign_frames: int = Field(ge=1, le=256, description="It reads each sign in so many frames.")
     members: int = Field(1, ge=1, le=16, description="It averages so many networks.")
     untested: tuple[str, ...] = Field((), description="Its signs that have no test clip.")
@@ -41,6 +47,12 @@ class SignCard(TranslationCard):
         """The glosses that it can name: its vocabulary, and the distractors of its language."""
         foreign = set(self.distractors if self.foreign is None else self.foreign)
         return self.vocabulary + tuple(each for each in self.distractors if each not in foreign)
+
+    @model_validator(mode="after")
+    def _has_classes(self) -> "SignCard":
+        if not self.classes:
+            raise ValueError("vocabulary and distractors are both empty")
+        return self
 
     @classmethod
     def describes(cls, values: dict[str, Any]) -> bool:

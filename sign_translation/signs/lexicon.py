@@ -13,15 +13,12 @@ from torch import Tensor
 
 from sign_translation.homonyms import key
 from sign_translation.inputs.features import features, keypoint_input, stacked
-from sign_translation.inputs.utterance import Utterance, mirrored, raised, right_handed, stretched
+from sign_translation.inputs.utterance import Utterance, mirrored, right_handed, stretched
 from sign_translation.menu import negates
 from sign_translation.network.transformer import BLANK, TranslationNetwork
 from sign_translation.signs.card import SignCard
 from sign_translation.signs.vocabulary import CORE, choose_vocabulary
 
-# A taught sign is likelier than the model's own signs together if the cosine to its examples' mean
-# is above _LEVEL plus _RIVALRY times the cosine to the nearest of those.
-_SLOPE, _LEVEL, _RIVALRY = 16.0, 0.15, 0.87
 _DISPLACED = 3  # distractors per taught sign, one of which may well be that sign
 # Among many taught signs, some are near any sign by chance. So all together get the prior of a few,
 # and one that falls short of the level takes still less from a sign of the vocabulary.
@@ -98,8 +95,7 @@ class Lexicon:
     @torch.inference_mode()
     def example_states(self, signs: Sequence[Utterance]) -> Tensor:
         """`states` of signs as they were filmed. One with no raised hand is taken whole."""
-        rest_depth = self._card.features.rest_depth
-        return self.states([raised(sign, rest_depth)[0] or sign for sign in signs])
+        return self.states([self._card.features.signing(sign)[0] or sign for sign in signs])
 
     @torch.inference_mode()
     def states(self, signs: Sequence[Utterance]) -> Tensor:
@@ -158,7 +154,7 @@ class Lexicon:
         return (logits - penalties).softmax(-1)[:, self._sign_columns], likeliest
 
     def _with_taught(self, states: Tensor, shares: Tensor, fit: Tensor) -> tuple[Tensor, Tensor]:
-        sureness = shares[:, : len(self._card.vocabulary)].amax(-1)
+        sureness = F.pad(shares[:, : len(self._card.vocabulary)], (0, 1)).amax(-1)
         shares = F.pad(shares, (0, len(self.entries) - shares.shape[1]))  # (N, entries)
         if self.taught_indexes:
             untaught, taught = self._taught_shares(states, sureness)
@@ -172,10 +168,10 @@ class Lexicon:
 
         `sureness` (N,) is the probability of the vocabulary's likeliest sign.
         """
-        directions = F.normalize(states)
+        directions, settings = F.normalize(states), self._card.decoding
         nearest_rival = (directions @ self._rivals.T).amax(-1)
-        level = _LEVEL + _RIVALRY * nearest_rival
-        log_odds = _SLOPE * (directions @ self._means.T - level[:, None])  # (N, taught)
+        level = settings.taught_level + settings.taught_rivalry * nearest_rival
+        log_odds = settings.taught_slope * (directions @ self._means.T - level[:, None])
         crowding = math.log(max(1, len(self.taught_indexes) / _FEW))
         shortfall = (-log_odds).clamp(min=0)
         log_odds -= crowding * (1 + _SHORTFALL * shortfall * sureness[:, None])

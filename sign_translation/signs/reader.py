@@ -9,11 +9,11 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from sign_translation.inputs.utterance import MIN_FRAMES, Utterance, raised
+from sign_translation.inputs.utterance import MIN_FRAMES, Utterance
 from sign_translation.menu import Menu
 from sign_translation.network.transformer import TranslationNetwork
 from sign_translation.reader import Wave
-from sign_translation.reading import Reading
+from sign_translation.reading import Doubt, Reading
 from sign_translation.signs.answering import Answerer
 from sign_translation.signs.card import SignCard
 from sign_translation.signs.lattice import Lattice
@@ -38,7 +38,7 @@ class SignReader:
 
     @torch.inference_mode()
     def examine(self, utterance: Utterance, waves: Sequence[Wave] = ()) -> Lattice | None:
-        utterance, _ = raised(utterance, self.card.features.rest_depth)
+        utterance, _ = self.card.features.signing(utterance)
         if len(utterance) < MIN_FRAMES:
             return None
         frames_per_step = self.card.features.frame_step * self.card.architecture.stride
@@ -50,11 +50,13 @@ class SignReader:
         return Lattice(spans, ends, states, utterance.times, waves)
 
     def clarity(self, lattice: Lattice) -> float:
-        return self._namer.clarity(lattice)
+        return self._namer.clarity(lattice) if self.lexicon.entries else 0.0
 
     def interpret(self, turn: Sequence[Lattice], menu: Menu | None = None) -> Reading:
         if not turn:
             return Reading()
+        if not self.lexicon.entries:  # it has no signs of its own, and none is taught yet
+            return Reading(doubt=Doubt.UNKNOWN_SIGN)
         if menu is None:
             return self._namer.read(turn)
         return Answerer(self.card, self.lexicon, self._namer, menu).read(turn)

@@ -13,7 +13,7 @@ from sign_translation.inputs.utterance import MIN_FRAMES, Utterance, raised
 from sign_translation.reading import MAX_ALTERNATIVES, Alternative, Doubt, Reading, Sign
 from sign_translation.spelling.card import SpellingCard
 from sign_translation.spelling.holds import find_holds
-from sign_translation.spelling.letters import Slot, Spelled
+from sign_translation.spelling.letters import Shares, Slot, Spelled
 from sign_translation.spelling.names import Names
 from sign_translation.spelling.network import ShapeNetwork, hand_size
 
@@ -28,6 +28,7 @@ _LEAST_ALTERNATIVE = 0.01
 class Speller:
     def __init__(self, card: SpellingCard, network: ShapeNetwork) -> None:
         self.card, self.network = card, network
+        self.alphabets = card.alphabets
 
     @classmethod
     def load(cls, folder: Path) -> "Speller":
@@ -60,7 +61,7 @@ class Speller:
         return Spelled(alphabet, slots, explained, found[:, 0].mean() < _SECOND_HAND_SHARE)
 
 
-def _sharpened(shares: np.ndarray) -> np.ndarray:
+def _sharpened(shares: Shares) -> Shares:
     """Of the symbols alone, so they lack the share of any other shape."""
     return np.minimum(shares[:-1] / _SMOOTHING, 1.0)
 

@@ -8,12 +8,14 @@ from functools import partial
 from importlib import import_module
 
 from sign_translation.common.errors import InputError
+from sign_turntaking.core.terms import terms
 from sign_turntaking.parameters import Parameters
 
 _REINSTALL = "install the package again, into a venv of its own"
 _MEND_OPENCV = (
     "sudo apt install libgl1 libglib2.0-0, and keep one OpenCV package, built for this NumPy"
 )
+_NEXT_LINE = "\n" + 19 * " "
 _NEEDS_NO_ROS = "run, demo, evaluate and teach work without"
 
 
@@ -28,6 +30,7 @@ def diagnose(settings: Parameters, namespace: str) -> bool:
         "OpenCV": (partial(_version, "cv2"), _MEND_OPENCV),
         "Tracker": (partial(_tracker, settings), _REINSTALL),
         "Models": (partial(_models, settings), _REINSTALL),
+        "Terms": (partial(terms, settings), "mend the models first"),
         "Taught": (partial(_taught, settings), "move that file away, and teach its word again"),
         "ROS": (_ros, "build the package with the Python of your ROS, and source the workspace"),
         "Camera": (partial(_camera, settings, namespace), "mend the faults above first"),
@@ -35,7 +38,7 @@ def diagnose(settings: Parameters, namespace: str) -> bool:
     well = True
     for name, (check, remedy) in checks.items():
         try:
-            verdict, text = "ok", "; ".join(check())
+            verdict, text = "ok", _NEXT_LINE.join(check())
         except _AbsentError as error:
             verdict, text = "absent", str(error)
         except Exception as error:  # a broken install fails in any way

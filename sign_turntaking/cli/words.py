@@ -60,7 +60,7 @@ def _summary(known: WordList, model: str) -> str:
     named = sum(not word.needs_question for word in words)
     summary = f"{model} knows {len(words)} signs, {taught} of them taught, "
     summary += f"and may name {named} without a question."
-    if not any(word.support for word in words):
+    if taught < len(words) and not any(word.support for word in words):
         summary += " Its card does not say how well each is supported."
     return summary
 

@@ -9,4 +9,5 @@ __all__ = [
     "resampling",
     "stamps",
     "stop_signals",
+    "terms",
 ]

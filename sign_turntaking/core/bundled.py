@@ -5,6 +5,7 @@ from pathlib import Path
 from sign_translation.common.errors import InputError
 
 MODELS = Path(__file__).parents[1] / "models"
+NO_MODEL = "none"  # as the turn_model
 DEMO_BAG = Path(__file__).parents[1] / "demo"
 
 

@@ -6,12 +6,13 @@ from typing import Any
 from sign_translation.common.cards import model_hash
 from sign_translation.signs.taught_signs import TaughtSigns
 from sign_turntaking.core.bundled import find_model
+from sign_turntaking.core.terms import chosen_models
 from sign_turntaking.parameters import PipelineSettings
 
 
 def provenance(settings: PipelineSettings) -> dict[str, Any]:
     """What is stored with every result: the parameters, and the SHA-256 of each model and sign."""
-    names = {"turn_model": settings.turn_model, "translation_model": settings.translation_model}
+    names = chosen_models(settings)
     store = TaughtSigns.named(settings.taught_signs)
     taught = store.files() if store else []
     return {

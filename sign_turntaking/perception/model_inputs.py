@@ -5,7 +5,7 @@ from typing import Any
 
 from sign_translation.common.cards import read_card_values
 from sign_translation.inputs.crops import PictureSpec
-from sign_turntaking.core.bundled import find_model
+from sign_turntaking.core.bundled import NO_MODEL, find_model
 from sign_turntaking.parameters import PoseSettings
 
 
@@ -16,7 +16,8 @@ class ModelInputs:
 
 
 def model_inputs(settings: PoseSettings) -> ModelInputs:
-    projection = _features(settings.turn_model, "projection")
+    projects = settings.turn_model != NO_MODEL
+    projection = _features(settings.turn_model, "projection") if projects else {}
     translation = _features(settings.translation_model, "translation")
     reads_face = any(part in projection.get("modalities", ()) for part in ("eyes", "mouth"))
     if translation.get("kind") == "pictures":

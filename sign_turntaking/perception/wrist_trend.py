@@ -44,4 +44,4 @@ class WristTrend:
 
 def _steps(before: Points, after: Points) -> Points:
     seen = np.minimum(before[:, 3:], after[:, 3:]) >= kp.SEEN
-    return (after[:, :2] - before[:, :2]) * seen
+    return np.where(seen, after[:, :2] - before[:, :2], 0)

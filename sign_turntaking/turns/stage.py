@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from sign_turntaking.core.bundled import find_model
+from sign_turntaking.core.bundled import NO_MODEL, find_model
 from sign_turntaking.core.events import (
     ROBOT,
     Decision,
@@ -51,8 +51,11 @@ class TurnStage:
     _p_more: dict[int, float]
 
     def __init__(self, settings: TurnSettings) -> None:
-        folder = find_model(settings.turn_model)
-        model = ProjectionModel.load(folder, mode=settings.mode, device=settings.device)
+        self._projector: Projector | None = None  # without it, the policy waits out its timeouts
+        if settings.turn_model != NO_MODEL:
+            folder = find_model(settings.turn_model)
+            model = ProjectionModel.load(folder, mode=settings.mode, device=settings.device)
+            self._projector = Projector(model)
         self.stamps: StampFilter[Frame] = StampFilter()
         self.policy = Policy(settings, settings.mode)
         self.robot_active = False
@@ -60,7 +63,6 @@ class TurnStage:
         self.too_dark = False
         self.on_moment: Callable[[Moment], None] = lambda moment: None
         self._mode = settings.mode
-        self._projector = Projector(model)
         self._latest = Frame(0.0, (0, 0))
         self._decided_at = 0.0
         self._forget_people()
@@ -109,7 +111,8 @@ class TurnStage:
         return submissions
 
     def decide(self, submission: Submission) -> list[Output]:
-        self._projector.flush()
+        if self._projector:
+            self._projector.flush()
         frame, predictions = submission.frame, submission.predictions
         self._decided_at = frame.t
         if predictions:
@@ -133,7 +136,8 @@ class TurnStage:
         }
 
     def _forget_people(self) -> None:
-        self._projector.reset()
+        if self._projector:
+            self._projector.reset()
         self._seats = Seats()
         self._robot = (-math.inf, None)
         self._occupied_at = -math.inf
@@ -152,6 +156,8 @@ class TurnStage:
         return [_channel(frame.partner), Channel(ROBOT, robot, self.robot_active, reported=True)]
 
     def _predict(self, frame: Frame, channels: list[Channel]) -> list[Prediction]:
+        if self._projector is None:
+            return []
         if frame.signers:
             self._occupied_at = frame.t
         elif frame.t - self._occupied_at > _EMPTY_S:

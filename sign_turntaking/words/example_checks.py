@@ -15,8 +15,9 @@ from sign_translation.signs.vocabulary import ALL
 from sign_turntaking.core.bundled import find_model
 
 _LOOKS_ALIKE = 0.5  # the mean probability of another sign, for the examples
-# Mean cosines between two groups of examples. Each model has its own scale, and these are asl's.
-_JUDGE, _DIFFERENT, _STRAY = "asl", 0.2, 0.3
+# The mean cosine between two groups of examples, below which they are different signs, and below
+# which one may be a stray. Each model has its own scale, so one of these judges for all.
+_JUDGES = {"asl": (0.2, 0.3), "open": (0.15, 0.3)}
 _ADVICE = "nothing is saved; give examples of one sign, all made in the same way"
 
 
@@ -30,14 +31,16 @@ def check_examples(sign: TaughtSign, store: TaughtSigns, model: str) -> list[str
 class ExampleChecker:
     def __init__(self, store: TaughtSigns, model: str) -> None:
         self._reader = _recogniser(model)
-        self._judge = self._reader if model == _JUDGE else _recogniser(_JUDGE)
+        judge = "open" if self._reader.card.commercial_use else "asl"
+        self._judge = self._reader if model == judge else _recogniser(judge)
+        self._different, self._stray = _JUDGES[judge]
         self.card, lexicon = self._reader.card, self._reader.lexicon
         lexicon.choose(ALL)
         self._prototypes = {sign.word: lexicon.prototype(sign.examples) for sign in store.read()[0]}
 
     def refuse_different_signs(self, sign: TaughtSign) -> None:
         likeness, strays = self._least_alike(sign.examples)
-        if likeness < _DIFFERENT:
+        if likeness < self._different:
             fault = f"{_subject(strays)} not the same sign as the others"
             raise InputError(f"{sign.word}: {fault}, so {_ADVICE}")
         firsts: dict[str, int] = {}  # the first example that is read as each word
@@ -50,7 +53,7 @@ class ExampleChecker:
     def strays(self, sign: TaughtSign) -> list[int]:
         """The indexes of some examples that are not the sign that most show. None if all agree."""
         likeness, strays = self._least_alike(sign.examples)
-        if likeness < _DIFFERENT:
+        if likeness < self._different:
             return strays
         readings = self._sure_readings(sign)
         commonest = [text for text, _ in Counter(readings.values()).most_common(1)]
@@ -59,7 +62,7 @@ class ExampleChecker:
     def warnings(self, sign: TaughtSign) -> list[str]:
         likeness, strays = self._least_alike(sign.examples)
         warnings = []
-        if likeness < _STRAY:
+        if likeness < self._stray:
             warnings.append(f"{_subject(strays)} unlike the others; is it {sign.word!r} too?")
         shares = self._shares(sign).mean(0).tolist()
         for entry, share in zip(self._reader.lexicon.entries, shares, strict=True):
@@ -85,7 +88,7 @@ class ExampleChecker:
         return {
             index: self._reader.lexicon.entries[int(row.argmax())].text
             for index, row in enumerate(shares)
-            if row.max() > self.card.decoding.threshold
+            if len(row) and row.max() > self.card.decoding.threshold
         }
 
 

@@ -13,7 +13,6 @@ NEXT_LOOK_S = 1.0
 WINDOW_S = 8.0  # of the latest signing, which is all that is judged
 
 _UNBROKEN_S = 3.0  # with raised hands; one sign at a time is shorter
-_CLARITY = 0.25
 
 
 def is_too_fluent(reader: SignReader, utterances: Sequence[Lattice]) -> bool:
@@ -21,4 +20,4 @@ def is_too_fluent(reader: SignReader, utterances: Sequence[Lattice]) -> bool:
     if max(seconds) < _UNBROKEN_S:
         return False
     clarities = [reader.clarity(utterance) for utterance in utterances]
-    return bool(np.average(clarities, weights=seconds) < _CLARITY)
+    return bool(np.average(clarities, weights=seconds) < reader.card.decoding.least_clarity)

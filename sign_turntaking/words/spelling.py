@@ -6,6 +6,7 @@ import numpy as np
 
 from sign_translation.common.errors import InputError
 from sign_translation.inputs.utterance import Utterance
+from sign_translation.kinds import load_speller
 from sign_translation.reading import Doubt, Reading
 from sign_translation.spelling.letters import DIGITS, LETTERS
 from sign_translation.spelling.names import Names
@@ -24,12 +25,15 @@ _SAME_PLACE = 0.5  # shoulder widths
 class Spelling:
     def __init__(self, name: str) -> None:
         self.name = name
-        self.speller = Speller.load(find_model(name))
+        self.speller = load_speller(find_model(name))
+        # Only held shapes tell spelling from signs.
+        is_fluent = not isinstance(self.speller, Speller)
+        self._shapes = Speller.load(find_model("asl_letters")) if is_fluent else self.speller
 
     def check(self, question: Question) -> None:
         """Raises an `InputError` if the question cannot be asked."""
         alphabet = _ALPHABETS[question.kind]
-        if alphabet not in self.speller.card.alphabets:
+        if alphabet not in self.speller.alphabets:
             raise InputError(
                 f"{self.name}: reads no {'digits' if alphabet == DIGITS else 'letters'}"
             )
@@ -37,7 +41,7 @@ class Spelling:
 
     def answer(self, utterance: Utterance, question: Question) -> Reading:
         alphabet = _ALPHABETS[question.kind]
-        if alphabet not in self.speller.card.alphabets:  # it was asked of a later model
+        if alphabet not in self.speller.alphabets:  # it was asked of a later model
             return Reading(doubt=Doubt.UNSURE)
         spelled = self.speller.examine(utterance, alphabet)
         return interpret(spelled, _names(question.options, alphabet))
@@ -48,7 +52,7 @@ class Spelling:
 
     def unasked(self, utterance: Utterance) -> Reading | None:
         """The letters, if this is spelling: several held shapes of one hand in one place."""
-        spelled = self.speller.examine(utterance, LETTERS)
+        spelled = self._shapes.examine(utterance, LETTERS)
         slots = spelled.present
         if len(slots) < 2 or spelled.explained < _EXPLAINED or not spelled.is_one_handed:
             return None

@@ -139,7 +139,7 @@ class TurnReader:
         """The final translation of the open turn. `segmenter` is None if the signer has gone."""
         assert self._open is not None
         t, turn, translator = decision.t, self._open.turn, self._open.translator
-        coverage, question = segmenter and segmenter.coverage, self._questions.before(t)
+        coverage, question = segmenter.coverage if segmenter else None, self._questions.before(t)
         own = self._take_said(self._open, coverage)
         said, start, continues = own, turn.start, 0
         doubts = {Doubt.TOO_LONG} if self._open.is_too_long else set()

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Points
@@ -20,10 +22,10 @@ _SHOULDER_WIDTH = 0.3 * np.array([puppet.SIZE[1] / puppet.SIZE[0], 1])  # in the
 
 
 @cache
-def hands_of(**where: str) -> dict[str, list[np.ndarray]]:
+def hands_of(**where: str) -> dict[str, list[NDArray[Any]]]:
     """Each symbol's hands (21, 2) of those rows of `letters/asl`, measured from the wrist."""
     points, symbols = read_hands(HandSource(folder=footage.data() / "letters/asl", where=where))
-    hands: dict[str, list[np.ndarray]] = {}
+    hands: dict[str, list[NDArray[Any]]] = {}
     for hand, symbol in zip(points.numpy()[..., :2], symbols, strict=True):
         palm_size = np.linalg.norm(hand[[5, 9, 13, 17]] - hand[0], axis=1).max()
         hands.setdefault(symbol, []).append((hand - hand[0]) * _PALM_SIZE / palm_size)
@@ -31,10 +33,10 @@ def hands_of(**where: str) -> dict[str, list[np.ndarray]]:
 
 
 def spelled(
-    text: str, hands: dict[str, list[np.ndarray]], rng: Generator, hold_s: float = 0.8
+    text: str, hands: dict[str, list[NDArray[Any]]], rng: Generator, hold_s: float = 0.8
 ) -> list[Points]:
     """From the rise to the fall. J is an I that draws a hook, and Z a D that draws a zigzag."""
-    keys: list[np.ndarray] = []  # the hand at every _MOVE_FRAMES frames
+    keys: list[NDArray[Any]] = []  # the hand at every _MOVE_FRAMES frames
     place = _PLACE
     for index, symbol in enumerate(text):
         if text[index - 1 : index] == symbol:
@@ -49,7 +51,7 @@ def spelled(
     return [_with_hand(hand + rng.normal(0, 0.002, hand.shape)) for hand in np.vstack(steps)]
 
 
-def _poses(symbol: str, shape: np.ndarray, hold_s: float) -> Sequence[np.ndarray]:
+def _poses(symbol: str, shape: NDArray[Any], hold_s: float) -> Sequence[NDArray[Any]]:
     if symbol == "z":
         return [shape + step for step in np.array([[0, 0], [-0.25, 0], [0, 0.2], [-0.25, 0.2]])]
     if symbol == "j":
@@ -58,7 +60,7 @@ def _poses(symbol: str, shape: np.ndarray, hold_s: float) -> Sequence[np.ndarray
     return [shape] * (1 + round(hold_s * 30 / _MOVE_FRAMES))
 
 
-def _with_hand(hand: np.ndarray) -> Points:
+def _with_hand(hand: NDArray[Any]) -> Points:
     points = puppet.pose(tuple(hand[0]))
     points[kp.RIGHT_HAND, :2] = points[kp.WRISTS[1], :2] + (hand - hand[0]) * _SHOULDER_WIDTH
     points[kp.RIGHT_HAND, 3] = 1

@@ -4,8 +4,8 @@ task: translation
 out: runs/own_signs
 card:
   description: Recognises a fixed vocabulary of signs from the hands.
-  training_data: The owner's videos, after pre-training on WLASL (Li et al., 2020).
-  licence: That of the videos, and C-UDA 1.0. No commercial use.
+  training_data: The owner's videos.
+  licence: That of the videos.
 corpus: {kind: elan, folder: my_signs}
 init_from: asl
 features: {kind: keypoints}

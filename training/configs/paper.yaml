@@ -8,6 +8,8 @@ card:
 corpus:
   kind: dgs
   folder: $DGS_CORPUS
+augmentation: {swap: false}
+optimiser: {schedule: constant}
 trainer: {epochs: 30, batch_size: 8}
 sweep:
   seeds: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]

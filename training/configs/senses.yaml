@@ -8,13 +8,14 @@ card:
   licence: That of RWTH-PHOENIX-Weather. No commercial use.
 language: de
 corpus:
-  kind: table
-  folder: $PHOENIX_TRACKED
-  tracking: $PHOENIX_TRACKED/tracking.csv
+  kind: phoenix_2012
+  folder: $PHOENIX_2012
   full_stop: true
   alignment:
     method: bleu
-    lines: $PHOENIX/PHOENIX-2014-T/annotations/manual/PHOENIX-2014-T.train.corpus.csv
+    lines: $PHOENIX_2012/translation_full_set/glosses.train
+    sentences: $PHOENIX_2012/translation_full_set/german.train
+  placeholder: '\$'
   model_text: fill
   # language_model: {url: "http://localhost:8000/v1", model: NAME}
 # homonyms: {path: homonyms.csv}
@@ -37,14 +38,14 @@ sweep:
     translated+aug: {corpus: {alignment: null, model_text: translate}}
     efficientnet:
       corpus: {alignment: {method: wordset}}
-      features: {backbone: google/efficientnet-b0}
+      features: {backbone: google/efficientnet-b7}
       augmentation: {pictures: false}
     combined:
       combined:
         kind: phoenix
         folder: $PHOENIX
         full_stop: true
-        keep_out: {kind: table, folder: $PHOENIX_TRACKED, tracking: $PHOENIX_TRACKED/tracking.csv}
+        keep_out: {kind: phoenix_2012, folder: $PHOENIX_2012}
     frame: &small {trainer: {epochs: 20}, optimiser: {learning_rate: 1.0e-4}}
     frame+mouth: {<<: *small, features: {parts: [frame, mouth]}}
     frame+hands: {<<: *small, features: {parts: [frame, hands]}}

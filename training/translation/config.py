@@ -8,8 +8,9 @@ from sign_translation.card import InputSpec
 from sign_translation.common.settings import Settings
 from sign_translation.inputs.features import KeypointSpec
 from sign_translation.network.transformer import Architecture
+from sign_translation.signs.card import SignDecoding
 from training.common.config import ExperimentConfig, TrainerSettings, UserPath
-from training.translation.data.config import ClipCorpus
+from training.translation.data.config import ClipCorpus, InventedSigns
 from training.translation.data.homonym_lists import HomonymSource
 
 
@@ -54,6 +55,9 @@ class Vocabulary(Settings):
     extra_signs: tuple[str, ...] = Field((), description="Added to the subset.")
     left_out: tuple[str, ...] = Field((), description="Signs that are not trained on at all.")
     spellings: tuple[str, ...] = Field((), description="Signs' words that are not in lower case.")
+    taught_only: SignDecoding | None = Field(
+        None, description="With this decoding, a recogniser names no sign but the taught ones."
+    )
     min_word_count: int = Field(1, ge=1, description="The decoder lacks rarer words.")
 
 
@@ -76,6 +80,7 @@ class TranslationConfig(ExperimentConfig):
     task: Literal["translation"]
     corpus: ClipCorpus
     combined: ClipCorpus | None = Field(None, description="Its training clips are mixed in.")
+    invented: InventedSigns | None = Field(None, description="Their training clips are mixed in.")
     foreign_signs: ClipCorpus | None = Field(
         None, description="Single signs that a recogniser learns not to name."
     )
@@ -103,6 +108,8 @@ class TranslationConfig(ExperimentConfig):
     def _fits_the_input(self) -> "TranslationConfig":
         if self.augmentation.pictures and self.features.kind != "pictures":
             raise ValueError("augmentation.pictures needs features.kind: pictures")
+        if self.unfreeze_epochs and not self.init_from:
+            raise ValueError("unfreeze_epochs changes nothing without init_from")
         if self.predicted_glosses and self.features.kind != "glosses":
             raise ValueError("predicted_glosses needs features.kind: glosses")
         if self.features.kind == "glosses" and not self.architecture.decoder_layers:

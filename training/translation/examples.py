@@ -12,14 +12,13 @@ from sign_translation.card import VectorSpec
 from sign_translation.common.errors import InputError
 from sign_translation.inputs.crops import PictureSpec
 from sign_translation.inputs.features import KeypointSpec
-from sign_translation.inputs.utterance import MIN_FRAMES, Utterance, raised
-from sign_turntaking.core.resampling import Resampler
-from sign_turntaking.words.segments import utterance_of
+from sign_translation.inputs.utterance import MIN_FRAMES, Utterance
 from training.common.engine import device_of
 from training.common.tracked_videos import TrackedClip, tracked_files
 from training.translation import pictures
 from training.translation.config import TranslationConfig
 from training.translation.data.clip import Clip, Footage, Vectors
+from training.translation.data.tracked import tracked_utterance
 
 _log = logging.getLogger(__name__)
 
@@ -121,19 +120,13 @@ def _keypoint_examples(
     for clip in clips:
         source = clip.source
         if not isinstance(source, Utterance):
-            source = tracked_utterance(load(files[filmed[clip].path]), filmed[clip])
-        utterance, frames = raised(source, spec.rest_depth)
+            footage = filmed[clip]
+            source = tracked_utterance(load(files[footage.path]), footage.start_s, footage.end_s)
+        utterance, frames = spec.signing(source)
+        if np.array_equal(utterance.hands, source.hands):
+            utterance = source  # which may be mapped from a file, and then takes no memory
         spans = tuple((int(a), int(b)) for a, b in np.searchsorted(frames, clip.spans))
         yield Example(replace(clip, spans=spans), utterance, source)
-
-
-def tracked_utterance(tracked: TrackedClip, footage: Footage) -> Utterance:
-    resampler = Resampler()
-    within = (footage.start_s <= tracked.times) & (tracked.times < footage.end_s)
-    frames = zip(tracked.times[within], tracked.points[within], strict=True)
-    ticks = [points for t, found in frames for _, points in resampler.push(t, found)]
-    points = np.stack(ticks) if ticks else tracked.points[:0]
-    return utterance_of(points, tracked.size[0] / tracked.size[1])
 
 
 def _footage(clip: Clip, kind: str) -> Footage:

@@ -8,9 +8,10 @@ import torch
 
 from sign_translation.card import TranslationCard
 from sign_translation.common.atomic import write_json
+from sign_translation.common.cards import with_terms_of
 from sign_translation.common.errors import InputError
 from sign_translation.common.model_folder import save_model
-from sign_translation.kinds import load_reader
+from sign_translation.kinds import load_reader, read_translation_card
 from sign_translation.network.transformer import TranslationNetwork
 from sign_turntaking.core.bundled import find_model
 from training.common import engine
@@ -56,6 +57,7 @@ def train(config: TranslationConfig, command: str, prepared: Data | None = None)
     training, validation = data.examples("train"), data.examples("val")
     recipe = choose_recipe(config, training)
     card = recipe.new_card(config, training, command)
+    card = with_terms_of(read_translation_card(start), card) if start else card
     if not engine.begin(config):
         return
     names = {split: [clip.name for clip in clips] for split, clips in data.clips.items()}

@@ -9,6 +9,7 @@ from training.translation.config import TranslationConfig
 from training.translation.data.audit import Seen, audit
 from training.translation.data.clip import SPLITS, Clip
 from training.translation.data.corpus import read_corpus
+from training.translation.data.invented.corpus import make_clips
 from training.translation.examples import Example, examples_of
 
 
@@ -27,6 +28,7 @@ class Data:
         own = read_corpus(config.corpus, config.cache)
         own = [clip for clip in own if left_out.isdisjoint(clip.glosses)]
         others = read_corpus(config.combined, config.cache) if config.combined else []
+        others += make_clips(config.invented) if config.invented else []
         mixed_in = [clip for clip in others if clip.split == "train"]
         pretraining = Seen.read(start) if start else Seen()
         learned = tested and config.final_epochs

@@ -1,4 +1,5 @@
-"""The settings of a projection experiment. The defaults are the paper's."""
+"""The settings of a projection experiment. The defaults are the paper's, but for two that
+`paper.yaml` sets."""
 
 from typing import Annotated, Literal
 
@@ -43,7 +44,7 @@ class Augmentation(Settings):
 class Optimiser(Settings):
     learning_rate: float = Field(3.63e-4, gt=0)
     weight_decay: float = Field(1e-3, ge=0)
-    schedule: Literal["plateau", "cosine"] = "plateau"
+    schedule: Literal["plateau", "cosine", "constant"] = "plateau"
     patience: int = Field(2, ge=0, description="Epochs on a plateau before the rate is halved.")
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from torch.utils.data import DataLoader
 
 from sign_translation.common.atomic import write_json
-from sign_translation.common.cards import read_card
+from sign_translation.common.cards import read_card, with_terms_of
 from sign_translation.common.errors import InputError
 from sign_translation.common.model_folder import load_weights, save_model
 from sign_turntaking.core.bundled import find_model
@@ -79,6 +79,8 @@ def train(config: TurnTakingConfig, command: str) -> None:
             },
         },
     )
+    if config.init_from:
+        card = with_terms_of(read_card(find_model(config.init_from), ProjectionCard), card)
     save_model(config.model_folder, card, network)
 
 

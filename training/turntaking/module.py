@@ -28,6 +28,8 @@ class ProjectionModule(LossModule):
         optimiser = torch.optim.AdamW(
             self.parameters(), settings.learning_rate, weight_decay=settings.weight_decay
         )
+        if settings.schedule == "constant":
+            return optimiser
         if settings.schedule == "cosine":
             return one_cycle(self.trainer, optimiser)
         plateau = torch.optim.lr_scheduler.ReduceLROnPlateau(

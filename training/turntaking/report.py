@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from training.turntaking.figures import figures
 from training.turntaking.tasks import TASKS
 
 _PAPER = "published (Public DGS Corpus)"
-_PAPER_TASKS = ("shift_hold", "shift_prediction")
+_PAPER_TASKS = ("shift_hold", "shift_prediction_600_ms", "shift_prediction")
 _PAPER_MEASURES = {"balanced_accuracy": "bal-acc", "macro_f1": "macro-F1"}
 _COLUMNS = [
     "Test CE",
@@ -75,7 +76,7 @@ def _published(result: dict[str, Any]) -> Sequence[tuple[float, float]]:
 
 def _table_2(results: dict[str, Any]) -> list[Row]:
     def row(model: str, data: str, cells: Sequence[Any]) -> Row:
-        return {"Model": model, "Data": data, **dict(zip(_COLUMNS, cells, strict=True))}
+        return {"Model": model, "Data": data, **dict(zip_longest(_COLUMNS, cells))}
 
     first = next(iter(results.values()))
     constant: list[Any] = [first["prior_cross_entropy"]["mean"]]
@@ -116,7 +117,7 @@ def _all_tasks(results: dict[str, Any]) -> list[Row]:
 
 
 def _plot(results: dict[str, Any]) -> Figure:
-    figure = Figure(figsize=(15, 1.8 + 0.4 * len(results)), layout="constrained")
+    figure = Figure(figsize=(22, 1.8 + 0.4 * len(results)), layout="constrained")
     panels = figure.subplots(1, len(_COLUMNS), sharey=True)
     for place, result in enumerate(results.values()):
         for axes, ours in zip(panels, _paper_figures(result), strict=True):
@@ -126,7 +127,7 @@ def _plot(results: dict[str, Any]) -> Figure:
         for axes, (mean, sd) in zip(panels, _published(result), strict=False):
             axes.errorbar(mean, place + 0.12, xerr=sd, fmt="s", color="#999999")
     for axes, title in zip(panels, _COLUMNS, strict=True):
-        axes.set_title(title, fontsize=10)
+        axes.set_title(title, fontsize=9)
     panels[0].set(
         yticks=range(len(results)), yticklabels=list(results), ylim=(len(results) - 0.5, -0.5)
     )

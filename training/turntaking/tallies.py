@@ -52,11 +52,11 @@ def examine(network: ProjectionNetwork, windows: WindowSet, prior: torch.Tensor)
         for name, task in TASKS.items():
             for label, scores in task.examples(found, answers, windows.config.events):
                 examples[name].append(Example(part, label, scores.copy()))
-    rng = np.random.default_rng(windows.config.split.seed)  # every run gets the same negatives
+    seed = windows.config.split.seed
     return Examination(
         losses,
         {
-            n: _balanced(each, rng) if TASKS[n].balanced else each
+            n: _balanced(each, seed) if TASKS[n].balanced else each
             for n, each in sorted(examples.items())
         },
     )
@@ -75,7 +75,9 @@ def tally(test: Examination, validation: Examination) -> dict[str, Any]:
     return {"losses": test.losses.tolist(), "tasks": tasks}
 
 
-def _balanced(examples: list[Example], rng: np.random.Generator) -> list[Example]:
+def _balanced(examples: list[Example], seed: int) -> list[Example]:
+    """Every run, and every task on the same events, gets the same negatives."""
+    rng = np.random.default_rng(seed)
     positives = [example for example in examples if example.label]
     negatives = [example for example in examples if not example.label]
     return positives + [negatives[i] for i in rng.permutation(len(negatives))[: len(positives)]]

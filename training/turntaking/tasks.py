@@ -61,7 +61,15 @@ TASKS = {
         "SHIFT/HOLD at a fixed delay", "shift", "hold", lambda a: a.p_now, timed=True
     ),
     "shift_prediction": Task(
-        "SHIFT-prediction", "pred_shift", "pred_hold", lambda a: a.p_future, balanced=True
+        "SHIFT-prediction by p_future",
+        "pred_shift",
+        "pred_hold",
+        lambda a: a.p_future,
+        balanced=True,
+    ),
+    # The paper's words are "within the next 600 ms", which is the span of p_now's two bins.
+    "shift_prediction_600_ms": Task(
+        "SHIFT-prediction in 600 ms", "pred_shift", "pred_hold", lambda a: a.p_now, balanced=True
     ),
     "overlap": Task("SHIFT/HOLD in overlap", "overlap_shift", "overlap_hold", lambda a: a.p_future),
     "short_long": Task("SHORT/LONG", "long", "short", lambda a: a.p_future, flips=False),

@@ -46,7 +46,15 @@ def config(corpus, tmp_path):
 
 @pytest.mark.parametrize("path", sorted(CONFIGS.glob("*.yaml")), ids=lambda path: path.stem)
 def test_the_shipped_configs_are_valid(path, monkeypatch):
-    for name in ("SIGN_DATA", "DGS_CORPUS", "PHOENIX", "PHOENIX_TRACKED", "SIGNJOEY_DATA"):
+    for name in (
+        "SIGN_DATA",
+        "DGS_CORPUS",
+        "PHOENIX",
+        "PHOENIX_2012",
+        "SIGNJOEY_DATA",
+        "ASL_SIGNS",
+        "ASL_FINGERSPELLING",
+    ):
         monkeypatch.setenv(name, "somewhere")
     experiment = Experiment.read(path, [])
     for changes in variants(experiment.config.sweep).values():

@@ -8,6 +8,8 @@ __all__ = [
     "dgs30",
     "homonym_lists",
     "identity",
+    "invented",
+    "tracked",
     "tracking_table",
     "wlasl",
 ]

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from sign_translation.common.errors import InputError
-from training.common.index_tables import read_table
+from training.common.index_tables import read_table, read_text
 from training.translation.data.clip import Clip, glosses_of, words_of
 from training.translation.data.config import Alignment
 
@@ -24,8 +24,7 @@ class _Line:
 
 def aligned(clips: Sequence[Clip], settings: Alignment) -> list[Clip]:
     """Among equally good lines, the one nearest in length wins."""
-    rows = read_table(settings.lines, ["gloss", "text"], {"orth": "gloss", "translation": "text"})
-    lines = [(_Line(glosses_of(row["gloss"])), words_of(row["text"])) for row in rows]
+    lines = [(_Line(glosses_of(glosses)), words_of(text)) for glosses, text in _pairs(settings)]
     score = _shared_words if settings.method == "wordset" else _bleu
 
     def text(clip: Clip) -> tuple[str, ...]:
@@ -40,6 +39,20 @@ def aligned(clips: Sequence[Clip], settings: Alignment) -> list[Clip]:
         return max(ranked)[2]
 
     return [replace(clip, words=text(clip)) for clip in clips]
+
+
+def _pairs(settings: Alignment) -> list[tuple[str, str]]:
+    if settings.sentences is None:
+        other_names = {"orth": "gloss", "translation": "text"}
+        rows = read_table(settings.lines, ["gloss", "text"], other_names)
+        return [(row["gloss"], row["text"]) for row in rows]
+    glosses, texts = (
+        read_text(f).rstrip().split("\n") for f in (settings.lines, settings.sentences)
+    )
+    if len(glosses) != len(texts):
+        counts = f"has {len(glosses)} lines, and {settings.sentences} has {len(texts)}"
+        raise InputError(f"{settings.lines}: {counts}")
+    return list(zip(glosses, texts, strict=True))
 
 
 def _shared_words(own: _Line, other: _Line) -> float:

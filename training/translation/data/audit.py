@@ -33,6 +33,7 @@ class Seen(Settings):
         def union(old: tuple[str, ...], new: Iterable[str]) -> tuple[str, ...]:
             return tuple(sorted({*old, *filter(None, new)}))
 
+        clips = [clip for clip in clips if not clip.invented]
         return Seen(
             clips=union(self.clips, (mark for clip in clips for mark in marks(clip))),
             sentences=union(self.sentences, map(_sentence, clips)),

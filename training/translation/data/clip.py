@@ -41,6 +41,7 @@ class Clip:
     spans: tuple[tuple[int, int], ...] = ()  # each gloss's first frame and the one after its last
     model_written: bool = False  # its words
     foreign: bool = False  # from another corpus, as a sign that a recogniser must not name
+    invented: bool = False  # synthetic, and so in no other corpus
 
     @property
     def text(self) -> str:

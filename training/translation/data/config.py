@@ -24,6 +24,9 @@ class ElanLayout(Settings):
 class Alignment(Settings):
     method: Literal["wordset", "bleu"]
     lines: UserPath = Field(description="A table with PHOENIX's orth and translation columns.")
+    sentences: UserPath | None = Field(
+        None, description="A sentence a line. `lines` then is a plain file of their glosses."
+    )
 
 
 class LanguageModel(Settings):
@@ -31,10 +34,32 @@ class LanguageModel(Settings):
 
     url: AnyHttpUrl = Field(description="An OpenAI-compatible address, up to and with /v1.")
     model: str = Field(min_length=1)
+    temperature: float | None = Field(None, ge=0, description="By default, the server's own.")
+    max_tokens: int | None = Field(None, ge=1, description="Of an answer, with its reasoning.")
+
+
+class InventedSigns(Settings):
+    """Synthetic signs of no language."""
+
+    signs: int = Field(ge=2, le=20_000)
+    renditions: int = Field(ge=1, le=100, description="Of each sign, as if by so many signers.")
+    seed: int = Field(0, ge=0)
 
 
 class ClipCorpus(Settings):
-    kind: Literal["table", "elan", "phoenix", "signjoey", "wlasl_hands", "dgs30", "boston104"]
+    kind: Literal[
+        "table",
+        "elan",
+        "phoenix",
+        "phoenix_2012",
+        "signjoey",
+        "wlasl_hands",
+        "dgs30",
+        "boston104",
+        "include50",
+        "google_signs",
+        "google_fingerspelling",
+    ]
     folder: UserPath
     index: str = Field("index.csv", description="The table's name within the folder.")
     elan: ElanLayout = ElanLayout()

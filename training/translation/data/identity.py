@@ -25,7 +25,8 @@ def content(clip: Clip) -> str:
     source = clip.source
     if isinstance(source, Utterance | np.ndarray):
         array = source.hands if isinstance(source, Utterance) else source
-        return hashlib.sha256(array.tobytes()).hexdigest()[:12]
+        is_empty = not array.size  # as are all clips in which no hand was found
+        return digest(clip.name) if is_empty else hashlib.sha256(array.tobytes()).hexdigest()[:12]
     file = source.path if isinstance(source, Footage) else source
     if file is None or not file.exists():
         return digest(clip.name)

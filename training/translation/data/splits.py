@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from sign_translation.common.errors import InputError
-from training.translation.data.clip import Clip
+from training.translation.data.clip import SPLITS, Clip
 from training.translation.data.identity import content, digest
 
 # 70% training, 20% test and 10% validation, so mixed that no two clips in a row are held out.
@@ -25,6 +25,16 @@ def with_splits(clips: list[Clip], seed: int, folder: Path) -> list[Clip]:
     training = [clip for clip in clips if clip.split == "train"]
     others = [clip for clip in clips if clip.split != "train"]
     return _dealt(training, seed, tuple(s for s in _ROUND if s != "test")) + others
+
+
+def split_by_signer(clips: list[Clip], seed: int, folder: Path) -> list[Clip]:
+    """A tenth of the signers each, and one at least, go to validation and to the test."""
+    signers = sorted({clip.signer for clip in clips}, key=lambda name: digest(f"{seed} {name}"))
+    if len(signers) < len(SPLITS):
+        raise InputError(f"{folder}: has {len(signers)} participants, and three splits need three")
+    count = max(1, round(len(signers) / 10))
+    held_out = dict(zip(signers, ["val"] * count + ["test"] * count, strict=False))
+    return [replace(clip, split=held_out.get(clip.signer, "train")) for clip in clips]
 
 
 def _dealt(clips: list[Clip], seed: int, splits: tuple[str, ...]) -> list[Clip]:

@@ -17,7 +17,7 @@ from training.translation.scoring import Evaluation
 from training.translation.signs.batches import AugmentingBatcher, PlainBatcher
 from training.translation.signs.calibration import calibrated
 from training.translation.signs.module import SignModule
-from training.translation.signs.scoring import evaluation_of, readings_of
+from training.translation.signs.scoring import evaluation_of, readings_of, taught_evaluation
 from training.translation.signs.support import support_of
 from training.translation.transfer import Thaw
 
@@ -35,6 +35,10 @@ class SignRecipe:
     ) -> SignCard:
         values = shared_values(config, own_clips(training), command)
         values |= config.model_dump(include={"sign_frames", "members"})
+        if decoding := config.vocabulary.taught_only:
+            unnamed = [*values["vocabulary"], *values["distractors"]]
+            values |= {"vocabulary": [], "distractors": unnamed, "decoding": decoding}
+            return SignCard.parse(values, config.corpus.folder)
         foreign = {example.clip.glosses[0] for example in training if example.clip.foreign}
         values["foreign"] = sorted(foreign.difference(values["distractors"]))
         values["distractors"] = sorted(foreign.union(values["distractors"]))
@@ -78,7 +82,7 @@ class SignRecipe:
         network: TranslationNetwork,
         examples: Sequence[Example],
     ) -> SignCard:
-        return calibrated(config, card, network, examples)
+        return calibrated(config, card, network, examples) if card.signs else card
 
     def evaluate(
         self,
@@ -87,6 +91,8 @@ class SignRecipe:
         network: TranslationNetwork,
         examples: Sequence[Example],
     ) -> Evaluation:
+        if not card.signs:
+            return taught_evaluation(card, network, examples)
         return evaluation_of(card, examples, readings_of(card, network, examples))
 
     def finish(
@@ -97,6 +103,8 @@ class SignRecipe:
         training: Sequence[Example],
         test: Sequence[Clip],
     ) -> SignCard:
+        if not card.signs:
+            return card
         tested = {gloss for clip in test for gloss in clip.glosses}
         untested = tuple(gloss for gloss in card.vocabulary if gloss not in tested)
         own_test = examples_of(config, [clip for clip in test if not clip.foreign])

@@ -1,5 +1,6 @@
 """Reading examples with a recogniser, and the scores of those readings."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from sign_translation.network.transformer import TranslationNetwork
@@ -14,6 +15,8 @@ from training.translation.scoring import (
     percentages,
     understood_outcomes,
 )
+
+_TAUGHT_CLIPS = 3
 
 
 def readings_of(
@@ -39,6 +42,25 @@ def evaluation_of(
     }
     outputs = [output_of(clip, reading, text=False) for clip, reading in known]
     return Evaluation({"clips": len(known)} | percentages(outcomes), outputs)
+
+
+def taught_evaluation(
+    card: SignCard, network: TranslationNetwork, examples: Sequence[Example]
+) -> Evaluation:
+    """Each sign is taught with its first few clips, and its others are read."""
+    by_sign = defaultdict(list)
+    for example in examples:
+        by_sign[example.clip.glosses[0]].append(example)
+    reader = SignReader(card, network.eval())
+    reader.lexicon.teach(
+        {sign: [each.recorded for each in own[:_TAUGHT_CLIPS]] for sign, own in by_sign.items()}
+    )
+    others = [each for own in by_sign.values() for each in own[_TAUGHT_CLIPS:]]
+    read = [(each.clip, reader.read(each.recorded)) for each in others]
+    right = [has_right_glosses(clip, reading) for clip, reading in read]
+    outcomes = {"top_1": right, **understood_outcomes([reading for _, reading in read], right)}
+    outputs = [output_of(clip, reading, text=False) for clip, reading in read]
+    return Evaluation({"clips": len(read)} | percentages(outcomes), outputs)
 
 
 def _offered(reading: Reading) -> list[str]:

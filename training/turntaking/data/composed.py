@@ -3,8 +3,10 @@
 import functools
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.keypoints import Points
@@ -60,7 +62,7 @@ def monologues(corpus: DialogueCorpus, cache: Path) -> tuple[Sides, Motion]:
     return monologue_sides(body), Motion(np.stack([points, 0 * points]), (aspect, aspect))
 
 
-def _scenes(frames: np.ndarray) -> Iterator[np.ndarray]:
+def _scenes(frames: NDArray[Any]) -> Iterator[NDArray[Any]]:
     return (frames[start : start + _SCENE_FRAMES] for start in range(0, len(frames), _SCENE_FRAMES))
 
 

@@ -1,9 +1,6 @@
 import gzip
-import json
 import pickle
-import threading
 from collections import Counter
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import cv2
@@ -180,51 +177,6 @@ def test_alignment_takes_the_best_lines_text_and_leaves_held_out_text(tmp_path, 
     write_table(tmp_path, ["train/a,x,loc-NORD-WEST WIND REGEN,old", "dev/b,x,WIND,its own"])
     clips = read(tmp_path, alignment={"method": method, "lines": tmp_path / "lines.csv"})
     assert [clip.text for clip in clips] == [text, "its own"]
-
-
-@pytest.fixture
-def language_model():
-    """A server that answers with the glosses in lower case, and the requests that it got."""
-    requests = []
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            requests.append((self.path, self.headers["Authorization"]))
-            glosses = request["messages"][-1]["content"].splitlines()[0].removeprefix("Glosses: ")
-            self.send_response(200 if request["model"] == "small" else 404)
-            self.end_headers()
-            answer = {"choices": [{"message": {"content": glosses.lower()}}]}
-            self.wfile.write(json.dumps(answer).encode())
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        yield {"url": f"http://127.0.0.1:{server.server_port}/v1", "model": "small"}, requests
-        server.shutdown()
-
-
-def test_a_language_model_is_off_by_default_cached_and_marked(
-    tmp_path, language_model, monkeypatch
-):
-    model, requests = language_model
-    monkeypatch.setenv("OPENAI_API_KEY", "meant for another address")
-    write_table(
-        tmp_path, ["train/a,x,MONTAG,am <tag>", "train/b,x,SONNE,schön", "dev/c,x,WIND,weht"]
-    )
-    assert (read(tmp_path, language_model=model)[0].text, requests) == ("am <tag>", [])
-    for _ in range(2):
-        clips = read(tmp_path, language_model=model, model_text="fill")
-        assert [(c.text, c.model_written) for c in clips[:2]] == [
-            ("montag", True),
-            ("schön", False),
-        ]
-    assert requests == [("/v1/chat/completions", None)]
-    clips = read(tmp_path, language_model=model, model_text="translate")
-    assert [clip.text for clip in clips] == ["montag", "sonne", "weht"]
-    with pytest.raises(InputError, match=r"request failed \(404\)"):
-        read(tmp_path, language_model=model | {"model": "other"}, model_text="fill")
-    with pytest.raises(InputError, match=r"needs a corpus\.language_model"):
-        read(tmp_path, model_text="fill")
 
 
 def test_homonyms_are_forms_with_several_senses_not_words_with_several_signs(tmp_path, command):

@@ -1,0 +1,52 @@
+"""Reading fluent fingerspelling with a model that learned characters by CTC."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+import numpy as np
+import torch
+
+from sign_translation.card import TranslationCard
+from sign_translation.inputs.features import KeypointSpec, keypoint_input
+from sign_translation.inputs.utterance import MIN_FRAMES, Times, Utterance
+from sign_translation.network.transformer import BLANK, TranslationNetwork
+from sign_translation.spelling.letters import DIGITS, LETTERS, Shares, Slot, Spelled
+
+_POSSIBLE = 0.05  # a step with less probability of any character is between two
+_UNASKED = 0.1  # the prior of a character of another alphabet, such as O where 0 is asked for
+
+
+class FluentSpeller:
+    def __init__(self, card: TranslationCard, network: TranslationNetwork) -> None:
+        self._card, self._network = card, network
+        self._columns = {gloss.lower(): index + 1 for index, gloss in enumerate(card.classes)}
+        self.alphabets = tuple(a for a in (LETTERS, DIGITS) if set(a) <= self._columns.keys())
+
+    @torch.inference_mode()
+    def examine(self, utterance: Utterance, alphabet: str) -> Spelled:
+        spec, head = self._card.features, self._network.gloss_head
+        assert isinstance(spec, KeypointSpec) and head is not None
+        utterance, _ = spec.signing(utterance)
+        if len(utterance) < MIN_FRAMES:
+            return Spelled(alphabet, [], 0.0)
+        inputs = keypoint_input(spec, utterance)
+        states = self._network.encode(inputs[None], torch.tensor([len(inputs)])).states[0]
+        chances = head(states).softmax(-1).double().numpy()  # (steps, 1 + classes)
+        times = utterance.times[:: spec.frame_step * self._card.architecture.stride]
+        return Spelled(alphabet, list(self._slots(chances, times, alphabet)), 1.0)
+
+    def _slots(self, chances: Shares, times: Times, alphabet: str) -> Iterator[Slot]:
+        """A blank that is likelier than a character parts a doubled one."""
+        presence = 1 - chances[:, BLANK]
+        own = chances[:, [self._columns[symbol] for symbol in alphabet]]  # (steps, symbols)
+        others = (presence - own.sum(1)).clip(min=0)
+        shares = own / (own.sum(1) + _UNASKED * others + 1e-12)[:, None]
+        symbols = np.where(presence > _POSSIBLE, own.argmax(1), -1)
+        for symbol, run in groupby(range(len(symbols)), symbols.__getitem__):
+            steps = list(run)
+            sure = [
+                list(g) for is_sure, g in groupby(steps, lambda s: presence[s] > 0.5) if is_sure
+            ]
+            for part in (sure or [steps]) if symbol >= 0 else []:
+                peak = max(part, key=presence.__getitem__)
+                yield Slot(times[part[0]], times[part[-1]], shares[peak], float(presence[peak]))
