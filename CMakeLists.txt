@@ -50,7 +50,7 @@ install(
   PATTERN "definitions" EXCLUDE
   PATTERN "mediapipe_files" EXCLUDE)
 install(DIRECTORY msg/ DESTINATION ${PYTHON_INSTALL_DIR}/sign_turntaking/recordings/definitions)
-install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME} PATTERN "__pycache__" EXCLUDE)
+install(DIRECTORY config examples launch DESTINATION share/${PROJECT_NAME} PATTERN "__pycache__" EXCLUDE)
 
 # The tracker's networks go into the build folder, since the source folder may be read-only.
 set(networks ${PROJECT_BINARY_DIR}/mediapipe_files)
@@ -73,6 +73,7 @@ endfunction()
 install_program(pose_node sign_turntaking.nodes.pose)
 install_program(turn_node sign_turntaking.nodes.turn)
 install_program(translation_node sign_turntaking.nodes.translation)
+install_program(screen_node sign_turntaking.nodes.screen)
 install_program(hri_node sign_turntaking.nodes.hri)
 install_program(sign-turntaking sign_turntaking.cli bin)
 

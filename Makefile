@@ -42,7 +42,7 @@ setup: .venv/built .venv/extras
 
 # The checkout comes first on Python's path and the build second, which adds the messages. The
 # wheels look for libraries in .venv/lib.
-.venv/built: .venv/installed CMakeLists.txt package.xml $(wildcard action/* msg/* srv/* launch/*.py config/*)
+.venv/built: .venv/installed CMakeLists.txt package.xml $(wildcard action/* msg/* srv/* launch/*.py config/* examples/*.py)
 	rm -rf .venv/ros
 	VIRTUAL_ENV="$(VENV)" PATH="$(BIN):$$PATH" AMENT_PREFIX_PATH="$(VENV)" \
 		CMAKE_PREFIX_PATH="$(VENV)" colcon --log-base .venv/ros/log build --paths . \

@@ -19,6 +19,7 @@ GROUPS = {
         "tracking.measure",
         "words.measure",
         "streaming.measure",
+        "graph.start_up",
         "graph.one_signer",
         "graph.two_signers",
         "graph.translation",
@@ -33,6 +34,7 @@ GROUPS = {
         "signs.foreign",
         "signs.foreign_videos",
         "signs.teaching",
+        "signs.teaching_open",
         "signs.teaching_german",
         "signs.many_taught",
     ],
@@ -47,6 +49,7 @@ GROUPS = {
     ],
     "head": ["head.libras", "head.krsl", "head.videos", "head.false_negations"],
     "spelling": ["spelling.words", "spelling.dictionary", "spelling.unasked", "spelling.numbers"],
+    "screen": ["screen.measure"],
     "senses": ["mouthing.measure", "leak.measure"],
     "memory": ["graph.memory", "length.measure"],
     "training": ["training_step.measure"],
@@ -85,7 +88,7 @@ def main(
     for name in set(chosen) - set(MEASURES):
         raise InputError(unknown("benchmark", name, [*GROUPS, *MEASURES]))
     for name in chosen:
-        if name.startswith("graph."):  # DDS reads its profile once in a process
+        if name.startswith(("graph.", "screen.")):  # DDS reads its profile once in a process
             with ProcessPoolExecutor(1, get_context("spawn")) as pool:
                 result = pool.submit(import_module("benchmarks.__main__")._measure, name).result()
         else:

@@ -1,6 +1,7 @@
 """The whole graph over DDS: the three installed nodes, and a camera in this process."""
 
 import re
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import cycle, islice
@@ -12,7 +13,7 @@ import numpy as np
 import psutil
 
 from benchmarks.tracking import signing_part
-from sign_turntaking.core.events import Decision, Prediction, Translation
+from sign_turntaking.core.events import Decision, Floor, Prediction, Translation
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Frame, Hands
 from sign_turntaking.core.resampling import RATE_HZ
@@ -21,10 +22,12 @@ from sign_turntaking.nodes.running import ros
 from sign_turntaking.recordings.video import read_video
 from test.support import footage
 from test.support.harness import Probe, running_nodes, serialised
+from test.support.holistic import run_holistic
 
 _WARM_UP_S = 3
 _MEASURE_S = 30
-_SOAK_MINUTES = 30
+_SOAK_MINUTES = 10
+_STARTS, _UTTERANCES = 3, 100
 
 
 @contextmanager
@@ -77,6 +80,7 @@ def _run(
             (sum(p.cpu_times()[:2]) - before) / seconds
             for p, before in zip(processes, cpu_before, strict=True)
         ]
+        memory_mb = [process.memory_info().rss / 1e6 for process in processes]
         diagnostics = probe.diagnostics["pose"].message
         probe.pause(0.5)
         frames = [frame for frame in probe.heard[Frame] if frame.t > since]
@@ -90,12 +94,36 @@ def _run(
         "latency_ms_p50_p95": np.percentile(latencies, [50, 95]).tolist() if latencies else None,
         "cores_pose_turn_translation": cpu,
         "cores": sum(cpu),
+        "memory_mb_pose_turn_translation": memory_mb,
         "diagnostics": diagnostics,
     }
 
 
 def one_signer() -> dict[str, Any]:
-    return _run(_to_and_fro("again"))
+    """Beside Holistic alone on the same frames."""
+    images = _to_and_fro("again")
+    clip = footage.timed(images * 3)
+    holistic_cores = run_holistic(clip)[1] / len(clip) * RATE_HZ
+    result = _run(images)
+    return result | {
+        "holistic_cores": holistic_cores,
+        "times_less": holistic_cores / result["cores"],
+    }
+
+
+def start_up() -> dict[str, Any]:
+    """From starting the three nodes until they decide on a running camera, and can translate."""
+    image, seconds = serialised(_to_and_fro("again")[0]), []
+    with _transport(large=True), ros():
+        for number in range(_STARTS):
+            probe, began = Probe(f"/start_{number}", kinds=(Floor,)), time.monotonic()
+            with running_nodes(f"/start_{number}"):
+                words = probe.resolve_topic_name("translation")
+                while not (probe.heard[Floor] and probe.count_publishers(words)):
+                    probe.film([image] * 2)
+                seconds.append(time.monotonic() - began)
+            probe.destroy_node()
+    return {"seconds": seconds}
 
 
 def two_signers() -> dict[str, Any]:
@@ -109,11 +137,12 @@ def translation() -> dict[str, Any]:
     middle = half // 2
     takes = [
         clip[:middle] + sign * extra + clip[middle:half] + [clip[half]] * 15
-        for extra in (0, 1, 0, 2)
+        for extra in (0, 0, 1, 0, 0, 0, 0, 2)
     ]
     loop = cycle([serialised(image) for take in takes for image in take])
     with _graph(kinds=(Translation,)) as (probe, _):
-        probe.film(islice(loop, 3 * _MEASURE_S * RATE_HZ))
+        while sum(not said.final for said in probe.heard[Translation]) < _UTTERANCES:
+            probe.film(islice(loop, 5 * RATE_HZ))
         heard = zip(probe.heard[Translation], probe.latencies_s[Translation], strict=True)
         found = [(said.end - said.start, 1000 * delay) for said, delay in heard if not said.final]
     lengths, latencies = zip(*found, strict=True)

@@ -21,9 +21,12 @@ PARAMETERS = {
     "share_pictures": "true offers camera, debug_image and crops to other machines too.",
     "mode": "robot (the default) or observer.",
     "second_image_topic": "A second camera, for observer mode.",
-    "turn_model": "A bundled projection model or a model folder; turn by default.",
+    "turn_model": "A bundled projection model, a model folder or none; turn by default.",
     "translation_model": "A bundled translation model or a model folder; asl by default.",
     "vocabulary": "What may be named without a question: all (the default), core, or words.",
+    "spelling_model": "What reads letters and digits; by default that of the model's language.",
+    "screen_language": "Of the screen's own words: en (the default), de or a YAML file.",
+    "screen_clips": "A folder of sign videos for the screen.",
     "policy": "projection (the default) or timer.",
     "preset": "patient, balanced (the default) or quick.",
     "device": "Where the torch models run; cpu by default.",
@@ -35,6 +38,7 @@ OTHERS = {
     "namespace": ("sign", "Of the nodes, their topics and their services."),
     "use_sim_time": ("false", "true follows /clock."),
     "hri": ("false", "true adds the ROS4HRI bridge, which needs hri_msgs, and tracks faces."),
+    "screen": ("false", "true serves the visitor's screen, at http://127.0.0.1:8765/."),
 }
 
 
@@ -48,7 +52,8 @@ def stop_on_bad_input(event, context):
 def start(context):
     values = context.launch_configurations
     given = {name: values[name] for name in PARAMETERS if values[name]}
-    hri, sim_time = (values[name].lower() in ("true", "1") for name in ("hri", "use_sim_time"))
+    switches = ("hri", "screen", "use_sim_time")
+    hri, screen, sim_time = (values[name].lower() in ("true", "1") for name in switches)
     given |= {"face": "true"} if hri else {}
     # The nodes check and convert the text, so that a wrong value gets their one-line error.
     parameters = [
@@ -77,7 +82,7 @@ def start(context):
             respawn_delay=1.0,
             **options,
         )
-        for name in ["pose", "turn", "translation"] + ["hri"] * hri
+        for name in ["pose", "turn", "translation"] + ["hri"] * hri + ["screen"] * screen
     ]
     if values["camera"]:
         command = [ExecutableInPackage("sign-turntaking", PACKAGE), "play", *shared]

@@ -114,7 +114,9 @@ class PolicySettings(Settings):
 
 
 class _TurnModelChoice(Settings):
-    turn_model: str = Field("turn", description="A bundled projection model, or a model folder.")
+    turn_model: str = Field(
+        "turn", description="A bundled projection model, a model folder, or none for the timer."
+    )
 
 
 class _TranslationModelChoice(Settings):
@@ -137,10 +139,13 @@ def _own_signs() -> str:
     return f"{os.environ.get('XDG_DATA_HOME') or '~/.local/share'}/sign_turntaking/signs"
 
 
-class TranslationSettings(_TranslationModelChoice, _DeviceChoice):
+class _TaughtSignsChoice(Settings):
     taught_signs: str = Field(
         default_factory=_own_signs, description="The folder that `teach` fills; empty uses none."
     )
+
+
+class TranslationSettings(_TranslationModelChoice, _TaughtSignsChoice, _DeviceChoice):
     vocabulary: str = Field(
         "all",
         description="What a recogniser may name without a question: all, core, "
@@ -175,6 +180,19 @@ class CameraSettings(Settings):
     )
 
 
+class ScreenSettings(_TaughtSignsChoice):
+    screen_host: str = Field(
+        "127.0.0.1", min_length=1, description="0.0.0.0 offers the screen to other machines too."
+    )
+    screen_port: int = Field(8765, ge=0, le=65535, description="0 takes any that is free.")
+    screen_language: str = Field("en", description="Of its own words: en, de or a YAML file.")
+    screen_clips: str = Field("", description="A folder of sign videos, named by their text.")
+
+
+class ScreenNodeSettings(ScreenSettings, NodeSettings):
+    pass
+
+
 class PoseNodeSettings(PoseSettings, CameraSettings, NodeSettings):
     pass
 
@@ -190,6 +208,7 @@ class TranslationNodeSettings(TranslationSettings, NodeSettings):
 # A node that runs a model comes after the pose node, which only looks at what the model needs.
 NODE_SETTINGS: dict[str, type[NodeSettings]] = {
     "hri": NodeSettings,
+    "screen": ScreenNodeSettings,
     "pose": PoseNodeSettings,
     "turn": TurnNodeSettings,
     "translation": TranslationNodeSettings,
@@ -200,7 +219,7 @@ class PipelineSettings(PoseSettings, TurnSettings, TranslationSettings):
     pass
 
 
-class Parameters(PipelineSettings, NodeSettings, CameraSettings):
+class Parameters(PipelineSettings, NodeSettings, CameraSettings, ScreenSettings):
     """All that any node takes, so that one file can serve the nodes and the commands."""
 
 

@@ -35,11 +35,17 @@ class Names:
             for index, option in enumerate(self.options)
             for spelling in _spellings(option, alphabet)
         ]
+        self._ways = ways
         self._owners = np.array([index for index, _ in ways])
         self._lengths = np.array([len(spelling) for _, spelling in ways])
         self._symbols = np.zeros((len(ways), self._lengths.max()), np.intp)
         for row, (_, spelling) in zip(self._symbols, ways, strict=True):
             row[: len(spelling)] = [alphabet.index(letter) for letter in spelling]
+
+    def spelled_as(self, letters: str) -> str | None:
+        """The option that has just those letters, unless several have."""
+        owners = {index for index, spelling in self._ways if spelling == letters}
+        return self.options[owners.pop()] if len(owners) == 1 else None
 
     def chances(self, spelled: Spelled) -> Shares:
         """Each option's probability. What they lack of 1 is that of a name not on the list."""

@@ -26,9 +26,10 @@ Topics = Annotated[
     list[str] | None, typer.Option("--topic", help="Which topic of a bag; twice for two cameras.")
 ]
 Ask = Annotated[
-    str | None, typer.Option(help="A question for every turn: choice, yes_no or anything.")
+    str | None,
+    typer.Option(help="A question for every turn: choice, yes_no, spelling, number or anything."),
 ]
-Options = Annotated[str | None, typer.Option(help="The answers to a choice, as a,b,c.")]
+Options = Annotated[str | None, typer.Option(help="The answers to choose from, as a,b,c.")]
 Namespace = Annotated[str, typer.Option(help="The nodes' namespace.")]
 FileNamespace = Annotated[str, typer.Option(help="Whose sections of the parameter file count.")]
 ImageTopic = Annotated[str | None, typer.Option(help="The camera's topic (/camera/image_raw).")]
@@ -113,6 +114,7 @@ def robot(
     namespace: Namespace = "sign",
     use_sim_time: Annotated[bool, typer.Option(help="Follow /clock.")] = False,
     hri: Annotated[bool, typer.Option(help="Add the ROS4HRI bridge, and track faces.")] = False,
+    screen: Annotated[bool, typer.Option(help="Serve the visitor's screen.")] = False,
 ) -> None:
     """Run all nodes in one process, where there is no `ros2 launch`."""
     from functools import partial
@@ -134,7 +136,7 @@ def robot(
         turn_model=turn_model,
         translation_model=translation_model,
     )
-    run_robot(settings, namespace, camera=camera, use_sim_time=use_sim_time, hri=hri)
+    run_robot(settings, namespace, camera=camera, use_sim_time=use_sim_time, hri=hri, screen=screen)
 
 
 @app.command(epilog="Example: sign-turntaking play talk.mp4 --hold 3")

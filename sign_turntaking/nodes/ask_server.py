@@ -14,9 +14,11 @@ from sign_turntaking.action import Ask
 from sign_turntaking.core.events import Decision, Question, Translation
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.formats.decoding import question_kind
+from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.base import StageNode
 from sign_turntaking.nodes.matching import steady_timer
 from sign_turntaking.words.answers import Answer, AnswerWatch, Outcome, checked_timeout
+from sign_turntaking.words.touch import touched
 
 _TICK_S = 0.1
 _FEEDBACK_S = 1.0
@@ -42,6 +44,7 @@ class AskServer:
             node, Ask, "ask", self._execute, cancel_callback=lambda _: CancelResponse.ACCEPT
         )
         steady_timer(node, _TICK_S, self._tick)
+        topics.screen_subscription(node, "touch", self._on_touch)
 
     @property
     def is_asking(self) -> bool:
@@ -84,6 +87,14 @@ class AskServer:
             handle.abort()
         return self._result(answer)
 
+    def _on_touch(self, touch: Any) -> None:
+        if self._goal is None or touch.question_id != self._goal.question.id:
+            return
+        if touch.answer:
+            self._end_with(self._watch.touch(touched(self._goal.question, touch.answer)))
+        else:
+            self._watch.typing(time.monotonic())
+
     def _tick(self) -> None:
         now = time.monotonic()
         if self._goal and self._goal.handle.is_cancel_requested:
@@ -116,6 +127,7 @@ class AskServer:
 
     def _result(self, answer: Answer) -> Any:
         result = Ask.Result(outcome=int(answer.outcome), answer=answer.text, message=answer.message)
+        result.touched = answer.touched
         if answer.translation:
             result.translation = self._node.encoder.encode(answer.translation)
         return result

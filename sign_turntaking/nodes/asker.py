@@ -9,6 +9,7 @@ from rclpy.action import ActionClient
 from rclpy.node import Node
 
 from sign_turntaking.action import Ask
+from sign_turntaking.msg import Show
 
 _SILENCE_S = 5.0  # the server sends feedback every second
 
@@ -22,10 +23,15 @@ class Asker:
     def __init__(self, node: Node) -> None:
         self._node = node
         self._client = ActionClient(node, Ask, "ask")
+        self._screen = node.create_publisher(Show, "screen/show", 10)
         self._heard_at = 0.0
 
     def wait_until_ready(self, timeout_s: float | None = None) -> bool:
         return self._client.wait_for_server(timeout_s)
+
+    def show(self, text: str = "", clip: str = "") -> None:
+        """On the screen, until the next question or the visitor's departure. It does not wait."""
+        self._screen.publish(Show(text=text, clip=clip))
 
     def choice(self, prompt: str, options: Sequence[str], timeout_s: float = 0.0) -> Any:
         goal = Ask.Goal(kind=Ask.Goal.CHOICE, options=list(options), prompt=prompt)

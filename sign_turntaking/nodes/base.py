@@ -11,6 +11,7 @@ from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.events import Event
 from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.core.terms import terms
 from sign_turntaking.formats.decoding import decode
 from sign_turntaking.formats.messages import seconds
 from sign_turntaking.nodes import topics
@@ -19,6 +20,7 @@ from sign_turntaking.nodes.health import Health
 from sign_turntaking.nodes.matching import steady_timer
 from sign_turntaking.parameters import NodeSettings
 
+NOT_ACTIVE = "not active"
 _WATCH_S = 0.2
 
 
@@ -73,6 +75,10 @@ class StageNode(LifecycleNode):
                 self._starting = False
                 if self._failure:
                     raise self._failure
+
+    def log_terms(self) -> None:
+        for line in terms(self.settings):
+            self.get_logger().info(line)
 
     def emit(self, events: Iterable[Event]) -> None:
         for event in events:
@@ -182,7 +188,7 @@ class StageNode(LifecycleNode):
         if self._failure:
             return DiagnosticStatus.ERROR, str(self._failure)
         if not self.is_active:
-            return DiagnosticStatus.WARN, "not active"
+            return DiagnosticStatus.WARN, NOT_ACTIVE
         if self.health.fault:
             return DiagnosticStatus.WARN, f"skipping messages: {self.health.fault}"
         if self._stalled:

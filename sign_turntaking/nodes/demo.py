@@ -1,13 +1,19 @@
-"""The bundled recording through the live nodes, with a scripted robot that replies."""
+"""The bundled recording through the live nodes, with a scripted robot that asks questions."""
 
 import os
+import sys
 import threading
+import time
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from rclpy.action import ActionClient
 from rclpy.node import Node
+from rclpy.parameter import Parameter
 
+from sign_turntaking.action import Ask
 from sign_turntaking.core.bundled import DEMO_BAG
 from sign_turntaking.core.events import (
     Action,
@@ -15,6 +21,7 @@ from sign_turntaking.core.events import (
     Event,
     Floor,
     Prediction,
+    Question,
     RobotActive,
     Translation,
 )
@@ -24,6 +31,7 @@ from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.loopback import keep_on_loopback
 from sign_turntaking.nodes.player import Playback, Player
 from sign_turntaking.nodes.running import ros, spin
+from sign_turntaking.nodes.screen import ScreenNode
 from sign_turntaking.nodes.translation import TranslationNode
 from sign_turntaking.nodes.turn import TurnNode
 from sign_turntaking.outputs.narration import line, narrate
@@ -31,46 +39,66 @@ from sign_turntaking.outputs.provenance import provenance
 from sign_turntaking.outputs.results import Results
 from sign_turntaking.parameters import Parameters
 
-_SECONDS_PER_WORD = 0.4
-_REPLIES = {
-    "help": "Of course. What do you need? I can find a room, a class or a person.",
-    "student": "The student office is upstairs.",
-    "again": "Upstairs, on the left.",
-    "yes": "Good. Follow me.",
-}
+_SECONDS_PER_WORD = 0.3
+_BROWSER_WAIT_S = 10.0
+# Each prompt with its options. One without any is a yes-or-no question.
+_SCRIPT: Sequence[tuple[str, list[str]]] = (
+    ("Welcome!", ["help", "appointment", "doctor", "toilet|bathroom"]),
+    ("Of course. I can find a room, a class or a person. Who are you?", ["student", "teacher"]),
+    ("The office is upstairs.", ["thank you", "again", "where"]),
+    ("Upstairs. Shall I lead you?", []),
+)
+_FAREWELL = "Good. Follow me."
 
 
 class ScriptedRobot(Node):
-    """Answers each final translation, reports `robot/active`, and stops when told to give way."""
+    """Asks its questions in turn, is active while it would sign them, and gives way."""
 
     def __init__(self, results: Results, **options: Any) -> None:
         super().__init__("scripted_robot", **options)
-        self._results = results
+        self.asker = ActionClient(self, Ask, "ask")
+        self._results, self._script = results, iter(_SCRIPT)
         self._active = topics.publisher(self, RobotActive)
+        self._screen = topics.screen_publisher(self, "show")
         self._encoder = topics.new_encoder()
+        self._t: float | None = None
         self._until: float | None = None
-        for kind in (Frame, Prediction, Decision, Floor, Translation):
+        for kind in (Frame, Prediction, Decision, Floor, Question, Translation):
             topics.subscription(self, kind, partial(self._hear, kind))
 
     def _hear(self, kind: type, message: Any) -> None:
         event: Event = decode(kind, message)
         self._results.add(event)
-        origin = self._results.transcript.origin
-        if text := narrate(event, origin):
+        if text := narrate(event, self._results.transcript.origin):
             print(text, flush=True)
-        if isinstance(event, Translation) and event.final:
-            reading = event.reading
-            reply = _REPLIES.get(reading.text, f'I read "{reading.text}".')
-            reply = reply if reading.understood else f'Did you mean "{reading.text}"?'
-            print(line(event.t - origin, "robot", reply), flush=True)
-            self._reply_until(event.t + _SECONDS_PER_WORD * len(reply.split()))
-        elif isinstance(event, Decision) and event.action == Action.GIVE_WAY:
-            print(line(event.t - origin, "robot", "(stops)"), flush=True)
-            self._reply_until(None)
-        elif isinstance(event, Frame) and self._until and event.t >= self._until:
-            self._reply_until(None)
+        if isinstance(event, Decision) and event.action == Action.GIVE_WAY:
+            self._say("(stops)", active=False)
+        elif isinstance(event, Frame):
+            is_first, self._t = self._t is None, event.t
+            if is_first:
+                self._go_on()
+            elif self._until and event.t >= self._until:
+                self._be_active_until(None)
 
-    def _reply_until(self, t: float | None) -> None:
+    def _go_on(self, _: Any = None) -> None:
+        prompt, options = next(self._script, (_FAREWELL, None))
+        self._say(prompt, options or ())
+        if options is None:
+            self._screen.publish(self._screen.msg_type(text=prompt))
+            return
+        kind = Ask.Goal.CHOICE if options else Ask.Goal.YES_NO
+        sent = self.asker.send_goal_async(Ask.Goal(kind=kind, options=options, prompt=prompt))
+        sent.add_done_callback(
+            lambda _: sent.result().get_result_async().add_done_callback(self._go_on)
+        )
+
+    def _say(self, text: str, options: Sequence[str] = (), *, active: bool = True) -> None:
+        assert self._t is not None
+        offered = f" [{', '.join(options)}]" if options else ""
+        print(line(self._t - self._results.transcript.origin, "robot", text + offered), flush=True)
+        self._be_active_until(self._t + _SECONDS_PER_WORD * len(text.split()) if active else None)
+
+    def _be_active_until(self, t: float | None) -> None:
         self._until = t
         event = RobotActive(t is not None)
         self._active.publish(self._encoder.encode(event))
@@ -82,14 +110,27 @@ def run_demo(out: Path) -> None:
     keep_on_loopback()
     space = {"namespace": f"demo_{os.getpid()}"}
     with Results(out, provenance(Parameters()), []) as results, ros():
-        nodes = [TurnNode(**space), TranslationNode(**space)]
+        screen = ScreenNode(parameter_overrides=[Parameter("screen_port", value=0)], **space)
+        nodes = [TurnNode(**space), TranslationNode(**space), screen]
         for node in nodes:
             node.start()
+        print(f"The visitor's screen is at {screen.server.address}", flush=True)
         player = Player(Playback([str(DEMO_BAG)]), Parameters(), **space)
+        robot = ScriptedRobot(results, **space)
 
         def play(stop: threading.Event) -> None:
+            if sys.stdout.isatty():
+                _await_browser(screen, stop)
+            robot.asker.wait_for_server(_BROWSER_WAIT_S)
             player.play(stop)
             stop.wait(1.0)  # for the last replies
 
-        spin([*nodes, player, ScriptedRobot(results, **space)], until=play)
+        spin([*nodes, player, robot], until=play)
     print(f"The timeline is {out / 'timeline.png'}; the other results lie beside it.")
+
+
+def _await_browser(screen: ScreenNode, stop: threading.Event) -> None:
+    print(f"The conversation begins when you open it, or in {_BROWSER_WAIT_S:.0f} s.", flush=True)
+    deadline = time.monotonic() + _BROWSER_WAIT_S
+    while not screen.server.is_watched and time.monotonic() < deadline and not stop.wait(0.1):
+        pass

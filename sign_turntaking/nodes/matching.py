@@ -1,6 +1,7 @@
 """Subscriptions to other people's topics, whose QoS we cannot know beforehand."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from rclpy.clock import Clock, ClockType
@@ -8,6 +9,8 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from std_msgs.msg import Bool
 
+from sign_turntaking.core.events import RobotActive
+from sign_turntaking.formats.messages import TOPICS
 from sign_turntaking.nodes.topics import ANY_PUBLISHER
 
 _POLL_S = 0.2
@@ -127,3 +130,20 @@ class FlagSubscription:
         if value != self._value:
             self._value = value
             self._on_change(value)
+
+
+class RobotActivity:
+    """The robot is active while its behaviour code says so, or while its screen plays a clip."""
+
+    def __init__(self, node: Node, on_change: Callable[[bool], None]) -> None:
+        self._on_change = on_change
+        self._values = {TOPICS[RobotActive][0]: False, "screen/playing": False}
+        self._flags = [FlagSubscription(node, t, partial(self._hear, t)) for t in self._values]
+
+    def destroy(self) -> None:
+        for flag in self._flags:
+            flag.destroy()
+
+    def _hear(self, topic: str, value: bool) -> None:
+        self._values[topic] = value
+        self._on_change(any(self._values.values()))

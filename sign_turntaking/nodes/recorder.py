@@ -22,7 +22,7 @@ from sign_turntaking.core.events import Crops, RobotActive
 from sign_turntaking.formats.messages import TOPICS
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.cameras import camera_sources
-from sign_turntaking.nodes.matching import FlagSubscription, MatchingSubscription
+from sign_turntaking.nodes.matching import MatchingSubscription, RobotActivity
 from sign_turntaking.nodes.running import ros, spin
 from sign_turntaking.outputs.provenance import provenance
 from sign_turntaking.parameters import Parameters
@@ -97,7 +97,7 @@ def run_recorder(folder: Path, namespace: str, *, images: bool, seconds: float |
             for kind, (topic, message_type) in TOPICS.items():
                 write = partial(keep, node.resolve_topic_name(topic), message_type)
                 if kind is RobotActive:  # as the turn node hears it: false once its publisher dies
-                    FlagSubscription(node, topic, partial(_keep_flag, write))
+                    RobotActivity(node, partial(_keep_flag, write))
                 elif kind is not Crops:  # they are pictures, and can be cut again
                     topics.subscription(node, kind, write, raw=True)
             for sources in camera_sources(settings) if images else ():

@@ -21,6 +21,7 @@ def run_robot(
     camera: str | None,
     use_sim_time: bool,
     hri: bool,
+    screen: bool,
 ) -> None:
     """With `camera`, its pictures are published too. The nodes outlive the end of a video.
 
@@ -33,6 +34,10 @@ def run_robot(
 
         kinds["hri"] = HriNode
         common["face"] = True
+    if screen:
+        from sign_turntaking.nodes.screen import ScreenNode
+
+        kinds["screen"] = ScreenNode
     settings = {name: settings_of(nodes=[name]) for name in kinds}
 
     def overrides(name: str) -> list[Parameter]:

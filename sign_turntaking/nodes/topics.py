@@ -19,6 +19,11 @@ _EVENTS = QoSProfile(depth=DEPTH)
 _LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 ANY_PUBLISHER = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
 _END = "end_of_input"  # a recording has ended, with the frame of this stamp
+_SCREEN = {
+    "show": ("sign_turntaking/msg/Show", _EVENTS),
+    "touch": ("sign_turntaking/msg/Touch", _EVENTS),
+    "playing": ("std_msgs/msg/Bool", _LATCHED),
+}
 
 
 def message_class(name: str) -> Any:
@@ -44,6 +49,16 @@ def subscription(
     return node.create_subscription(
         message_class(name), topic, callback, qos.get(kind, _EVENTS), raw=raw
     )
+
+
+def screen_publisher(node: Node, name: str) -> Any:
+    message, qos = _SCREEN[name]
+    return node.create_publisher(message_class(message), f"screen/{name}", qos)
+
+
+def screen_subscription(node: Node, name: str, callback: Callable[[Any], None]) -> Any:
+    message, qos = _SCREEN[name]
+    return node.create_subscription(message_class(message), f"screen/{name}", callback, qos)
 
 
 def end_publisher(node: Node) -> Any:

@@ -30,7 +30,9 @@ class TranslationNode(StageNode):
 
     def load(self) -> TranslationStage:
         torch.set_num_threads(1)  # the tracker needs the cores
-        return TranslationStage(self.settings)
+        stage = TranslationStage(self.settings)
+        self.log_terms()
+        return stage
 
     def listen(self) -> None:
         self.subscribe(Decision, self._on_decision)
@@ -87,6 +89,8 @@ class TranslationNode(StageNode):
         except (InputError, OSError) as error:
             return SetParametersResult(successful=False, reason=str(error))
         self.settings = settings
+        if self.stage and any(name.endswith("_model") for name in changes):
+            self.log_terms()
         return SetParametersResult(successful=True)
 
 

@@ -16,15 +16,14 @@ from sign_turntaking.core.events import (
     Prediction,
     Question,
     QuestionKind,
-    RobotActive,
     RobotKeypoints,
 )
 from sign_turntaking.core.keypoints import Frame
-from sign_turntaking.formats.messages import TOPICS, seconds
+from sign_turntaking.formats.messages import seconds
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.base import StageNode
 from sign_turntaking.nodes.declaring import unset
-from sign_turntaking.nodes.matching import FlagSubscription
+from sign_turntaking.nodes.matching import RobotActivity
 from sign_turntaking.nodes.running import run_node
 from sign_turntaking.parameters import PolicySettings, Timing, TurnNodeSettings
 from sign_turntaking.turns.stage import Output, TurnStage
@@ -44,12 +43,13 @@ class TurnNode(StageNode):
 
     def load(self) -> TurnStage:
         torch.set_num_threads(1)  # a step is too small to share, and the tracker needs the cores
-        return TurnStage(self.settings)
+        stage = TurnStage(self.settings)
+        self.log_terms()
+        return stage
 
     def listen(self) -> None:
         self._on_robot_active(False)
-        flag = FlagSubscription(self, TOPICS[RobotActive][0], self._on_robot_active)
-        self.while_active.callback(flag.destroy)
+        self.while_active.callback(RobotActivity(self, self._on_robot_active).destroy)
         self.subscribe(RobotKeypoints, lambda robot: self.stage.set_robot_keypoints(robot.signer))
         self.subscribe(Darkness, self._on_darkness)
         self.subscribe(Question, self._on_question)

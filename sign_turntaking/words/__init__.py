@@ -16,5 +16,6 @@ __all__ = [
     "segments",
     "span_cutter",
     "stage",
+    "touch",
     "word_list",
 ]

@@ -14,6 +14,7 @@ DEFAULT_TIMEOUT_S, MAX_TIMEOUT_S = 15.0, 3600.0
 _PAUSE_S = 3.0  # a turn has opened so long after its first movement
 _MAX_OVERTIME_S = 20.0  # for someone who is still signing when the time is up
 _MAX_SPELLING_OVERTIME_S = 120.0
+_TYPING_S = 15.0  # after a key, for which the hands are taken to be at the screen
 
 
 class Outcome(IntEnum):
@@ -29,6 +30,7 @@ class Answer:
     outcome: Outcome
     message: str = ""
     translation: Translation | None = None
+    touched: bool = False
 
     @property
     def text(self) -> str:
@@ -57,10 +59,12 @@ class AnswerWatch:
         self._deadline: float | None = None
         self._lost_turn: Decision | None = None
         self._in_a_turn = False
-        self._spent_turn_id = 0  # it was too long, and has ended a question already
+        self._turn_id = 0  # the latest
+        self._spent_turn_id = 0  # it was too long or reached for the screen, and answers nothing
+        self._typing_until: float | None = None
 
     def begin(self, now: float, timeout_s: float) -> None:
-        self.read_so_far, self._lost_turn = [], None
+        self.read_so_far, self._lost_turn, self._typing_until = [], None, None
         self._asked_t, self._deadline = self._t, now + timeout_s
 
     def end(self) -> None:
@@ -69,7 +73,24 @@ class AnswerWatch:
     def is_signing(self, now: float) -> bool:
         return self._in_a_turn or now - self._moved_at < _PAUSE_S
 
+    def typing(self, now: float) -> None:
+        """A key was touched on the screen, so the question waits."""
+        if self._deadline is not None:
+            self._typing_until = now + _TYPING_S
+            self._deadline = max(self._deadline, self._typing_until)
+
+    def touch(self, reading: Reading) -> Answer:
+        self._spent_turn_id = self._turn_id
+        signer = self._presence.partner
+        t = max(self._t, 0.0)
+        said = Translation(t, -1 if signer is None else signer, 0, True, t, t, "", reading)
+        if reading.understood:
+            return Answer(Outcome.ANSWERED, "", said, touched=True)
+        return Answer(Outcome.NOT_UNDERSTOOD, reading.doubt.name.lower(), said, touched=True)
+
     def check_time(self, now: float) -> Answer | None:
+        if self._typing_until is not None and now >= self._typing_until:
+            self._typing_until = None
         if self._deadline is None or now < self._deadline:
             return None
         is_spelling = any(reading.doubt == Doubt.SPELLING for reading in self.read_so_far)
@@ -84,11 +105,11 @@ class AnswerWatch:
         self._t = frame.t
         if frame.partner and frame.partner.hands == Hands.MOVING:
             self._moved_at = now
-        was_there = self._presence.partner is not None
-        is_there = self._presence.update(frame) is not None
+        before = self._presence.partner
+        partner = self._presence.update(frame)
         if self._deadline is None:
             return None
-        if was_there and not is_there:
+        if before is not None and partner is None:
             return Answer(Outcome.PERSON_LEFT, "the person left")
         return _unseen(self._lost_turn) if self._lost_turn and frame.partner else None
 
@@ -96,7 +117,8 @@ class AnswerWatch:
         if isinstance(event, Decision):
             ends = event.completes_turn or event.action == Action.REPAIR
             self._in_a_turn = event.turn is not None and not ends
-        if self._deadline is None:
+            self._turn_id = event.turn.id if event.turn else self._turn_id
+        if self._deadline is None or self._typing_until is not None:
             return None
         if isinstance(event, Translation):
             return self._read(event)

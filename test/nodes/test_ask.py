@@ -9,81 +9,26 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from action_msgs.msg import GoalStatus
-from rcl_interfaces.srv import SetParameters
-from rclpy.action import ActionClient
 from rclpy.node import Node
-from rclpy.parameter import Parameter
 
 from sign_turntaking.action import Ask
-from sign_turntaking.core.events import Floor, Prediction, Question, QuestionKind, Translation
-from sign_turntaking.core.keypoints import Frame
-from sign_turntaking.formats.decoding import decode
+from sign_turntaking.core.events import (
+    Decision,
+    Floor,
+    Question,
+    QuestionKind,
+    Translation,
+)
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.asker import Asker
+from test.nodes.desk import NODES, Desk
 from test.support import footage, puppet
 from test.support.checkout import ROOT
-from test.support.harness import Probe, running_nodes
+from test.support.harness import running_nodes
 from test.support.spelled import hands_of, spelled
 from test.support.splicing import rest, sign, spliced, without_hands
 
 MENU = ["Help", "doctor", "toilet|bathroom"]
-NODES = ("turn", "translation")
-
-
-class Desk(Probe):
-    """It takes the pose node's place, and asks."""
-
-    def __init__(self, namespace):
-        super().__init__(namespace, kinds=(Prediction, Floor, Translation))
-        topics.subscription(self, Question, self._hear_question)
-        self.client = ActionClient(self, Ask, "ask")
-        self.feedback = []
-        self.stamp = 1000.0
-        self._keypoints = topics.publisher(self, Frame)
-        self._encoder = topics.new_encoder()
-
-    def _hear_question(self, message):
-        self.heard[Question].append(decode(Question, message))
-
-    def connect(self):
-        self.wait_for_nodes(NODES)
-        self.repeat(
-            lambda: self.play(rest(0.1), in_step=False),
-            until=lambda: self.heard[Prediction] and all(map(self.received, NODES)),
-        )
-        assert self.wait(self.client.server_is_ready)
-
-    def play(self, frames, *, in_step=True):
-        """Never more than half a second ahead of the turn node, whose queue is short."""
-        for index, frame in enumerate(frames, start=1):
-            self.stamp += 1 / 30
-            self._keypoints.publish(self._encoder.encode(replace(frame, t=self.stamp)))
-            if in_step and index % 15 == 0 and frame.signers:
-                self.catch_up()
-
-    def ask(self, **goal):
-        """The goal's handle, and the future of its result."""
-        self.feedback = own = []
-        goal = Ask.Goal(**{"timeout_s": 600.0} | goal)
-        sent = self.client.send_goal_async(goal, lambda message: own.append(message.feedback))
-        assert self.wait(sent.done)
-        result = sent.result().get_result_async()
-        assert self.wait(lambda: result.done() or self.feedback)
-        return sent.result(), result
-
-    def result_of(self, future):
-        assert self.wait(future.done)
-        return future.result().result
-
-    def answer(self, frames, **goal):
-        _, future = self.ask(**goal)
-        self.play(frames)
-        return self.result_of(future)
-
-    def set(self, **values):
-        parameters = [Parameter(k, value=v).to_parameter_msg() for k, v in values.items()]
-        name = "translation/set_parameters"
-        return self.call(SetParameters, name, parameters=parameters).results[0]
 
 
 @pytest.fixture(scope="module")
@@ -143,6 +88,20 @@ def test_an_unknown_option_is_refused_and_leaves_the_open_question_alone(desk):
     assert "teach" in refusal.message
     desk.play(spliced("help"))
     assert desk.result_of(first).answer == "Help"
+
+
+def test_a_touch_answers_and_the_hand_that_made_it_does_not_answer_the_next_question(desk):
+    touches = topics.screen_publisher(desk, "touch")
+    _, first = desk.ask(kind=Ask.Goal.CHOICE, options=MENU, prompt="touch")
+    assert desk.wait(lambda: desk.heard[Question] and desk.heard[Question][-1].prompt == "touch")
+    reach, asked = spliced("student"), desk.heard[Question][-1].id
+    desk.play(reach[:60])
+    assert desk.wait(lambda: desk.heard[Decision][-1].turn and desk.feedback[-1].signing)
+    stale = touches.msg_type(question_id=asked - 1, answer="Help")
+    touch = touches.msg_type(question_id=asked, answer="doctor")
+    desk.repeat(lambda: (touches.publish(stale), touches.publish(touch)), until=first.done)
+    assert (desk.result_of(first).answer, desk.result_of(first).touched) == ("doctor", True)
+    assert desk.answer(reach[60:] + spliced("yes"), kind=Ask.Goal.YES_NO).answer == "yes"
 
 
 def test_a_goal_ends_when_it_is_replaced_cancelled_or_out_of_time(desk):

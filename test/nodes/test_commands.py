@@ -27,7 +27,7 @@ def test_the_live_demo_prints_the_conversation_leaves_a_timeline_and_ends(tmp_pa
     demo = start("demo", "--live", "--out", tmp_path, stdout=subprocess.PIPE, text=True)
     output, _ = demo.communicate(timeout=120)
     assert demo.returncode == 0
-    for part in ("CLAIM", '"help"', "What do you need?", "GIVE_WAY"):
+    for part in ("CLAIM", '"help"', "Who are you?", "GIVE_WAY", '"yes"', "http://127.0.0.1:"):
         assert part in output
     assert (tmp_path / "timeline.png").stat().st_size > 10_000
     assert json.loads((tmp_path / "summary.json").read_text())["turns"] == 4
