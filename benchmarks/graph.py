@@ -1,23 +1,20 @@
 """The whole graph over DDS: the three installed nodes, and a camera in this process."""
 
-import re
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import cycle, islice
-from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 
 import numpy as np
 import psutil
 
 from benchmarks.tracking import signing_part
+from sign_translation.common.errors import InputError
 from sign_turntaking.core.events import Decision, Floor, Prediction, Translation
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Frame, Hands
 from sign_turntaking.core.resampling import RATE_HZ
-from sign_turntaking.nodes.loopback import keep_on_loopback, loopback_profile
 from sign_turntaking.nodes.running import ros
 from sign_turntaking.recordings.video import read_video
 from test.support import footage
@@ -27,31 +24,31 @@ from test.support.holistic import run_holistic
 _WARM_UP_S = 3
 _MEASURE_S = 30
 _SOAK_MINUTES = 10
-_STARTS, _UTTERANCES = 3, 100
+_ISOLATED = "unshare -rn sh -c 'ip link set lo up && python -m benchmarks speed'"
+_STARTS, _UTTERANCES = 5, 100
 
 
-@contextmanager
-def _transport(*, large: bool) -> Iterator[None]:
-    """Loopback, with shared memory that is large enough for images or of Fast DDS's own size."""
-    profile = loopback_profile().read_text()
-    if not large:
-        profile = re.sub(r"<(maxMessageSize|segment_size)>.*", "", profile)
-    with NamedTemporaryFile("w", suffix=".xml") as file:
-        file.write(profile)
-        file.flush()
-        keep_on_loopback(Path(file.name))
-        yield
+def _use_default_dds() -> None:
+    """It would reach every network, so it is used only where there is none but loopback."""
+    if set(psutil.net_if_addrs()) != {"lo"}:
+        raise InputError(f"this measures DDS with its defaults, so run it as: {_ISOLATED}")
 
 
 @contextmanager
 def _graph(
-    parameters: Sequence[str] = (), *, profile: bool = True, **probe_options: Any
+    parameters: Sequence[str] = (), **probe_options: Any
 ) -> Iterator[tuple[Probe, list[psutil.Process]]]:
-    with _transport(large=profile), running_nodes("/benchmark", parameters) as processes, ros():
+    _use_default_dds()
+    with running_nodes("/benchmark", parameters) as processes, ros():
         probe = Probe("/benchmark", **probe_options)
         probe.wait_for_nodes()
         yield probe, [psutil.Process(process.pid) for process in processes.values()]
         probe.destroy_node()
+
+
+def _with_helpers(processes: list[psutil.Process]) -> list[psutil.Process]:
+    """The pose node has one, which keeps its pictures on the machine."""
+    return processes + [child for process in processes for child in process.children()]
 
 
 def _to_and_fro(word: str, *, with_rests: bool = False) -> list[Image]:
@@ -80,7 +77,7 @@ def _run(
             (sum(p.cpu_times()[:2]) - before) / seconds
             for p, before in zip(processes, cpu_before, strict=True)
         ]
-        memory_mb = [process.memory_info().rss / 1e6 for process in processes]
+        memory_mb = [process.memory_info().rss / 1e6 for process in _with_helpers(processes)]
         diagnostics = probe.diagnostics["pose"].message
         probe.pause(0.5)
         frames = [frame for frame in probe.heard[Frame] if frame.t > since]
@@ -94,7 +91,7 @@ def _run(
         "latency_ms_p50_p95": np.percentile(latencies, [50, 95]).tolist() if latencies else None,
         "cores_pose_turn_translation": cpu,
         "cores": sum(cpu),
-        "memory_mb_pose_turn_translation": memory_mb,
+        "memory_mb_pose_turn_translation_helper": memory_mb,
         "diagnostics": diagnostics,
     }
 
@@ -114,7 +111,8 @@ def one_signer() -> dict[str, Any]:
 def start_up() -> dict[str, Any]:
     """From starting the three nodes until they decide on a running camera, and can translate."""
     image, seconds = serialised(_to_and_fro("again")[0]), []
-    with _transport(large=True), ros():
+    _use_default_dds()
+    with ros():
         for number in range(_STARTS):
             probe, began = Probe(f"/start_{number}", kinds=(Floor,)), time.monotonic()
             with running_nodes(f"/start_{number}"):
@@ -163,7 +161,7 @@ def nobody() -> dict[str, Any]:
 
 def _large_images(*, reliable: bool) -> dict[str, Any]:
     images = [footage.letterboxed(image, 1280, 720) for image in _to_and_fro("again")]
-    return _run(images, seconds=10, profile=False, reliable=reliable)
+    return _run(images, seconds=20, reliable=reliable)
 
 
 def reliable_720p() -> dict[str, Any]:
@@ -184,5 +182,5 @@ def memory() -> dict[str, Any]:
     with _graph(["mode:=observer"], kinds=(Decision, Translation)) as (probe, processes):
         for _ in range(_SOAK_MINUTES):
             probe.film(islice(loop, 60 * RATE_HZ))
-            sizes.append(round(sum(p.memory_info().rss for p in processes) / 1e6))
+            sizes.append(round(sum(p.memory_info().rss for p in _with_helpers(processes)) / 1e6))
         return {"resident_mb_each_minute": sizes, "translations": len(probe.heard[Translation])}

@@ -7,9 +7,10 @@ from typing import Any
 
 import torch
 
+from sign_turntaking.turns.projection.architecture import Architecture
 from sign_turntaking.turns.projection.features import FeatureSpec
-from sign_turntaking.turns.projection.network import Architecture, ProjectionNetwork
 from sign_turntaking.turns.projection.streaming import MAX_STEP_FRAMES, Stream
+from training.turntaking.network import ProjectionNetwork
 
 
 @torch.inference_mode()
@@ -19,10 +20,11 @@ def measure() -> dict[str, Any]:
     network = ProjectionNetwork(Architecture(), sizes).eval()
     context = network.architecture.context_frames
     window = [torch.randn(1, 2, context, size) for size in sizes]
-    stream = Stream(network)
+    weights = {name: value.numpy() for name, value in network.state_dict().items()}
+    stream = Stream(network.architecture, sizes, weights)
     for _ in range(context // MAX_STEP_FRAMES + 1):
-        stream.step([x[0, :, :MAX_STEP_FRAMES] for x in window])
-    frame = [x[0, :, :1] for x in window]
+        stream.step([x[0, :, :MAX_STEP_FRAMES].numpy() for x in window])
+    frame = [x[0, :, :1].numpy() for x in window]
     step_ms = _median_ms(lambda: stream.step(frame), 400)
     window_ms = _median_ms(lambda: network(window), 9)
     return {"step_ms": step_ms, "window_ms": window_ms, "times_faster": window_ms / step_ms}

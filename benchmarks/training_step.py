@@ -5,11 +5,11 @@ from typing import Any
 
 import torch
 
+from sign_turntaking.turns.projection.architecture import STATE_COUNT, Architecture
 from sign_turntaking.turns.projection.features import FeatureSpec
-from sign_turntaking.turns.projection.network import Architecture, ProjectionNetwork
-from sign_turntaking.turns.projection.states import STATE_COUNT
 from training.turntaking.config import Optimiser
 from training.turntaking.module import ProjectionModule
+from training.turntaking.network import ProjectionNetwork
 from training.turntaking.windows import Window
 
 _BATCH, _FRAMES, _STEPS = 8, 600, 3

@@ -29,7 +29,7 @@ PARAMETERS = {
     "screen_clips": "A folder of sign videos for the screen.",
     "policy": "projection (the default) or timer.",
     "preset": "patient, balanced (the default) or quick.",
-    "device": "Where the torch models run; cpu by default.",
+    "device": "Where the translation model runs; cpu by default.",
 }
 PLAYER_PARAMETERS = {"image_topic", "second_image_topic", "compressed", "share_pictures"}
 OTHERS = {
@@ -67,11 +67,9 @@ def start(context):
             raise RuntimeError(f"params_file {file}: no such file")
         parameters.insert(0, str(file))
         shared = ["--params-file", str(file)]
-    options = {
-        "output": "screen",
-        "on_exit": stop_on_bad_input,
-        "additional_env": {PROFILE_VARIABLE: os.environ.get(PROFILE_VARIABLE, str(PROFILE))},
-    }
+    options = {"output": "screen", "on_exit": stop_on_bad_input}
+    # Our own camera reaches the pose node through shared memory that is large enough for images.
+    profile = {PROFILE_VARIABLE: os.environ.get(PROFILE_VARIABLE, str(PROFILE))}
     actions = [
         Node(
             package=PACKAGE,
@@ -80,6 +78,7 @@ def start(context):
             parameters=parameters,
             respawn=True,
             respawn_delay=1.0,
+            additional_env=profile if name == "pose" and values["camera"] else {},
             **options,
         )
         for name in ["pose", "turn", "translation"] + ["hri"] * hri + ["screen"] * screen
@@ -90,7 +89,8 @@ def start(context):
         command += ["--namespace", values["namespace"]]
         for name in given.keys() & PLAYER_PARAMETERS:
             command += ["--param", f"{name}={given[name]}"]
-        actions.append(ExecuteProcess(cmd=[*command, "--", values["camera"]], **options))
+        command += ["--", values["camera"]]
+        actions.append(ExecuteProcess(cmd=command, additional_env=profile, **options))
     return actions
 
 

@@ -124,7 +124,7 @@ class _TranslationModelChoice(Settings):
 
 
 class _DeviceChoice(Settings):
-    device: str = Field("cpu", description="Where torch runs the model: cpu, cuda or cuda:1.")
+    device: str = Field("cpu", description="Where the translation model runs: cpu, cuda or cuda:1.")
 
 
 class PoseSettings(TrackerSettings, _TurnModelChoice, _TranslationModelChoice):

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from sign_translation.common.errors import InputError
+from sign_translation.kinds import load_reader
 from sign_turntaking.core.bundled import MODELS, find_model
 from sign_turntaking.formats.parameter_files import gather
 from sign_turntaking.parameters import PRESETS, Parameters
@@ -61,4 +62,4 @@ def test_an_unknown_model_or_device_is_named():
     with pytest.raises(InputError, match=r"nosuch: neither a folder nor a bundled model \(asl"):
         find_model("nosuch")
     with pytest.raises(InputError, match="device 'cuda:99'"):
-        ProjectionModel.load(MODELS / "turn", mode="robot", device="cuda:99")
+        load_reader(MODELS / "dgs", device="cuda:99")

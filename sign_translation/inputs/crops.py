@@ -6,7 +6,6 @@ The boxes are the paper's, which are given for PHOENIX's frames of 210 by 260 pi
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, field_validator
@@ -75,6 +74,8 @@ def cut(spec: PictureSpec, picture: Picture, anchors: Anchors) -> tuple[Picture,
 
 def _resized(picture: Picture, box: Point, shape: tuple[int, int]) -> Picture:
     """Sampled finer and then averaged, so that a near signer's crop is not grainy."""
+    import cv2  # the translation node needs this module for its settings alone
+
     size = np.array(shape[::-1])
     fine = size * int(np.clip(np.ceil(((box[2:] - box[:2]) / size).min()), 1, 4))
     step = (box[2:] - box[:2]) / fine

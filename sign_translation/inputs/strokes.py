@@ -1,6 +1,6 @@
 """A movement to and fro along one line, as its strokes. Waves, nods and the letter Z have them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 _MARGIN = 0.15  # of a stroke's length at either end, in which it counts as standing
@@ -14,6 +14,13 @@ class Stroke(NamedTuple):
 
 def strokes(times: Sequence[float], places: Sequence[float], least: float) -> list[Stroke]:
     """Each is longer than `least`, and goes against the one before. The last may be unfinished."""
+    return list(latest_strokes(times, places, least))[::-1]
+
+
+def latest_strokes(
+    times: Sequence[float], places: Sequence[float], least: float
+) -> Iterator[Stroke]:
+    """The same, from the last to the first."""
     turns: list[int] = []
     direction = lowest = highest = 0
     for index, place in enumerate(places):
@@ -26,7 +33,8 @@ def strokes(times: Sequence[float], places: Sequence[float], least: float) -> li
             turns.append(highest)
             direction, lowest = -1, index
     ends = [*turns[1:], highest if direction > 0 else lowest]
-    return [_stroke(times, places, first, last) for first, last in zip(turns, ends, strict=False)]
+    for first, last in reversed(list(zip(turns, ends, strict=False))):
+        yield _stroke(times, places, first, last)
 
 
 def _stroke(times: Sequence[float], places: Sequence[float], first: int, last: int) -> Stroke:

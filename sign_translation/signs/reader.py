@@ -21,6 +21,8 @@ from sign_translation.signs.lexicon import Lexicon
 from sign_translation.signs.naming import Namer
 from sign_translation.signs.segmentation import candidate_spans, propose_boundaries
 
+_BATCH = 12  # spans; more take more memory, and are no quicker
+
 
 class SignReader:
     def __init__(self, card: SignCard, network: TranslationNetwork) -> None:
@@ -45,7 +47,9 @@ class SignReader:
         chances = self.lexicon.boundaries(utterance)
         log_odds = propose_boundaries(chances, frames_per_step, len(utterance))
         spans = candidate_spans(list(log_odds))
-        states = self.lexicon.states([utterance.at(np.arange(*span)) for span in spans])
+        signs = [utterance.at(np.arange(*span)) for span in spans]
+        batches = (signs[start : start + _BATCH] for start in range(0, len(signs), _BATCH))
+        states = torch.cat([self.lexicon.states(batch) for batch in batches])
         ends = np.array([log_odds[end] for _, end in spans])
         return Lattice(spans, ends, states, utterance.times, waves)
 

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import signal
 import sys
 from collections.abc import Callable
@@ -41,6 +42,7 @@ def run_main(module: str) -> None:
 
 
 def run_app(program: Callable[[], object]) -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's pool would spin beside the tracker
     logging.basicConfig(format="%(message)s")
     if isinstance(sys.stdout, io.TextIOWrapper):  # a word must not crash a terminal that lacks it
         sys.stdout.reconfigure(errors="backslashreplace")

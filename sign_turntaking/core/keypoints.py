@@ -5,8 +5,10 @@ own left and right hand, and the face. x and y are fractions of the image, z is 
 and a missing point is all zeros.
 """
 
+import math
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +28,7 @@ NOSE = 0
 EYES = [2, 5]
 EARS = [7, 8]
 SHOULDERS = [11, 12]
+_SHOULDER_ROWS = slice(11, 13)
 ELBOWS = [13, 14]
 WRISTS = [15, 16]
 
@@ -36,6 +39,7 @@ FACE_MOUTH = [FACE.start + i for i in range(48, 68)]
 
 SEEN = 0.5  # below this confidence a body point is the network's guess
 _OWN_TILT, _CAMERA_TILT = np.radians([8, 14])
+_LEVEL = math.tan(_OWN_TILT)
 
 _BODY_MIRROR = [0, 4, 5, 6, 1, 2, 3, *(i + (1 if i % 2 else -1) for i in range(7, 25))]
 _FACE_MIRROR = [
@@ -71,6 +75,11 @@ class Signer:
     def aspect(self) -> float:
         return self.size[0] / self.size[1]
 
+    @cached_property
+    def body(self) -> Points:
+        """The points `in_body_units`."""
+        return in_body_units(self.points, self.aspect)
+
 
 @dataclass(frozen=True, eq=False)
 class Frame:
@@ -105,6 +114,8 @@ def in_body_units(points: Points, aspect: float) -> Points:
 
     y still points down, and a camera's roll is undone. Where a shoulder is missing, every point is.
     """
+    if points.ndim == 2 and (level := _level_in_body_units(points, aspect)) is not None:
+        return level
     scaled = points[..., :3] * np.array([aspect, 1, aspect], np.float32)
     shoulders = scaled[..., SHOULDERS, :2]
     across = shoulders[..., 0, :] - shoulders[..., 1, :]
@@ -112,10 +123,26 @@ def in_body_units(points: Points, aspect: float) -> Points:
     usable = (points[..., SHOULDERS, 3] > 0).all(axis=-1) & (width > 1e-3)
     scaled[..., :2] -= shoulders.mean(axis=-2, keepdims=True)
     scaled /= np.maximum(width, 1e-3)[..., None, None]
-    if (abs(across[..., 1]) > np.tan(_OWN_TILT) * across[..., 0]).any():  # as is seldom the case
+    if (abs(across[..., 1]) > _LEVEL * across[..., 0]).any():  # as is seldom the case
         _undo_roll(scaled, roll(points, aspect))
     found = usable[..., None, None] & (points[..., 3:] > 0)
     return np.concatenate([scaled, points[..., 3:]], axis=-1) * found
+
+
+def _level_in_body_units(points: Points, aspect: float) -> Points | None:
+    """The usual case, one frame with level shoulders, in a quarter of the time."""
+    (left_x, left_y, _, left_seen), (right_x, right_y, _, right_seen) = points[
+        _SHOULDER_ROWS
+    ].tolist()
+    across, down = (left_x - right_x) * aspect, left_y - right_y
+    if min(left_seen, right_seen) <= 0 or across <= 1e-3 or abs(down) > _LEVEL * across:
+        return None
+    width = math.hypot(across, down)
+    middle = np.array([(left_x + right_x) / 2, (left_y + right_y) / 2, 0, 0], np.float32)
+    scale = np.array([aspect / width, 1 / width, aspect / width, 1], np.float32)
+    body = (points - middle) * scale
+    body[points[:, 3] <= 0] = 0
+    return body
 
 
 def roll(points: Points, aspect: float) -> NDArray[np.float32]:

@@ -29,7 +29,6 @@ from sign_turntaking.core.events import (
     Turn,
 )
 from sign_turntaking.core.keypoints import Frame, Hands, Signer
-from sign_turntaking.formats.images import decode_image
 from sign_turntaking.formats.messages import NOBODY, seconds
 
 MAX_SIGNERS = 64
@@ -77,12 +76,13 @@ def _signer(message: Any, frame_size: tuple[int, int]) -> Signer:
         values = np.asarray(getattr(message, name), np.float32)
         if values.size not in (0, points[part].size):
             raise InputError(f"{name} has {values.size} values, not {points[part].size} or none")
-        if not (np.abs(values) <= _MAX_COORDINATE).all():
-            raise InputError(
-                f"{name} has values that are NaN, infinite or no fraction of the image"
-            )
         if values.size:
             points[part] = values.reshape(-1, 4)
+    if not np.abs(points).max() <= _MAX_COORDINATE:
+        name = next(
+            n for n, p in kp.PARTS.items() if not np.abs(points[p]).max() <= _MAX_COORDINATE
+        )
+        raise InputError(f"{name} has values that are NaN, infinite or no fraction of the image")
     points[points[:, 3] <= 0] = 0
     return Signer(
         message.id, points, size, Hands(message.hands), message.is_partner, message.camera
@@ -90,6 +90,8 @@ def _signer(message: Any, frame_size: tuple[int, int]) -> Signer:
 
 
 def _crops(t: float, message: Any) -> Crops:
+    from sign_turntaking.formats.images import decode_image  # most nodes need no OpenCV
+
     pictures = map(decode_image, message.images)
     return Crops(t, message.id, dict(zip(message.parts, pictures, strict=False)))
 

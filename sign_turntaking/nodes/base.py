@@ -1,5 +1,6 @@
 """What the three nodes share: the lifecycle, a watchdog and diagnostics."""
 
+import ctypes
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -22,6 +23,12 @@ from sign_turntaking.parameters import NodeSettings
 
 NOT_ACTIVE = "not active"
 _WATCH_S = 0.2
+
+
+def _return_free_memory() -> None:
+    """Loading leaves much behind, which glibc would keep."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 class StageNode(LifecycleNode):
@@ -154,6 +161,7 @@ class StageNode(LifecycleNode):
 
     def _configure(self) -> None:
         self.stage = self.load()
+        _return_free_memory()
         self._outputs = self._outputs or {
             kind: topics.publisher(self, kind) for kind in self.outputs
         }

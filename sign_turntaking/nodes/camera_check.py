@@ -6,22 +6,29 @@ from typing import Any
 
 import rclpy
 from rclpy.node import Node
+from sensor_msgs.msg import CompressedImage
 
 from sign_translation.common.errors import InputError
 from sign_turntaking.formats.images import decode_image
 from sign_turntaking.formats.messages import seconds
-from sign_turntaking.nodes.cameras import LOWEST_RATE_HZ, TRANSPORT_REMEDY, camera_sources
+from sign_turntaking.nodes.buffers import enlarge_buffers
+from sign_turntaking.nodes.cameras import (
+    LOWEST_RATE_HZ,
+    MOST_MISSING,
+    TRANSPORT_REMEDY,
+    camera_sources,
+)
 from sign_turntaking.nodes.health import Health
 from sign_turntaking.nodes.matching import MatchingSubscription
 from sign_turntaking.nodes.running import ros
 from sign_turntaking.parameters import CameraSettings
 
 _DISCOVERY_S, _WATCH_S = 5.0, 3.0
-_MOST_MISSING = 0.1
 
 
 def check_cameras(settings: CameraSettings, namespace: str) -> Iterator[str]:
     """A line on each camera that works. The first that does not raises `InputError`."""
+    enlarge_buffers()
     with ros():
         node = Node("doctor", namespace=namespace)
         for sources in camera_sources(settings):
@@ -48,6 +55,11 @@ def _check(node: Node, sources: list[tuple[Any, str]]) -> str:
         if others:
             remedy = f"set image_topic to one of {', '.join(others)}"
         raise InputError(f"nobody publishes {camera.kind.__name__} on {camera.topic}; {remedy}")
+    compressed = f"{camera.topic}/compressed"
+    is_lossy = health.rate_hz < LOWEST_RATE_HZ or health.missing_share > MOST_MISSING
+    if is_lossy and not camera.reliable and node.count_publishers(compressed):
+        camera.destroy()
+        return _check(node, [(CompressedImage, compressed)])  # as the pose node does
     remedy = "check the driver's frame rate" if camera.reliable else TRANSPORT_REMEDY
     if not latest:
         raise InputError(f"no images arrive on {camera.topic}; {remedy}")
@@ -57,6 +69,6 @@ def _check(node: Node, sources: list[tuple[Any, str]]) -> str:
         raise InputError(f"{about}, but the stamps do not advance; have the driver set them")
     if health.rate_hz < LOWEST_RATE_HZ:
         raise InputError(f"{about}, too few to trust the decisions; {remedy}")
-    if health.missing_share > _MOST_MISSING and not camera.reliable:
+    if health.missing_share > MOST_MISSING and not camera.reliable:
         raise InputError(f"{about}, and {health.missing_share:.0%} are lost; {remedy}")
     return f"{about}, {'reliable' if camera.reliable else 'best effort'}"

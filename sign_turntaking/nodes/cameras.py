@@ -1,20 +1,58 @@
 """Which topics carry the images, and pictures as messages on them."""
 
 import array
+import math
+import time
+from collections.abc import Callable
 from typing import Any
 
 import cv2
+from rclpy.node import Node
 from sensor_msgs.msg import CompressedImage, Image
 
+from sign_turntaking.formats.messages import seconds
+from sign_turntaking.nodes.health import Health
+from sign_turntaking.nodes.matching import MatchingSubscription
 from sign_turntaking.parameters import CameraSettings
 from sign_turntaking.perception.tracking import regions
 
 LOWEST_RATE_HZ = 9.0
+MOST_MISSING = 0.1
 TRANSPORT_REMEDY = (
-    "the camera is best effort, and DDS loses large images that way: make it reliable, use "
-    "compressed images, or set FASTRTPS_DEFAULT_PROFILES_FILE to the shared memory profile "
-    "config/fastdds_shared_memory.xml for the camera and these nodes"
+    "the camera is best effort, and DDS loses large images that way: make it reliable, have it "
+    "offer compressed images, or run `sudo sysctl net.core.rmem_max=8388608` and start again"
 )
+_TRIAL_S = 2.0
+
+
+class CameraSubscription(MatchingSubscription):
+    """It turns to a best-effort camera's compressed topic if the raw images get lost."""
+
+    def __init__(
+        self, node: Node, sources: list[tuple[Any, str]], callback: Callable[[Any], None]
+    ) -> None:
+        self._arrivals, self._on_trial_since = Health(), math.inf
+        self._take = callback
+        # Images that were sent again come in pairs.
+        super().__init__(node, sources, self._count, depth=2)
+
+    def _count(self, message: Any) -> None:
+        with self._arrivals.working(seconds(message.header.stamp)):
+            self._take(message)
+
+    def _match(self) -> None:
+        if not self.offered or self.reliable or self.kind is not Image:
+            self._on_trial_since = math.inf
+        elif self._loses_images():
+            compressed = (CompressedImage, f"{self.topic}/compressed")
+            self._sources = list(dict.fromkeys([compressed, *self._sources]))
+        super()._match()
+
+    def _loses_images(self) -> bool:
+        now, arrivals = time.monotonic(), self._arrivals
+        self._on_trial_since = min(self._on_trial_since, now)
+        is_lossy = arrivals.rate_hz < LOWEST_RATE_HZ or arrivals.missing_share > MOST_MISSING
+        return is_lossy and arrivals.busy_share < 0.5 and now - self._on_trial_since >= _TRIAL_S
 
 
 def camera_sources(settings: CameraSettings) -> list[list[tuple[Any, str]]]:

@@ -11,7 +11,7 @@ import rclpy
 from ament_index_python import get_package_share_directory
 
 _PROFILE = "config/fastdds_loopback.xml"
-_PROFILE_VARIABLES = ("FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE")
+PROFILE_VARIABLES = ("FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE")
 _BEFORE_KILTED = ("humble", "iron", "jazzy")
 # Each of these can add a transport or a peer to those of the profile.
 _WIDENING = (
@@ -42,7 +42,7 @@ def loopback_profile() -> Path:
 
 def bind_to_loopback(profile: Path | None = None) -> None:
     """For this process and its children. Fast DDS reads its profile once, with the first node."""
-    for name in (*_WIDENING, *_PROFILE_VARIABLES):
+    for name in (*_WIDENING, *PROFILE_VARIABLES):
         os.environ.pop(name, None)
     if not uses_fast_dds():  # the most that ROS offers, which limits only discovery
         os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
@@ -51,7 +51,7 @@ def bind_to_loopback(profile: Path | None = None) -> None:
     # LOCALHOST would add a transport that is bound to every interface.
     os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "SYSTEM_DEFAULT"
     os.environ["SKIP_DEFAULT_XML_FILE"] = "1"  # a profile in the working directory
-    new_name, old_name = _PROFILE_VARIABLES
+    new_name, old_name = PROFILE_VARIABLES
     os.environ[new_name] = str(profile or loopback_profile())
     if os.environ.get("ROS_DISTRO", "jazzy") in _BEFORE_KILTED:  # later ones warn about it
         os.environ[old_name] = os.environ[new_name]

@@ -15,9 +15,14 @@ from sign_turntaking.formats.images import decode_image
 from sign_turntaking.formats.messages import TOPICS, seconds
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.base import StageNode
-from sign_turntaking.nodes.cameras import LOWEST_RATE_HZ, TRANSPORT_REMEDY, camera_sources
+from sign_turntaking.nodes.buffers import enlarge_buffers
+from sign_turntaking.nodes.cameras import (
+    LOWEST_RATE_HZ,
+    TRANSPORT_REMEDY,
+    CameraSubscription,
+    camera_sources,
+)
 from sign_turntaking.nodes.debug_image import DebugImage
-from sign_turntaking.nodes.matching import MatchingSubscription
 from sign_turntaking.nodes.pictures import PicturePublishers
 from sign_turntaking.nodes.running import run_node
 from sign_turntaking.parameters import PoseNodeSettings
@@ -26,7 +31,7 @@ from sign_turntaking.srv import SetPartner
 
 
 class PoseNode(StageNode):
-    """It works in the subscription's callback, whose queue holds one image: there is no backlog."""
+    """It works in the subscription's callback, whose queue holds two images: no backlog grows."""
 
     settings_type = PoseNodeSettings
     outputs = (Frame, Darkness)
@@ -46,7 +51,7 @@ class PoseNode(StageNode):
         self._cameras = []
         for camera, sources in enumerate(camera_sources(self.settings)):
             callback = self.main_input(partial(self._on_image, camera))
-            self._cameras.append(MatchingSubscription(self, sources, callback))
+            self._cameras.append(CameraSubscription(self, sources, callback))
             self.while_active.callback(self._cameras[-1].destroy)
         for service in (
             self.create_service(Trigger, "reset", self._on_reset),
@@ -79,21 +84,15 @@ class PoseNode(StageNode):
 
     def _offer_pictures(self) -> None:
         """The node can do without the debug image, but not without crops that the model reads."""
-        self._debug: DebugImage | None = None
-        try:
-            self._pictures = PicturePublishers(self, share=self.settings.share_pictures)
-        except InputError as error:
-            if self.stage.crop_spec:
-                raise
-            self.get_logger().warning(f"there is no debug_image: {error}")
-            return
-        self.while_active.callback(self._pictures.close)
-        self._debug = DebugImage(self, self._pictures)
-        self.while_active.callback(self._debug.destroy)
+        make = partial(PicturePublishers, self, share=self.settings.share_pictures)
         if self.stage.crop_spec:
+            self._pictures = pictures = make()
+            self.while_active.callback(pictures.close)
             topic, name = TOPICS[Crops]
-            self._pictures.advertise(topic, topics.message_class(name), topics.DEPTH)
-            self._pictures.await_subscriber(topic)  # or a video's first sign would have no crops
+            pictures.advertise(topic, topics.message_class(name), topics.DEPTH)
+            pictures.await_subscriber(topic)  # or a video's first sign would have no crops
+        self._debug = DebugImage(self, make)
+        self.while_active.callback(self._debug.destroy)
 
     def _on_image(self, camera: int, message: Any) -> None:
         t = seconds(message.header.stamp)
@@ -104,7 +103,7 @@ class PoseNode(StageNode):
                     self._pictures.publish(TOPICS[Crops][0], self.encoder.encode(result))
                 else:
                     self.emit([result])
-            if self._debug and results and isinstance(frame := results[-1], Frame):
+            if results and isinstance(frame := results[-1], Frame):
                 self._debug.publish(frame, images, message.header)
 
     def _on_reset(self, request: Any, response: Any) -> Any:
@@ -122,4 +121,5 @@ class PoseNode(StageNode):
 
 
 def main() -> None:
+    enlarge_buffers()
     run_node(PoseNode)

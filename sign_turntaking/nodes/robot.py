@@ -6,6 +6,7 @@ from typing import Any
 
 from rclpy.parameter import Parameter
 
+from sign_turntaking.nodes.buffers import enlarge_buffers
 from sign_turntaking.nodes.player import Playback, Player
 from sign_turntaking.nodes.pose import PoseNode
 from sign_turntaking.nodes.running import ros, spin
@@ -44,6 +45,8 @@ def run_robot(
         values = settings[name].model_dump(exclude_unset=True, exclude_none=True) | common
         return [Parameter(key, value=value) for key, value in values.items()]
 
+    if not camera:
+        enlarge_buffers()
     with ros():
         player = None
         if camera:

@@ -4,7 +4,6 @@ import math
 from dataclasses import fields
 from typing import Any
 
-import torch
 from rcl_interfaces.msg import SetParametersResult
 
 from sign_translation.common.errors import InputError
@@ -42,7 +41,6 @@ class TurnNode(StageNode):
         self.add_on_set_parameters_callback(self._on_parameters)
 
     def load(self) -> TurnStage:
-        torch.set_num_threads(1)  # a step is too small to share, and the tracker needs the cores
         stage = TurnStage(self.settings)
         self.log_terms()
         return stage

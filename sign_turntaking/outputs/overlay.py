@@ -39,6 +39,7 @@ _LINES = [
     (kp.FACE, _FACE, (240, 228, 66), 0.0),
 ]
 _BANNERS = {Holder.NOBODY: (70, 70, 70), Holder.PERSON: (0, 114, 178), Holder.ROBOT: (106, 81, 163)}
+_GROUND = (30, 30, 30)
 _WORDS_S = 4.0
 
 
@@ -66,18 +67,22 @@ class Overlay:
         panels = []
         for camera, (width, height) in sorted(sizes.items()):
             size = (min(4 * HEIGHT, max(2, round(HEIGHT * width / max(height, 1)))), HEIGHT)
-            picture = pictures.get(camera, np.full((2, 2, 3), 30, np.uint8))
-            panel = Canvas.fromarray(cv2.resize(picture, size))
+            if camera in pictures:
+                panel = Canvas.fromarray(cv2.resize(pictures[camera], size))
+            else:
+                panel = Canvas.new("RGB", size, _GROUND)
             for signer in frame.signers:
                 if signer.camera == camera:
                     self._draw_signer(ImageDraw.Draw(panel), signer, size)
-            panels.append(np.asarray(panel))
-        canvas = Canvas.fromarray(np.hstack(panels))
+            panels.append(panel)
+        canvas = panels[0] if len(panels) == 1 else Canvas.fromarray(np.hstack(panels))
         self._draw_captions(ImageDraw.Draw(canvas), frame.t, canvas.width)
         return np.asarray(canvas)
 
     def _draw_signer(self, pen: ImageDraw.ImageDraw, signer: Signer, size: tuple[int, int]) -> None:
         for part, lines, colour, least in _LINES:
+            if not signer.points[part, 3].any():
+                continue
             pixels = (signer.points[part, :2] * size).tolist()
             seen = (signer.points[part, 3] > least).tolist()
             for start, end in (pair for line in lines for pair in pairwise(line)):

@@ -9,7 +9,7 @@ from collections import deque
 from typing import NamedTuple
 
 from sign_turntaking.core import keypoints as kp
-from sign_turntaking.core.keypoints import Hands, Points
+from sign_turntaking.core.keypoints import Hands, Signer
 
 BLINK_S = 0.1  # a hand that is missing for less is not lost yet
 _COVERED = 0.55  # between the wrists, when one hand may hide the other
@@ -21,6 +21,7 @@ _MOVING_S = 0.4  # after each step
 _PARKED_S = 3.0  # an arm that stays still and handless for so long holds a bag, or a chin
 _PASSING_S, _PASSING_STEP = 0.2, 0.35  # a body that moves so far in that time is walking by
 _JUST_SIGNED_S = 1.0
+_SHOULDERS_AND_WRISTS = [*kp.SHOULDERS, *kp.WRISTS]
 
 
 class Sight(NamedTuple):
@@ -99,18 +100,19 @@ class Arms:
         self._worked_at = -math.inf
         self._swept_away = False
 
-    def update(self, t: float, points: Points, aspect: float) -> None:
-        body = kp.in_body_units(points[kp.BODY], aspect)
-        in_image = points[kp.BODY, :2] * (aspect, 1)
-        width = math.dist(*in_image[kp.SHOULDERS])
+    def update(self, t: float, signer: Signer) -> None:
+        points, body = signer.points[kp.BODY].tolist(), signer.body[kp.BODY].tolist()
+        in_image = {i: (points[i][0] * signer.aspect, points[i][1]) for i in _SHOULDERS_AND_WRISTS}
+        shoulders = [in_image[index] for index in kp.SHOULDERS]
+        width = math.dist(*shoulders)
         for arm, index, hand in zip(self.sides, kp.WRISTS, kp.HANDS, strict=True):
-            wrist = None
-            if body[index, 3] >= _VISIBLE and in_image[index, 1] < 1:
-                wrist = _Wrist(tuple(body[index, :2].tolist()), tuple(in_image[index].tolist()))
-            arm.update(t, wrist, width, found=bool(points[hand, 3].min() > 0))
-        left, right = body[kp.WRISTS]
+            x, y, _, confidence = body[index]
+            is_visible = confidence >= _VISIBLE and in_image[index][1] < 1
+            wrist = _Wrist((x, y), in_image[index]) if is_visible else None
+            arm.update(t, wrist, width, found=min(signer.points[hand, 3].tolist()) > 0)
+        left, right = (body[index] for index in kp.WRISTS)
         self.overlap = bool(left[3] and right[3]) and math.dist(left[:2], right[:2]) < _COVERED
-        self._watch_for_passers_by(t, float(in_image[kp.SHOULDERS, 0].mean()), width)
+        self._watch_for_passers_by(t, (shoulders[0][0] + shoulders[1][0]) / 2, width)
 
     def sight(self, hands: Hands) -> Sight:
         """`hands` is what the found hands do. While an arm's hand is lost, that is not all."""

@@ -55,7 +55,7 @@ class Coverage:
         """Take in a frame, in which the signer may be out of view."""
         sight = OUT_OF_VIEW
         if signer:
-            self._arms.update(t, signer.points, signer.aspect)
+            self._arms.update(t, signer)
             sight = self._arms.sight(signer.hands)
         if t == self._first_seen_at and any(arm.high for arm in self._arms.sides):
             self._holes.append(_Hole(-math.inf, t, _BRIEF_SHADOW_S))

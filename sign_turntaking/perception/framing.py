@@ -1,6 +1,7 @@
 """Whether the camera sees enough of a signer."""
 
 import math
+from statistics import fmean
 
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import Framing
@@ -27,6 +28,9 @@ def framing_of(frame: Frame, *, too_dark: bool, hands_unreadable: bool) -> Frami
 
 
 def _is_tilted(signer: Signer) -> bool:
+    (left_x, left_y), (right_x, right_y) = signer.points[kp.SHOULDERS, :2].tolist()
+    if abs(math.atan2(left_y - right_y, (left_x - right_x) * signer.aspect)) <= _MAX_ROLL:
+        return False  # the roll is never more than the shoulders' tilt
     return abs(float(kp.roll(signer.points, signer.aspect))) > _MAX_ROLL
 
 
@@ -36,7 +40,7 @@ def _placement(signer: Signer) -> Framing:
         return Framing.TOO_FAR
     if width * (_ABOVE + _BELOW) > 0.9 or 2 * _BESIDE * width > signer.aspect:
         return Framing.TOO_CLOSE
-    x, y = signer.points[kp.SHOULDERS, :2].mean(0)
+    x, y = map(fmean, signer.points[kp.SHOULDERS, :2].T.tolist())
     if (
         min(x, 1 - x) * signer.aspect < _BESIDE * width
         or not _ABOVE * width < y < 1 - _BELOW * width

@@ -4,13 +4,14 @@ Lengths are in shoulder widths, and depth is the distance below the shoulders.
 """
 
 import math
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sign_translation.inputs import utterance
 from sign_turntaking.core import keypoints as kp
-from sign_turntaking.core.keypoints import Hands, Points
+from sign_turntaking.core.keypoints import Hands, Signer
 from sign_turntaking.perception.arms import BLINK_S, Arms
 from sign_turntaking.perception.hand_motion import PALM, HandMotion, Sighting
 
@@ -39,20 +40,21 @@ class HandState:
         self._hands = [_Hand(), _Hand()]
         self._arms = Arms()
 
-    def update(self, t: float, points: Points, aspect: float) -> Hands:
-        body = kp.in_body_units(points, aspect)
+    def update(self, t: float, signer: Signer) -> Hands:
+        points, body = signer.points, signer.body
         if body[kp.SHOULDERS[0], 3] == 0:
             return Hands.UNSEEN
-        in_image = points[:, :2] * np.array([aspect, 1], np.float32)
+        in_image = points[:, :2] * np.array([signer.aspect, 1], np.float32)
         left, right = in_image[kp.SHOULDERS]
         width = math.dist(left, right)
         edge = float(1 - (left[1] + right[1]) / 2) / width  # the depth at which the picture ends
-        self._arms.update(t, points, aspect)
+        self._arms.update(t, signer)
         sides = zip(self._hands, self._arms.sides, kp.HANDS, kp.WRISTS, strict=True)
         for hand, arm, part, wrist in sides:
             # A low and doubtful hand is followed, but does not start anything.
-            doubtful = body[part, 3].mean() < _SURE and body[part.start, 1] > _LOWERING_DEPTH
-            if body[part, 3].min() > 0 and not (doubtful and hand.state == Hands.RESTING):
+            confidences = body[part, 3].tolist()
+            doubtful = fmean(confidences) < _SURE and body[part.start, 1] > _LOWERING_DEPTH
+            if min(confidences) > 0 and not (doubtful and hand.state == Hands.RESTING):
                 hand.see(Sighting(t, body[part, :2], in_image[part]), width, edge)
             elif arm.parked and hand.state == Hands.UNSEEN:
                 hand.state = Hands.RESTING

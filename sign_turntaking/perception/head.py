@@ -5,9 +5,10 @@ body sways or when the camera moves. Lengths are in distances between the ears.
 """
 
 from collections import deque
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from sign_translation.inputs.strokes import Stroke, strokes
+from sign_translation.inputs.strokes import Stroke, latest_strokes
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import GestureKind
 from sign_turntaking.core.keypoints import Signer
@@ -64,7 +65,10 @@ class HeadGestures:
             return None
         times, *axes = zip(*self._samples, strict=True)
         for pattern in _PATTERNS:
-            run = _unbroken(strokes(times, axes[pattern.axis], pattern.least_stroke), pattern, t)
+            places = axes[pattern.axis]
+            if max(places) - min(places) < pattern.least_largest:
+                continue
+            run = _unbroken(latest_strokes(times, places, pattern.least_stroke), pattern, t)
             if not _fits(run, pattern, times, axes[1 - pattern.axis]):
                 continue
             if len(run) >= pattern.least_strokes:
@@ -73,7 +77,7 @@ class HeadGestures:
         return None
 
     def _take_sample(self, t: float, signer: Signer) -> bool:
-        from_face = bool(signer.points[_IN_FACE, 3].all())
+        from_face = bool(signer.points[_IN_FACE[0], 3]) and signer.points[_IN_FACE, 3].all()
         points = signer.points[_IN_FACE if from_face else _NOSE_AND_EARS]
         nose, left, right = (complex(x * signer.aspect, y) for x, y, _, _ in points.tolist())
         if not points[:, 3].all() or left == right:
@@ -99,10 +103,10 @@ class HeadGestures:
         return gesture
 
 
-def _unbroken(found: list[Stroke], pattern: _Pattern, t: float) -> list[Stroke]:
+def _unbroken(latest_first: Iterable[Stroke], pattern: _Pattern, t: float) -> list[Stroke]:
     """The latest strokes that are quick and follow each other at once, up to now."""
     run: list[Stroke] = []
-    for stroke in reversed(found):
+    for stroke in latest_first:
         stood_s = (run[0].start if run else t) - stroke.end
         is_quick = stroke.end - stroke.start <= pattern.slowest_stroke_s
         is_small = abs(stroke.length) <= pattern.largest_stroke

@@ -5,8 +5,6 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Frame, Hands, Signer
 
@@ -21,7 +19,7 @@ _YIELDS_S = 0.8  # with the hands down or out of view for so long, they yield to
 
 def shoulder_width(signer: Signer) -> float:
     """Across the picture, over its height. Negative when the person's back is turned."""
-    left, right = signer.points[kp.SHOULDERS]
+    left, right = (signer.points[index].tolist() for index in kp.SHOULDERS)
     return float(left[0] - right[0]) * signer.aspect if left[3] and right[3] else 0.0
 
 
@@ -30,13 +28,13 @@ def nearest(frame: Frame) -> Signer | None:
 
 
 def faces_camera(signer: Signer) -> bool:
-    nose = kp.in_body_units(signer.points[: kp.BODY.stop], signer.aspect)[kp.NOSE]
+    nose = signer.body[kp.NOSE].tolist()
     upright = -1.1 < nose[1] < -0.1 and abs(nose[0]) < 0.6
     return shoulder_width(signer) > 0 and bool(nose[3] > 0 and upright)
 
 
 def near_enough(signer: Signer) -> bool:
-    return shoulder_width(signer) >= np.clip(_READABLE_PIXELS / signer.size[1], SMALLEST, _NEAR)
+    return shoulder_width(signer) >= min(max(_READABLE_PIXELS / signer.size[1], SMALLEST), _NEAR)
 
 
 def could_converse(signer: Signer) -> bool:
@@ -82,7 +80,7 @@ class PartnerChoice:
         """Note what they do, and say whether they could be the partner."""
         history = self._history.setdefault(signer.id, _History(t, rested_at=t))
         history.seen_at = t
-        history.path.append((t, float(np.mean(signer.points[kp.SHOULDERS, 0])) * signer.aspect))
+        history.path.append((t, sum(signer.points[kp.SHOULDERS, 0].tolist()) / 2 * signer.aspect))
         while t - history.path[0][0] > 0.7:
             history.path.popleft()
         (then, start), (_, end) = history.path[0], history.path[-1]

@@ -25,7 +25,7 @@ class Scene:
         for person in people:
             state = self._hands[person.id][1] if person.id in self._hands else HandState()
             self._hands[person.id] = (t, state)
-            signers.append(replace(person, hands=state.update(t, person.points, person.aspect)))
+            signers.append(replace(person, hands=state.update(t, person)))
         self._in_view = [signer.id for signer in signers]
         partner = self._choice.update(t, signers)
         return Frame(t, size, tuple(replace(s, is_partner=s.id == partner) for s in signers))

@@ -59,12 +59,12 @@ class _WavingHand:
 
 
 def _could_wave(hand: Points, other: Points) -> bool:
-    if not hand[0, 3]:
+    alone = not other[0, 3] or other[0, 1] > _OTHER_HAND_DEPTH
+    if not (hand[0, 3] and alone):
         return False
     x, depth = hand[_KNUCKLES, :2].mean(0)
-    alone = not other[0, 3] or other[0, 1] > _OTHER_HAND_DEPTH
     upright = depth < hand[0, 1]
-    return bool(alone and upright and depth < _HIGH_DEPTH and abs(x) > _BESIDE)
+    return bool(upright and depth < _HIGH_DEPTH and abs(x) > _BESIDE)
 
 
 def _is_wave(hands: Points) -> bool:

@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -94,7 +95,10 @@ def read_camera(device: str) -> TimedImages:
 
 
 class VideoWriter:
-    """An H.264 file that keeps each picture's time, and the size of the first."""
+    """An H.264 file that keeps each picture's time, and the size of the first.
+
+    A picture is encoded in another thread while the caller makes the next.
+    """
 
     def __init__(self, path: Path) -> None:
         # Fragments keep the file playable if the program is stopped.
@@ -105,8 +109,20 @@ class VideoWriter:
         )
         self._stream.codec_context.time_base = Fraction(1, 1000)
         self._last_ms = -1
+        self._encoder = ThreadPoolExecutor(1, "video")
+        self._encoding: Future[None] | None = None
 
     def write(self, t: float, image: Image) -> None:
+        self._wait()
+        self._encoding = self._encoder.submit(self._encode, t, image)
+
+    def _wait(self) -> None:
+        """Raises what the last picture did, such as a full disk."""
+        encoding, self._encoding = self._encoding, None
+        if encoding:
+            encoding.result()
+
+    def _encode(self, t: float, image: Image) -> None:
         if self._last_ms < 0:
             self._stream.height, self._stream.width = (side // 2 * 2 for side in image.shape[:2])
         frame = av.VideoFrame.from_ndarray(image, format="rgb24")
@@ -116,7 +132,9 @@ class VideoWriter:
 
     def close(self) -> None:
         try:
+            self._wait()
             if self._last_ms >= 0:
                 self._container.mux(self._stream.encode())
         finally:
+            self._encoder.shutdown()
             self._container.close()

@@ -47,7 +47,7 @@ class Audience:
         for signer_id, person in self._people.items():
             signer = frame.signer(signer_id)
             person.sight = person.coverage.observe(t, signer)
-            body = kp.in_body_units(signer.points, signer.aspect) if signer else kp.no_points()
+            body = signer.body if signer else kp.no_points()
             person.trend = person.wrists.update(t, body)
             person.could_spell = could_spell(body)
             if found := person.head.update(t, signer):

@@ -54,7 +54,7 @@ class TurnStage:
         self._projector: Projector | None = None  # without it, the policy waits out its timeouts
         if settings.turn_model != NO_MODEL:
             folder = find_model(settings.turn_model)
-            model = ProjectionModel.load(folder, mode=settings.mode, device=settings.device)
+            model = ProjectionModel.load(folder, mode=settings.mode)
             self._projector = Projector(model)
         self.stamps: StampFilter[Frame] = StampFilter()
         self.policy = Policy(settings, settings.mode)

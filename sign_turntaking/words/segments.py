@@ -89,7 +89,7 @@ class Segmenter:
         activity.update(t, sight.hands, arm_moves=sight.arm_moves)
         if activity.false_start:
             self.coverage.miss(t, t)
-        body = kp.in_body_units(signer.points, signer.aspect) if signer else kp.no_points()
+        body = signer.body if signer else kp.no_points()
         ticks = self._resampler.push(t, body)
         self._ticks += ticks
         self._history += [(tick, points[_HAND_POINTS]) for tick, points in ticks]

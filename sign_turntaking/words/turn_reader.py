@@ -121,7 +121,7 @@ class TurnReader:
         segment = segmenter.peek(since)
         if segment is None:
             return []
-        turn.next_look = t + fluency.NEXT_LOOK_S
+        turn.next_look = fluency.next_look(t, turn.turn.start)
         if turn.translator.spelling.unasked(segmenter.hands_between(since, t)):
             return []
         latest = examined(segment, turn.translator)

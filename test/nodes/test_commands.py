@@ -70,6 +70,19 @@ def test_a_replay_waits_for_our_nodes_decides_as_offline_and_ends_its_last_turn(
     assert [final.reading.text for final in finals(probe)] == ["help", "student"]
 
 
+def test_a_best_effort_camera_whose_images_get_lost_is_taken_compressed(namespace, clip):
+    probe = Probe(namespace, image_topic="/lossy", reliable=False, kinds=(Frame,))
+    jpegs = probe.create_publisher(CompressedImage, "/lossy/compressed", 1)
+    picture, header = clip("yes")[0][1], new_encoder().header
+    with running_nodes(namespace, ["image_topic:=/lossy"], ["pose"]):
+        probe.repeat(
+            lambda: jpegs.publish(image_message(picture, header(time.time()), CompressedImage)),
+            until=lambda: probe.heard[Frame],
+        )
+    probe.destroy_node()
+    assert probe.heard[Frame][0].size == (640, 480)
+
+
 def test_robot_takes_any_compressed_topic_and_a_best_effort_camera(namespace, clip):
     """The first is named as usb_cam names it, and only its type says that it is compressed."""
     cameras = ["--image-topic", "/camera1/image_compressed", "--second-image-topic", "/second"]

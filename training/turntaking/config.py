@@ -7,9 +7,8 @@ from pydantic import Field, model_validator
 
 from sign_translation.common.settings import Settings
 from sign_turntaking.parameters import Mode
+from sign_turntaking.turns.projection.architecture import BIN_FRAMES, Architecture
 from sign_turntaking.turns.projection.features import FeatureSpec
-from sign_turntaking.turns.projection.network import Architecture
-from sign_turntaking.turns.projection.states import BIN_FRAMES
 from training.common.config import ExperimentConfig
 from training.turntaking.data.annotations import ActivitySettings
 from training.turntaking.data.dialogues import DialogueCorpus

@@ -10,13 +10,13 @@ from sign_translation.common.errors import InputError
 from sign_translation.common.model_folder import load_weights, save_model
 from sign_turntaking.core.bundled import find_model
 from sign_turntaking.turns.projection.model import ProjectionCard
-from sign_turntaking.turns.projection.network import ProjectionNetwork
 from training.common import engine
 from training.turntaking.config import TurnTakingConfig
 from training.turntaking.counts import count_split
 from training.turntaking.data import prepared
 from training.turntaking.figures import figures
 from training.turntaking.module import ProjectionModule
+from training.turntaking.network import ProjectionNetwork
 from training.turntaking.report import write_report as write_report
 from training.turntaking.splits import Part, split_corpus
 from training.turntaking.tallies import examine, state_prior, tally

@@ -6,9 +6,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from sign_turntaking.turns.projection.network import ProjectionNetwork
 from training.common.engine import LossModule, one_cycle
 from training.turntaking.config import Optimiser
+from training.turntaking.network import ProjectionNetwork
 from training.turntaking.windows import Window
 
 

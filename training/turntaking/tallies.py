@@ -9,8 +9,9 @@ import torch
 import torch.nn.functional as F
 from numpy.typing import NDArray
 
-from sign_turntaking.turns.projection.network import ProjectionNetwork
-from sign_turntaking.turns.projection.states import STATE_COUNT, future_states
+from sign_turntaking.turns.projection.architecture import STATE_COUNT
+from training.turntaking.network import ProjectionNetwork
+from training.turntaking.states import future_states
 from training.turntaking.tasks import TASKS, Answers, Scores
 from training.turntaking.windows import WindowSet
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from torch import Tensor
 
-from sign_turntaking.turns.projection.states import CODEBOOK, bin_probabilities, shares
 from training.turntaking.events import Events, EventSettings, Region
+from training.turntaking.states import CODEBOOK, bin_probabilities, shares
 
 Scores = NDArray[np.float32]
 

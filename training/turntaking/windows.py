@@ -13,11 +13,11 @@ from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Points
 from sign_turntaking.recordings.tiers import Sides
 from sign_turntaking.turns.projection.features import features
-from sign_turntaking.turns.projection.states import future_states
 from training.turntaking.config import TurnTakingConfig
 from training.turntaking.data.annotations import Activity, active_frames, activity, bridged
 from training.turntaking.events import Events, find_events
 from training.turntaking.splits import Part
+from training.turntaking.states import future_states
 
 _ROBOT_GAP_FRAMES = 30  # a robot reports a whole reply, not each sign of it
 

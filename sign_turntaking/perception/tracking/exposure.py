@@ -43,5 +43,6 @@ class Exposure:
 
 
 def _level(image: Image, region: Region) -> float:
-    brightness = region.crop(image, _SAMPLES).max(-1)
-    return max(float(np.quantile(brightness, _HIGHLIGHTS)), 1.0)
+    red, green, blue = cv2.split(region.crop(image, _SAMPLES))
+    brightness = np.sort(cv2.max(cv2.max(red, green), blue), axis=None)
+    return max(float(brightness[round(_HIGHLIGHTS * len(brightness))]), 1.0)

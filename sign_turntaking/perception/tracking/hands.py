@@ -8,6 +8,7 @@ import numpy as np
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.image import Image
 from sign_turntaking.perception.tracking.body import Body
+from sign_turntaking.perception.tracking.flow import Flow
 from sign_turntaking.perception.tracking.networks import Networks
 from sign_turntaking.perception.tracking.regions import Pixels, Region, Snapshot, upright
 
@@ -25,6 +26,7 @@ _NEAR_WRIST = 0.3  # shoulder widths
 _CALM_SHARE, _CALM_PERIOD_S, _CALM_STEP = 0.06, 0.05, 0.04
 _TOUCHING = 0.2  # of its region, between the nearest points of two hands
 _LEAD = 0.8  # how much of its last step a hand is expected to repeat
+_CARRIED_S = 0.055  # after a measurement, for which optical flow may stand in for the next
 _Z_SCALE = 2.5  # the network's depth unit, in its pixels
 
 
@@ -39,6 +41,8 @@ class HandTrack:
         self._t = 0.0
         self._velocity = np.zeros(2, np.float32)
         self._snapshot: Snapshot | None = None
+        self._flow: Flow | None = None
+        self._measured_at = -math.inf  # by the network
 
     def follow(self, t: float, image: Image, touches_other: bool) -> None:
         """Look where the hand was heading."""
@@ -53,7 +57,12 @@ class HandTrack:
             return
         self._t = t
         step = _LEAD * self._velocity * min(elapsed, 0.1)
-        found = self._measure(image, _region_of(before).moved(step))
+        found = None
+        if self._flow and t - self._measured_at < _CARRIED_S:
+            found = self._flow.carry(image, _LEAD * self._velocity * (t - self._measured_at))
+        if found is None:
+            found = self._measure(image, _region_of(before).moved(step))
+            self._start_flow(t, image, found)
         if self.calm and (touches_other or found is None):
             # Where hands overlap, the network wavers between readings of the very same picture.
             shift = np.zeros_like(before) if found is None else found - before
@@ -90,6 +99,7 @@ class HandTrack:
 
         if merit(found) > merit(self.points):
             self._take(image, found)
+            self._start_flow(t, image, found)
             self._t, self.calm = t, False
             self._velocity[:] = 0
 
@@ -136,6 +146,11 @@ class HandTrack:
         position = region.to_image(raw.reshape(21, 3), network.side)
         position[:, 2] *= _Z_SCALE
         return np.column_stack([position, np.full(21, presence[0])])
+
+    def _start_flow(self, t: float, image: Image, points: Pixels | None) -> None:
+        self._measured_at, self._flow = t, None
+        if points is not None and points[0, 3] >= _SURE:
+            self._flow = Flow(image, Region.around(points, 0).grown(1.5), points)
 
     def _take(self, image: Image, points: Pixels | None) -> None:
         self.points = points

@@ -1,5 +1,6 @@
 """MediaPipe's networks, taken from its wheel and run by OpenVINO."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from queue import SimpleQueue
@@ -48,11 +49,9 @@ class Network:
             "ENABLE_CPU_PINNING": False,
         }
         model = steps.build()
-        self._idle: SimpleQueue[ov.InferRequest] = SimpleQueue()
+        self._idle: SimpleQueue[_Runner] = SimpleQueue()
         for _ in range(threads):
-            request = core.compile_model(model, "CPU", options).create_infer_request()
-            request.infer([np.zeros((1, self.side, self.side, 3), np.uint8)])  # the slow first run
-            self._idle.put(request)
+            self._idle.put(_Runner(core.compile_model(model, "CPU", options)))
 
     def __call__(
         self, image: Image, region: Region, border: int = cv2.BORDER_REPLICATE
@@ -61,12 +60,26 @@ class Network:
         return self.infer(region.crop(image, self.side, border))
 
     def infer(self, crop: Image) -> list[NDArray[np.float32]]:
-        request = self._idle.get()
+        runner = self._idle.get()
         try:
-            outputs = request.infer([crop[None]], share_inputs=True)
-            return [output.ravel() for output in outputs.to_tuple()]
+            return runner.run(crop)
         finally:
-            self._idle.put(request)
+            self._idle.put(runner)
+
+
+class _Runner:
+    """It keeps its tensors, since OpenVINO's Python layer is slow to wrap new ones."""
+
+    def __init__(self, compiled: ov.CompiledModel) -> None:
+        self._request = compiled.create_infer_request()
+        self._input = self._request.get_input_tensor().data
+        self._outputs = [tensor.data for tensor in self._request.output_tensors]
+        self.run(np.zeros_like(self._input[0]))  # the first run is slow
+
+    def run(self, crop: Image) -> list[NDArray[np.float32]]:
+        self._input[0] = crop
+        self._request.infer(share_outputs=True)
+        return [output.flatten() for output in self._outputs]
 
 
 class Networks:
@@ -81,11 +94,18 @@ class Networks:
         # Without VNNI, products of 8-bit integers overflow or are no faster.
         if chosen in ("auto", "int8") and _has_vnni():
             hand = "int8"
-        self.detector = Network("pose_detection", 2, 1, rough, centred=True)
-        self.body = Network("pose_landmark_full", 2, threads, exact)
-        self.hand_finder = Network("hand_recrop", 1, threads, rough)
-        self.hand = Network("hand_landmark_full", 2, threads, hand)
-        self.face = Network("face_landmark", 2, threads, exact)
+        _core()
+        with ThreadPoolExecutor(threads) as pool:  # the slowest to compile comes first
+            loading = [
+                pool.submit(Network, "hand_landmark_full", 2, threads, hand),
+                pool.submit(Network, "pose_detection", 2, 1, rough, centred=True),
+                pool.submit(Network, "pose_landmark_full", 2, 1, exact),
+                pool.submit(Network, "face_landmark", 2, 1, exact),
+                pool.submit(Network, "hand_recrop", 1, 1, rough),
+            ]
+        self.hand, self.detector, self.body, self.face, self.hand_finder = (
+            each.result() for each in loading
+        )
 
 
 def _has_bf16() -> bool:

@@ -12,7 +12,7 @@ from sign_turntaking.core.image import Image
 
 Pixels = NDArray[np.float32]  # (..., 2 or more): x and y in pixels, then z and confidence
 
-_THUMBNAIL = 16
+_THUMBNAIL, _SAMPLES = 16, 4  # cells along a side, and samples along a cell
 _CHANGE_LEVELS = 10  # of 255, in the mean over a thumbnail's cell: well above sensor noise
 _TREMBLE = np.float32(0.2)  # an edge may move by this share of a cell without counting
 
@@ -56,12 +56,17 @@ class Region:
         return replace(self, x=self.x + float(offset[0]), y=self.y + float(offset[1]))
 
     def crop(self, image: Image, side: int, border: int = cv2.BORDER_REPLICATE) -> Image:
-        step = self.axes * (self.size / side)
-        corner = np.array([self.x, self.y]) - step.sum(1) * side / 2
+        cos, sin = math.cos(self.angle) * self.size, math.sin(self.angle) * self.size
+        x, y = self.x - (cos - sin) / 2, self.y - (sin + cos) / 2  # of its first corner
+        matrix = np.array([[cos / side, -sin / side, x], [sin / side, cos / side, y]])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        matrix = np.column_stack([step, corner])
         crop = cv2.warpAffine(image, matrix, (side, side), flags=flags, borderMode=border)
         return np.asarray(crop, np.uint8)
+
+    def to_crop(self, points: Pixels, side: int) -> Pixels:
+        """(N, 2): where points of the picture lie in a crop with that side."""
+        offsets = points[:, :2] - np.array([self.x, self.y], np.float32)
+        return offsets @ self.axes * np.float32(side / self.size) + np.float32(side / 2)
 
     def to_image(self, points: Pixels, side: int) -> Pixels:
         """Points (N, 2 or 3) of a crop with that side, in the picture's pixels."""
@@ -95,7 +100,7 @@ class Snapshot:
         return self.changed_share(image) > 0
 
     def _take(self, image: Image) -> "cv2.typing.MatLike":  # new in OpenCV 4.8
-        crop = self._region.crop(image, 4 * _THUMBNAIL)
+        crop = self._region.crop(image, _SAMPLES * _THUMBNAIL)
         return cv2.resize(crop, (_THUMBNAIL, _THUMBNAIL), interpolation=cv2.INTER_AREA)
 
 

@@ -1,5 +1,6 @@
 """Camera pictures to frames of signers."""
 
+import time
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
@@ -12,6 +13,9 @@ from sign_turntaking.perception.tracking.networks import Networks
 from sign_turntaking.perception.tracking.people import People
 from sign_turntaking.perception.tracking.person import Job
 
+_SHARED_FROM_S = 0.016  # of work a frame. Threads cost CPU, so less is done by one alone.
+_MEMORY = 0.9
+
 
 class Tracker:
     """The result depends on the pictures and their stamps alone, not on threads or speed."""
@@ -20,6 +24,8 @@ class Tracker:
         self.settings = settings
         self.networks = Networks(settings)
         self._pool = ThreadPoolExecutor(max(1, settings.threads - 1), "tracker")
+        self._usual_work_s = 0.0
+        self._job_times_s: list[float] = []
         self.reset()
 
     def reset(self) -> None:
@@ -46,6 +52,8 @@ class Tracker:
             people += [Signer(i, points, size, camera=camera) for i, points in found.items()]
         frame = self.scene.update(t, sizes[0], people)
         self._partner = frame.partner.id if frame.partner else None
+        self._usual_work_s += (1 - _MEMORY) * (sum(self._job_times_s) - self._usual_work_s)
+        self._job_times_s = []
         return frame
 
     def _camera(self, camera: int) -> People:
@@ -63,11 +71,12 @@ class Tracker:
                     job = queue.popleft()
                 except IndexError:
                     return
+                began = time.perf_counter()
                 job()
+                self._job_times_s.append(time.perf_counter() - began)
 
-        helpers = [
-            self._pool.submit(work) for _ in range(min(self.settings.threads, len(jobs)) - 1)
-        ]
+        threads = self.settings.threads if self._usual_work_s > _SHARED_FROM_S else 1
+        helpers = [self._pool.submit(work) for _ in range(min(threads, len(jobs)) - 1)]
         work()
         for helper in helpers:
             helper.result()

@@ -1,7 +1,7 @@
 """Signing activity projection: who will sign in the next two seconds.
 
-`states` is the 256-way label, `features` the input, `network` the paper's transformer,
-`model` a trained one with its card, and `streaming` runs it frame by frame.
+`features` is the input, `model` a trained network with its card, and `streaming` runs it frame by
+frame. All of it is NumPy; the network that torch trains is `training.turntaking.network`.
 """
 
-__all__ = ["features", "model", "network", "projector", "states", "streaming"]
+__all__ = ["architecture", "features", "model", "projector", "streaming"]

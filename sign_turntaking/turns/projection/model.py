@@ -4,15 +4,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+import safetensors.numpy
 from pydantic import Field
+from safetensors import SafetensorError
 
-from sign_translation.common.cards import Card, read_card
+from sign_translation.common.cards import CARD, WEIGHTS, Card, read_card
 from sign_translation.common.errors import InputError
-from sign_translation.common.model_folder import load_weights
 from sign_turntaking.parameters import Mode
+from sign_turntaking.turns.projection.architecture import BIN_FRAMES, Architecture
 from sign_turntaking.turns.projection.features import FeatureSpec
-from sign_turntaking.turns.projection.network import Architecture, ProjectionNetwork
-from sign_turntaking.turns.projection.states import BIN_FRAMES
+from sign_turntaking.turns.projection.streaming import Stream
 
 
 class ProjectionCard(Card):
@@ -26,13 +27,18 @@ class ProjectionCard(Card):
 @dataclass(frozen=True)
 class ProjectionModel:
     card: ProjectionCard
-    network: ProjectionNetwork
+    stream: Stream
 
     @classmethod
-    def load(cls, folder: Path, *, mode: Mode, device: str = "cpu") -> "ProjectionModel":
-        card = read_card(folder, ProjectionCard)
+    def load(cls, folder: Path, *, mode: Mode) -> "ProjectionModel":
+        card, path = read_card(folder, ProjectionCard), folder / WEIGHTS
         if mode not in card.modes:
             raise InputError(f"{folder}: trained for {card.modes[0]} mode, not for {mode} mode")
-        network = ProjectionNetwork(card.architecture, card.features.sizes)
-        load_weights(folder, network, device)
-        return cls(card, network)
+        try:
+            weights = safetensors.numpy.load_file(path)
+        except (OSError, SafetensorError, TypeError) as error:
+            raise InputError(f"{path}: not readable: {error}") from None
+        try:
+            return cls(card, Stream(card.architecture, card.features.sizes, weights))
+        except (KeyError, ValueError):
+            raise InputError(f"{path}: the weights do not fit the architecture in {CARD}") from None

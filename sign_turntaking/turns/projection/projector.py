@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
+from typing import Any
 
 import numpy as np
-import torch
 
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import Prediction, SignerPrediction
@@ -13,8 +14,7 @@ from sign_turntaking.core.keypoints import Points, Signer
 from sign_turntaking.core.resampling import Resampler
 from sign_turntaking.turns.projection.features import HISTORY_FRAMES, features
 from sign_turntaking.turns.projection.model import ProjectionModel
-from sign_turntaking.turns.projection.states import bin_probabilities, shares
-from sign_turntaking.turns.projection.streaming import MAX_STEP_FRAMES, Stream
+from sign_turntaking.turns.projection.streaming import MAX_STEP_FRAMES
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,8 @@ class Projector:
 
     def __init__(self, model: ProjectionModel) -> None:
         self._spec = model.card.features
-        self._stream = Stream(model.network)
+        self._stream = model.stream
+        self._empty_features = lru_cache(16)(self._features_of_nobody)
         self._ticks: list[_Tick] = []
         self.reset()
 
@@ -56,7 +57,7 @@ class Projector:
 
     def submit(self, t: float, channels: Sequence[Channel]) -> list[Prediction]:
         """The list that `flush` fills: a prediction per tick up to `t`, the last one at `t`."""
-        points = np.stack([c.signer.points if c.signer else kp.no_points() for c in channels])
+        points = np.array([c.signer.points if c.signer else kp.no_points() for c in channels])
         ticks = self._resampler.push(t, points)
         results: list[Prediction] = []
         for number, (tick, resampled) in enumerate(ticks, start=1):
@@ -76,25 +77,43 @@ class Projector:
 
     def _step(self, ticks: list[_Tick]) -> None:
         # The frames before are needed for the first frames' velocities.
-        points = np.hstack([self._previous, *(tick.points[:, None] for tick in ticks)])
+        points = np.concatenate([self._previous, *(tick.points[:, None] for tick in ticks)], 1)
         padded = [*ticks[:1] * HISTORY_FRAMES, *ticks]
         active = np.array([[c.active for c in tick.channels] for tick in padded]).T
         self._previous = points[:, -HISTORY_FRAMES:]
         sides = [
-            features(
-                self._spec, points[side], channel.aspect, active[side], reported=channel.reported
-            )
+            self._features(points[side], active[side], channel)
             for side, channel in enumerate(ticks[0].channels)
         ]
-        both_sides = (np.stack(both) for both in zip(*sides, strict=True))
-        inputs = [torch.from_numpy(both[:, HISTORY_FRAMES:]) for both in both_sides]
-        states, signing = self._stream.step(inputs)
-        bins = bin_probabilities(states)  # (T, 2, 4)
-        values = torch.cat([torch.stack([signing.T.sigmoid(), *shares(bins)], -1), bins], -1)
-        for tick, rows in zip(ticks, values.tolist(), strict=True):
-            signers = tuple(
-                SignerPrediction(channel.id, row[0], row[1], row[2], tuple(row[3:]))
-                for channel, row in zip(tick.channels, rows, strict=True)
-                if channel.id is not None
-            )
-            tick.results.append(Prediction(tick.t, signers))
+        inputs = [np.array(both)[:, HISTORY_FRAMES:] for both in zip(*sides, strict=True)]
+        bins, signing = self._stream.step(inputs)
+        for tick, chances, now in zip(ticks, bins.tolist(), signing.tolist(), strict=True):
+            tick.results.append(Prediction(tick.t, _signers(tick.channels, chances, now)))
+
+    def _features(self, points: Points, active: Any, channel: Channel) -> list[Points]:
+        """An empty channel, as a robot's mostly is, has the same ones frame after frame."""
+        if not points.any():
+            return self._empty_features(tuple(active.tolist()), channel.reported)
+        return features(self._spec, points, channel.aspect, active, reported=channel.reported)
+
+    def _features_of_nobody(self, active: tuple[bool, ...], reported: bool) -> list[Points]:
+        points = np.zeros((len(active), kp.POINT_COUNT, 4), np.float32)
+        return features(self._spec, points, 1.0, np.array(active), reported=reported)
+
+
+def _signers(
+    channels: Sequence[Channel], bins: list[list[float]], signing: list[float]
+) -> tuple[SignerPrediction, ...]:
+    """`p_now` and `p_future` are each signer's share of the two near and the two far bins."""
+    near, far = [sum(own[:2]) for own in bins], [sum(own[2:]) for own in bins]
+    return tuple(
+        SignerPrediction(
+            channel.id,
+            p_signing=signing[side],
+            p_now=near[side] / (sum(near) + 1e-5),
+            p_future=far[side] / (sum(far) + 1e-5),
+            bins=tuple(bins[side]),
+        )
+        for side, channel in enumerate(channels)
+        if channel.id is not None
+    )

@@ -10,16 +10,11 @@ import torch.nn.functional as F
 
 from sign_turntaking.recordings.elan import Span
 from sign_turntaking.recordings.tiers import Side
-from sign_turntaking.turns.projection.states import (
-    CODEBOOK,
-    bin_probabilities,
-    future_states,
-    shares,
-)
 from training.common.index_tables import read_table
 from training.turntaking.counts import count_events, count_file
 from training.turntaking.data.annotations import ActivitySettings, activity
 from training.turntaking.events import EventSettings, find_events
+from training.turntaking.states import CODEBOOK, bin_probabilities, future_states, shares
 from training.turntaking.tasks import TASKS, Answers
 from training.turntaking.windows import window_starts
 

@@ -5,39 +5,22 @@ Each modality has a stack of its own weights, but all stacks run as one batch: h
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
+import numpy as np
 import torch
 import torch.nn.functional as F
-from pydantic import Field, model_validator
 from torch import Tensor, nn
 
-from sign_translation.common.settings import Settings
-from sign_turntaking.turns.projection.states import STATE_COUNT
+from sign_turntaking.turns.projection.architecture import STATE_COUNT, Architecture
 
 
-class Architecture(Settings):
-    """The defaults are the paper's."""
-
-    width: int = Field(256, ge=2, le=4096)
-    heads: int = Field(4, ge=1, le=64)
-    feed_forward: int = Field(768, ge=1, le=16384)
-    self_layers: int = Field(1, ge=0, le=48)
-    cross_layers: int = Field(3, ge=1, le=48)
-    dropout: float = Field(0.1, ge=0, lt=1)
-    attention_dropout: float = Field(0.1, ge=0, lt=1, description="0 trains faster on a CPU.")
-    context_frames: int = Field(600, ge=1, le=18000, description="How far each layer looks back.")
-
-    @model_validator(mode="after")
-    def _heads_divide_width(self) -> "Architecture":
-        if self.width % self.heads:
-            raise ValueError("width must be a multiple of heads")
-        return self
-
-    def distance_bias(self, distance: Tensor) -> Tensor:
-        """ALiBi within the context: frames of distance (Q, K) give (heads, Q, K)."""
-        slopes = 2 ** (-8 * torch.arange(1, self.heads + 1, device=distance.device) / self.heads)
-        outside = (distance < 0) | (distance >= self.context_frames)
-        return (-slopes[:, None, None] * distance).masked_fill(outside, -torch.inf)
+@lru_cache(maxsize=4)
+def _distance_bias(size: Architecture, frames: int, device: torch.device) -> Tensor:
+    """(1, heads, frames, frames)"""
+    distance = np.arange(frames)[:, None] - np.arange(frames)
+    with torch.inference_mode(False):  # training uses it too
+        return torch.from_numpy(size.distance_bias(distance))[None].to(device)
 
 
 class _Linear(nn.Module):
@@ -148,8 +131,7 @@ class ProjectionNetwork(nn.Module):
         `inputs` holds (B, 2, T, size) per modality. Attention is banded to the context.
         """
         x = self.encode(inputs)
-        frames = torch.arange(x.shape[-2], device=x.device)
-        bias = self.architecture.distance_bias(frames[:, None] - frames)[None]
+        bias = _distance_bias(self.architecture, x.shape[-2], x.device)
         for layer in self.layers:
             x = layer(x, bias)
         return self.read_out(x)

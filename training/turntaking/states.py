@@ -5,11 +5,9 @@ from itertools import accumulate
 import torch
 from torch import Tensor
 
-BIN_FRAMES = (6, 12, 18, 24)
-STATE_COUNT = 256
+from sign_turntaking.turns.projection.architecture import BIN_FRAMES, STATE_BITS
 
-# (256, 2, 4): bin b of signer s is worth 2^(4s + b).
-CODEBOOK = ((torch.arange(STATE_COUNT)[:, None] >> torch.arange(8)) & 1).view(-1, 2, 4).float()
+CODEBOOK = torch.from_numpy(STATE_BITS).view(-1, 2, 4)  # (256, signer, bin)
 
 
 def future_states(activity: Tensor, bin_frames: tuple[int, ...] = BIN_FRAMES) -> Tensor:

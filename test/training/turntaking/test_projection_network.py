@@ -1,8 +1,11 @@
+import numpy as np
 import pytest
 import torch
 
-from sign_turntaking.turns.projection.network import Architecture, ProjectionNetwork
+from sign_turntaking.turns.projection.architecture import Architecture
 from sign_turntaking.turns.projection.streaming import Stream
+from training.turntaking.network import ProjectionNetwork
+from training.turntaking.states import bin_probabilities
 
 SMALL = Architecture(width=32, heads=4, feed_forward=48, cross_layers=2, context_frames=20)
 
@@ -25,11 +28,13 @@ def test_one_stack_has_the_papers_size():
 def test_streamed_equals_the_banded_pass_far_past_the_context(sizes, step):
     network, inputs = network_and_inputs(sizes, frames=220)
     states, signing = network(inputs)
-    stream = Stream(network)
+    weights = {name: value.numpy() for name, value in network.state_dict().items()}
+    stream, arrays = Stream(SMALL, sizes, weights), [x[0].numpy() for x in inputs]
     for _ in range(2):
-        steps = [stream.step([x[0, :, t : t + step] for x in inputs]) for t in range(0, 220, step)]
-        assert (torch.cat([each[0] for each in steps]) - states[0]).abs().max() < 1e-4
-        assert (torch.cat([each[1] for each in steps], 1) - signing[0]).abs().max() < 1e-4
+        steps = [stream.step([x[:, t : t + step] for x in arrays]) for t in range(0, 220, step)]
+        bins, now = map(np.concatenate, zip(*steps, strict=True))
+        np.testing.assert_allclose(bins, bin_probabilities(states[0]).detach(), atol=2e-5)
+        np.testing.assert_allclose(now, signing[0].T.sigmoid().detach(), atol=2e-5)
         stream.reset()
 
 
