@@ -41,8 +41,9 @@ def answer_to(ask, prompt, *options):
     """Asks again by the reason for the doubt, and gives up after two failures."""
     hint = ""
     for _ in range(TRIES):
-        asker.wait_until_ready()
         result = ask(f"{hint}\n{prompt}".strip(), *options)
+        while result.message == Asker.NODE_IS_DOWN:  # that is no failure of the visitor's
+            result = ask(prompt, *options)
         guess = result.translation
         if result.outcome == Ask.Result.ANSWERED:
             return result.answer

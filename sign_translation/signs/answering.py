@@ -104,7 +104,7 @@ class Answerer:
         favour = np.ones_like(shares)
         favour[:, self._expected] = self._favour()
         taught = [index for index in self._lexicon.taught_indexes if index in self._expected]
-        favour[:, taught] = (_TAUGHT * favour[:, taught]).clip(min=1)
+        favour[:, taught] = max(_TAUGHT * self._favour(), min(self._favour(), _NO_SIGN))
         senses = self._lexicon.wave_senses
         asked = [index for index in senses if index in self._expected]
         for index in filter(lattice.is_waved, range(len(shares))):

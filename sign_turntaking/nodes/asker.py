@@ -20,6 +20,8 @@ class Asker:
     A plain action client waits for ever when its server is killed. This one returns NO_ANSWER.
     """
 
+    NODE_IS_DOWN = "the translation node does not answer"  # the result's message then
+
     def __init__(self, node: Node) -> None:
         self._node = node
         self._client = ActionClient(node, Ask, "ask")
@@ -61,8 +63,7 @@ class Asker:
             response = handle and self._await(handle.get_result_async())
             if response:
                 return response.result
-        cause = "the translation node does not answer"
-        return Ask.Result(outcome=Ask.Result.NO_ANSWER, message=cause)
+        return Ask.Result(outcome=Ask.Result.NO_ANSWER, message=self.NODE_IS_DOWN)
 
     def _await(self, future: Any) -> Any:
         """Its result, or None once the server has fallen silent."""

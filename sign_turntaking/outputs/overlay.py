@@ -75,7 +75,9 @@ class Overlay:
                 if signer.camera == camera:
                     self._draw_signer(ImageDraw.Draw(panel), signer, size)
             panels.append(panel)
-        canvas = panels[0] if len(panels) == 1 else Canvas.fromarray(np.hstack(panels))
+        canvas = panels[0]
+        if len(panels) > 1:
+            canvas = Canvas.fromarray(np.hstack([np.asarray(panel) for panel in panels]))
         self._draw_captions(ImageDraw.Draw(canvas), frame.t, canvas.width)
         return np.asarray(canvas)
 

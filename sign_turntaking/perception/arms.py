@@ -11,7 +11,8 @@ from typing import NamedTuple
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Hands, Signer
 
-BLINK_S = 0.1  # a hand that is missing for less is not lost yet
+# A hand that is missing for less is not lost yet. At just three frames, rounding would decide.
+BLINK_S = 0.11
 _COVERED = 0.55  # between the wrists, when one hand may hide the other
 _VISIBLE = 0.65  # less sure wrists jump about beside a hand that is below the picture
 _RAISED_DEPTH = 0.95

@@ -4,8 +4,10 @@ That place changes only when the head turns or pitches. It does not when the hea
 body sways or when the camera moves. Lengths are in distances between the ears.
 """
 
+import math
 from collections import deque
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 from sign_translation.inputs.strokes import Stroke, latest_strokes
@@ -16,6 +18,8 @@ from sign_turntaking.core.keypoints import Signer
 _NOSE_AND_EARS = [kp.NOSE, *kp.EARS]
 _IN_FACE = [kp.FACE.start + kp.HEAD_IN_FACE[index] for index in _NOSE_AND_EARS]
 _WINDOW_S = 4.0
+_STEP = 1e-4
+_SETTLING_S = 0.18  # a tracker's first measurements close in on the face
 _LOST_S = 0.7
 _OVER_S = 0.35  # after a gesture's last stroke
 
@@ -30,11 +34,12 @@ class _Pattern(NamedTuple):
     slowest_stroke_s: float
     longest_stand_s: float  # between two strokes; someone who looks away stays there for longer
     dominance: float  # of the strokes over what they move along the other line
+    least_head_px: float = 0.0  # between the ears; the points of a smaller head waver by as much
 
 
 _PATTERNS = (
     _Pattern(GestureKind.SHAKE, 0, 3, 0.04, 0.09, 0.75, 0.45, 0.35, 3.4),
-    _Pattern(GestureKind.NOD, 1, 2, 0.02, 0.04, 0.75, 0.6, 0.35, 1.4),
+    _Pattern(GestureKind.NOD, 1, 2, 0.02, 0.04, 0.75, 0.6, 0.35, 1.4, least_head_px=28),
     # A slow shake must be wide and go on, or it might be a look to either side.
     _Pattern(GestureKind.SHAKE, 0, 4, 0.15, 0.4, 1.3, 0.8, 0.55, 5.0),
 )
@@ -57,6 +62,8 @@ class HeadGestures:
         self.may_be_shaking = False  # one more stroke would make it a shake
         self._samples: deque[tuple[float, float, float]] = deque()
         self._from_face = False
+        self._ears_apart_px = 0.0
+        self._found_at = self._seen_at = -math.inf
 
     def update(self, t: float, signer: Signer | None) -> HeadGesture | None:
         """The gesture that this frame has made sure of, if it is a new one."""
@@ -66,10 +73,14 @@ class HeadGestures:
         times, *axes = zip(*self._samples, strict=True)
         for pattern in _PATTERNS:
             places = axes[pattern.axis]
+            if self._ears_apart_px < pattern.least_head_px:
+                continue
             if max(places) - min(places) < pattern.least_largest:
                 continue
             run = _unbroken(latest_strokes(times, places, pattern.least_stroke), pattern, t)
             if not _fits(run, pattern, times, axes[1 - pattern.axis]):
+                continue
+            if _only_jumps(run, times, places):
                 continue
             if len(run) >= pattern.least_strokes:
                 return self._note(HeadGesture(pattern.kind, run[0].start, run[-1].end))
@@ -77,15 +88,19 @@ class HeadGestures:
         return None
 
     def _take_sample(self, t: float, signer: Signer) -> bool:
-        from_face = bool(signer.points[_IN_FACE[0], 3]) and signer.points[_IN_FACE, 3].all()
+        from_face = bool(signer.points[_IN_FACE[0], 3] and signer.points[_IN_FACE, 3].all())
         points = signer.points[_IN_FACE if from_face else _NOSE_AND_EARS]
         nose, left, right = (complex(x * signer.aspect, y) for x, y, _, _ in points.tolist())
         if not points[:, 3].all() or left == right:
             return False
         samples = self._samples
-        if from_face != self._from_face or (samples and t - samples[-1][0] > _LOST_S):
+        if from_face != self._from_face or t - self._seen_at > _LOST_S:
             samples.clear()
-        self._from_face = from_face
+            self._found_at = t
+        self._seen_at = t
+        self._from_face, self._ears_apart_px = from_face, abs(left - right) * signer.size[1]
+        if t - self._found_at < _SETTLING_S:
+            return False
         place = (nose - (left + right) / 2) / (left - right)
         samples.append((t, place.real, place.imag))
         while t - samples[0][0] > _WINDOW_S:
@@ -114,6 +129,13 @@ def _unbroken(latest_first: Iterable[Stroke], pattern: _Pattern, t: float) -> li
             break
         run.insert(0, stroke)
     return run
+
+
+def _only_jumps(run: list[Stroke], times: tuple[float, ...], places: tuple[float, ...]) -> bool:
+    """A head that is measured a few times a second jumps with each measurement's error."""
+    during = [place for t, place in zip(times, places, strict=True) if t >= run[0].start]
+    steps = sum(abs(after - before) > _STEP for before, after in pairwise(during))
+    return steps <= len(run)
 
 
 def _fits(

@@ -30,7 +30,7 @@ def test_the_demo_leaves_every_result(command, tmp_path, demo_frames):
     )
     summary = json.loads((tmp_path / "summary.json").read_text())
     assert (summary["frames"], summary["signers"]) == (len(demo_frames), 1)
-    assert [len(digest) for digest in summary["models"].values()] == [64, 64]
+    assert [len(digest) for digest in summary["models"].values()] == [64] * 3
     assert read_elan(tmp_path / "annotations.eaf")["text_A"].spans[0].text == "help"
     assert "./overlay.mp4" in (tmp_path / "annotations.eaf").read_text()
     assert [t for t, _ in read_video(tmp_path / "overlay.mp4")] == pytest.approx(

@@ -28,9 +28,8 @@ TURNS = (Span(1000, 4200), Span(7000, 9700))
 def scores(turns, robot=(), **settings):
     reference = Reference({"A": turns, "B": ()}, robot)
     inputs = reference.with_robot(puppet.frames(SCRIPT))
-    return all_scores(
-        [run_trial("t", inputs, reference, PipelineSettings(policy="timer", **settings))]
-    )
+    timer = {"policy": "timer", "long_turn_extra_s": 0, "max_own_pause_s": 0}
+    return all_scores([run_trial("t", inputs, reference, PipelineSettings(**timer, **settings))])
 
 
 def errors(result):

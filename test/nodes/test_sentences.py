@@ -31,7 +31,7 @@ def test_camera_images_become_a_german_sentence(namespace, phoenix, tmp_path, fe
     Experiment.read(tmp_path / "config.yaml", []).train()
     video, sentence = list(sentences.items())[-1]
     times, pictures = zip(*footage.read_clip(video), strict=True)
-    ticks = [index / 30 for index in range(round(30 * times[-1]) + 70)]
+    ticks = [index / 30 for index in range(round(30 * times[-1]) + 150)]  # a long hold ends it
     with running_nodes(namespace, [f"translation_model:={tmp_path}/model", *STILL_TIME]):
         probe = Probe(namespace, kinds=(Frame, Crops, Prediction, Translation))
         probe.wait_for_nodes()

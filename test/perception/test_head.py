@@ -11,10 +11,10 @@ from test.support import heads, puppet
 STILL = [heads.turned(puppet.pose())] * 15
 
 
-def gestures(frames, step=1):
+def gestures(frames, step=1, size=puppet.SIZE):
     watch = HeadGestures()
     timed = list(enumerate([*STILL, *frames, *STILL]))[::step]
-    found = (watch.update(n / 30, Signer(0, points, puppet.SIZE)) for n, points in timed)
+    found = (watch.update(n / 30, Signer(0, points, size)) for n, points in timed)
     return [gesture.kind for gesture in found if gesture]
 
 
@@ -30,6 +30,15 @@ def test_a_swinging_head_makes_one_gesture_at_any_frame_rate(axis, kinds, hertz,
 def test_looking_away_and_back_is_no_gesture():
     yaws = np.interp(range(90), [0, 8, 35, 43, 55, 63, 82, 90], [0, 0.6, 0.6, 0, 0, -0.6, -0.6, 0])
     assert gestures([heads.turned(puppet.pose(), yaw) for yaw in yaws]) == []
+
+
+def test_the_jumps_of_a_head_that_is_measured_seldom_are_no_gesture():
+    errors = np.repeat([0.1, -0.1, 0.1, -0.1], 9)
+    assert gestures([heads.turned(puppet.pose(), pitch=error) for error in errors]) == []
+
+
+def test_a_head_of_a_few_pixels_cannot_say_yes():
+    assert gestures(heads.swinging(puppet.resting(2), "pitch"), size=(160, 120)) == []
 
 
 def test_a_shaking_camera_is_no_gesture():

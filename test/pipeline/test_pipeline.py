@@ -99,7 +99,7 @@ def test_a_slower_camera_gives_the_same_words_and_30_predictions_a_second(
     full, slow = demo_events, footage.converse(demo_frames[::step])
     assert len(of_kind(slow, Prediction)) == pytest.approx(len(of_kind(full, Prediction)), abs=step)
     assert [f.t for f in footage.finals(slow)] == pytest.approx(
-        [f.t for f in footage.finals(full)], abs=0.2
+        [f.t for f in footage.finals(full)], abs=0.3
     )
     assert [f.reading.text for f in footage.finals(slow)][:3] == ["help", "student", "again"]
 

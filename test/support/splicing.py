@@ -23,8 +23,13 @@ def wrist_depth(frame: Frame) -> float:
 
 @cache
 def _demo() -> tuple[Frame, dict[str, list[Frame]]]:
-    """A frame at rest, and the frames of each sign from leaving rest until it is back."""
+    """A frame at rest, and the frames of each sign from leaving rest until it is back.
+
+    The ears are left out, or the head's jump at a splice might be taken for a gesture.
+    """
     frames = [f for f in open_recording([str(DEMO_BAG)]) if isinstance(f, Frame) and f.signers]
+    for frame in frames:
+        frame.signers[0].points[kp.EARS] = 0
     raised = np.flatnonzero([wrist_depth(frame) < 1.1 for frame in frames])
     runs = np.split(raised, np.flatnonzero(np.diff(raised) > 20) + 1)
     signs = [frames[run[0] - 1 : run[-1] + 2] for run in runs]

@@ -10,5 +10,5 @@ language: de
 corpus:
   kind: signjoey
   folder: $SIGNJOEY_DATA
-  keep_out: {kind: table, folder: $PHOENIX_TRACKED, tracking: $PHOENIX_TRACKED/tracking.csv}
+  keep_out: {kind: phoenix_2012, folder: $PHOENIX_2012}
 features: {kind: vectors}
