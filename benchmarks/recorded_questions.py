@@ -27,6 +27,7 @@ from training.common.index_tables import read_table
 _MENU_SIZE, _MENUS = 5, 5
 _HOW2SIGN_STEP, _PHOENIX_STEP = 10, 3  # every so many videos are tracked
 _LONG_S = 6.0
+_HOLD_S = 5.0  # a fluent signer may hold a sign for nearly so long
 _POPSIGN_ASPECT = 3 / 4  # the clips do not say; this gives their bodies the usual proportions
 _POPSIGN_WORDS = {"hello": "hello", "thankyou": "thank you"}
 
@@ -106,7 +107,7 @@ def _understood(recordings: Iterable[Sequence[Input]]) -> dict[str, Any]:
 
 def _tracked(video: Path) -> list[Frame]:
     frames = footage.track(footage.held(footage.read_clip(video), 0.2))
-    held = (frame for frame in with_holds(frames, footage.HOLD_S) if isinstance(frame, Frame))
+    held = (frame for frame in with_holds(frames, _HOLD_S) if isinstance(frame, Frame))
     return splicing.retracked(held)
 
 

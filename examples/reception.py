@@ -5,6 +5,7 @@ ros2 launch sign_turntaking reception.launch.py camera:=0
 Without `ros2 launch`, run this file beside `sign-turntaking robot --camera 0 --screen`.
 """
 
+import signal
 from contextlib import suppress
 from functools import partial
 
@@ -102,3 +103,4 @@ with suppress(KeyboardInterrupt, ExternalShutdownException):
         except NeedsPersonError:
             call_a_person()
         visitors.wait_for_departure()
+signal.signal(signal.SIGINT, signal.SIG_IGN)  # the terminal and launch each send one
