@@ -55,9 +55,9 @@ class Pipeline:
         yield from self._settle(pending)
         yield from self.finish()
 
-    def push(self, item: Input) -> list[Event]:
-        """One input, and at once all that follows from it. Call `finish` after the last."""
-        return list(self._settle(self._submit(item)))
+    def push(self, *items: Input) -> list[Event]:
+        """An input or several, and at once all that follows. Call `finish` after the last."""
+        return list(self._settle([each for item in items for each in self._submit(item)]))
 
     def finish(self) -> list[Event]:
         """The input has ended. A turn that it cuts short gets REPAIR, and its words with doubt."""

@@ -5,11 +5,12 @@ encoded alone. `naming` reads that lattice with no question, and `answering` wit
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import torch
 
-from sign_translation.inputs.utterance import MIN_FRAMES, Utterance
+from sign_translation.inputs.utterance import MIN_FRAMES, HandArray, Utterance
 from sign_translation.menu import Menu
 from sign_translation.network.transformer import TranslationNetwork
 from sign_translation.reader import Wave
@@ -29,6 +30,7 @@ class SignReader:
         self.card, self.network = card, network
         self.lexicon = Lexicon(card, network)
         self._namer = Namer(card, self.lexicon)
+        self._latest: tuple[HandArray, Lattice] | None = None
 
     @property
     def words(self) -> list[str]:
@@ -43,6 +45,16 @@ class SignReader:
         utterance, _ = self.card.features.signing(utterance)
         if len(utterance) < MIN_FRAMES:
             return None
+        # Further frames with the hands at rest change nothing, so a caller may read ahead.
+        if (
+            self._latest is None
+            or not np.array_equal(self._latest[0], utterance.hands)
+            or self.card.features.mouth
+        ):
+            self._latest = utterance.hands, self._lattice(utterance)
+        return replace(self._latest[1], times=utterance.times, waves=waves)
+
+    def _lattice(self, utterance: Utterance) -> Lattice:
         frames_per_step = self.card.features.frame_step * self.card.architecture.stride
         chances = self.lexicon.boundaries(utterance)
         log_odds = propose_boundaries(chances, frames_per_step, len(utterance))
@@ -51,7 +63,7 @@ class SignReader:
         batches = (signs[start : start + _BATCH] for start in range(0, len(signs), _BATCH))
         states = torch.cat([self.lexicon.states(batch) for batch in batches])
         ends = np.array([log_odds[end] for _, end in spans])
-        return Lattice(spans, ends, states, utterance.times, waves)
+        return Lattice(spans, ends, states, utterance.times)
 
     def clarity(self, lattice: Lattice) -> float:
         return self._namer.clarity(lattice) if self.lexicon.entries else 0.0

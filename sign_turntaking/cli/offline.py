@@ -1,9 +1,10 @@
 """`run`: a recording or camera through the pipeline and into a folder."""
 
+import math
 import os
 import sys
 from contextlib import ExitStack, closing
-from itertools import chain
+from itertools import chain, islice, pairwise
 from pathlib import Path
 
 import cv2
@@ -12,7 +13,7 @@ from tqdm import tqdm
 from sign_translation.common.errors import InputError
 from sign_turntaking.cli.questions import asking
 from sign_turntaking.cli.threads import use_one_thread
-from sign_turntaking.core.events import Event, Pictures, Question, Translation
+from sign_turntaking.core.events import Event, Input, Pictures, Question, Translation
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.core.stop_signals import stop_request
@@ -24,8 +25,10 @@ from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.sources import Backdrops, is_camera, open_recording, video_files
 from sign_turntaking.recordings.video import VideoWriter
+from sign_turntaking.turns.projection.streaming import MAX_STEP_FRAMES
 
 _ESCAPE = 27
+_DRAFT_PICTURE_S = 0.06  # so 15 a second, in the video that is made only for ELAN
 
 
 def run_offline(
@@ -60,31 +63,47 @@ def run_offline(
         writer = stack.enter_context(closing(VideoWriter(out / OVERLAY))) if filmed else None
         painter, framing = Overlay(), FramingNotes()
 
-        def keep(events: list[Event], *, ending: bool = False) -> list[Frame]:
+        def keep(events: list[Event], *, ending: bool = False) -> None:
             for event in events:
                 results.add(event)
                 painter.add(event)
                 origin = results.transcript.origin
                 if line := narrate(event, origin, ending=ending) or framing.note(event, origin):
                     tqdm.write(line)
-            return [event for event in events if isinstance(event, Frame)]
 
-        for item in tqdm(inputs, unit=" frames", disable=None, leave=False):
-            frames = keep(pipeline.push(item))
-            if frames and (writer or show):
-                frame = frames[-1]
-                images = item.images if isinstance(item, Pictures) else backdrops.at(frame.t)
-                picture = painter.draw(frame, () if private and not show else images)
-                if writer:
-                    kept = painter.draw(frame, ()) if private and show else picture
-                    writer.write(results.transcript.seconds, kept)
-                if show and _shown_and_quit(picture):
-                    break
-            if stop.is_set():
-                break
+        def draw(frame: Frame, item: Input) -> None:
+            images = item.images if isinstance(item, Pictures) else backdrops.at(frame.t)
+            picture = painter.draw(frame, () if private and not show else images)
+            if writer:
+                kept = painter.draw(frame, ()) if private and show else picture
+                writer.write(results.transcript.seconds, kept)
+            if show and _shown_and_quit(picture):
+                stop.set()
+
+        # Stored keypoints go faster many at a time.
+        is_stored = isinstance(first, Frame) and not show
+        step = MAX_STEP_FRAMES if is_stored else 1
+        picture_s, drawn_at = _DRAFT_PICTURE_S if is_stored and not overlay else 0.0, -math.inf
+        counted = iter(tqdm(inputs, unit=" frames", disable=None, leave=False))
+        while not stop.is_set() and (items := list(islice(counted, step))):
+            for events in _by_frame(pipeline.push(*items)):
+                keep(events)
+                frame = events[0]
+                if not isinstance(frame, Frame) or not (writer or show):
+                    continue
+                if not 0 <= frame.t - drawn_at < picture_s:
+                    drawn_at = frame.t
+                    draw(frame, items[-1])
         last = pipeline.finish()
         keep(last, ending=not any(isinstance(e, Translation) and e.final for e in last))
     print(f"The timeline is {out / 'timeline.png'}; the other results lie beside it.")
+
+
+def _by_frame(events: list[Event]) -> list[list[Event]]:
+    """Each frame with the events that follow it. What comes before the first stands alone."""
+    starts = [index for index, event in enumerate(events) if isinstance(event, Frame)]
+    edges = sorted({0, *starts, len(events)})
+    return [events[start:end] for start, end in pairwise(edges)]
 
 
 def _shown_and_quit(picture: Image) -> bool:

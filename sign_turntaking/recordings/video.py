@@ -105,7 +105,7 @@ class VideoWriter:
         options = {"movflags": "frag_keyframe+empty_moov"}
         self._container = av.open(f"file:{path}", "w", options=options)
         self._stream = self._container.add_stream(
-            "h264", rate=30, options={"preset": "superfast", "bf": "0", "threads": "1"}
+            "h264", rate=30, options={"preset": "ultrafast", "bf": "0", "threads": "1"}
         )
         self._stream.codec_context.time_base = Fraction(1, 1000)
         self._last_ms = -1

@@ -79,6 +79,10 @@ class Segmenter:
         return self._activity.unseen_s
 
     @property
+    def rested_s(self) -> float:
+        return self._activity.rested_s
+
+    @property
     def hands_are_up(self) -> bool:
         return self._activity.hands not in (Hands.RESTING, Hands.LOWERING)
 

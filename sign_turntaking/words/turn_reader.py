@@ -21,6 +21,7 @@ from sign_turntaking.words.segments import Segment, Segmenter
 from sign_turntaking.words.translator import Translator
 
 _LETTER_LOOK_S = 0.25
+_READ_AHEAD_S = 0.05  # of rest, by when the hands are below what a reader sees
 _REMEMBERED_UTTERANCES = 500
 
 
@@ -30,6 +31,7 @@ class _OpenTurn:
     translator: Translator  # the one with which it began
     next_look: float  # at whether it is too fluent
     is_too_long: bool = False
+    is_resting: bool = False
     next_letter_look: float = -math.inf
     letters: str = ""  # that have been reported
 
@@ -95,7 +97,16 @@ class TurnReader:
             return []
         if self._questions.latest.expected.is_spelled:
             return self._watch_letters(t, self._open, segmenter)
+        self._read_ahead(self._open, segmenter)
         return self._watch_fluency(t, self._open, segmenter)
+
+    def _read_ahead(self, turn: _OpenTurn, segmenter: Segmenter) -> None:
+        """A recogniser keeps what it has examined, so the words are ready after the pause."""
+        was_resting, turn.is_resting = turn.is_resting, segmenter.rested_s >= _READ_AHEAD_S
+        if was_resting or not turn.is_resting or turn.is_too_long:
+            return
+        if turn.translator.is_recogniser and (segment := segmenter.peek()):
+            examined(segment, turn.translator)
 
     def _watch_letters(self, t: float, turn: _OpenTurn, segmenter: Segmenter) -> list[Translation]:
         """Gives all the letters so far, each time that they change."""

@@ -30,10 +30,10 @@ def test_a_stop_signal_during_run(command, tmp_path, monkeypatch, number):
     signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests may run under nohup
     push = Pipeline.push
 
-    def interrupted(pipeline, item):
-        if item.t > 4:
+    def interrupted(pipeline, *items):
+        if items[-1].t > 4:
             os.kill(os.getpid(), number)
-        return push(pipeline, item)
+        return push(pipeline, *items)
 
     monkeypatch.setattr(Pipeline, "push", interrupted)
     assert command("sign-turntaking", "run", DEMO_BAG, "--out", tmp_path)[0] == 0

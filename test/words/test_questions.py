@@ -15,6 +15,7 @@ from sign_translation.inputs.utterance import Utterance
 from sign_translation.kinds import load_reader
 from sign_translation.menu import Menu
 from sign_translation.reading import Doubt
+from sign_translation.signs.reader import SignReader
 from sign_translation.signs.taught_signs import TaughtSign, TaughtSigns
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.bundled import MODELS
@@ -108,6 +109,17 @@ def test_a_negation_in_another_utterance_of_the_turn_undoes_the_answer(tmp_path)
     assert (first.final, first.reading.text) == (False, "help")
     assert (final.reading.text, final.reading.doubt) == ("help student", Doubt.NEGATED)
     assert [sign.doubt for sign in final.signs] == [Doubt.NONE, Doubt.NEGATED]
+
+
+def test_a_sign_is_encoded_once_and_before_its_pause_is_over(monkeypatch):
+    stage, encoded_at = TranslationStage(settings()), []
+    encode = SignReader._lattice
+    monkeypatch.setattr(
+        SignReader, "_lattice", lambda *args: encoded_at.append(stage._t) or encode(*args)
+    )
+    said = play(stage, turn("help"))
+    assert len(encoded_at) == 1
+    assert encoded_at[0] < said[0].t - 0.05
 
 
 def test_a_refused_question_changes_nothing():
