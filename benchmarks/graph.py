@@ -134,11 +134,12 @@ def translation() -> dict[str, Any]:
     half, sign = len(clip) // 2, _to_and_fro("again")
     middle = half // 2
     takes = [
-        clip[:middle] + sign * extra + clip[middle:half] + [clip[half]] * 15
+        clip[:middle] + sign * extra + clip[middle:half] + [clip[half]] * 27
         for extra in (0, 0, 1, 0, 0, 0, 0, 2)
     ]
     loop = cycle([serialised(image) for take in takes for image in take])
-    with _graph(kinds=(Translation,)) as (probe, _):
+    own_turns = ["long_turn_extra_s:=0", "max_own_pause_s:=0"]  # one long turn would be TOO_LONG
+    with _graph(own_turns, kinds=(Translation,)) as (probe, _):
         while sum(not said.final for said in probe.heard[Translation]) < _UTTERANCES:
             probe.film(islice(loop, 5 * RATE_HZ))
         heard = zip(probe.heard[Translation], probe.latencies_s[Translation], strict=True)

@@ -11,7 +11,7 @@ asker.wait_until_ready()
 options = ["appointment", "doctor", "help", "toilet|bathroom"]
 prompt = "What do you need?"
 while True:
-    print(prompt, *options, sep="\n  ", flush=True)  # show these on your screen
+    print(prompt, *options, sep="\n  ", flush=True)
     result = asker.choice(prompt, options)
     if result.outcome == Ask.Result.ANSWERED:
         print(f"Is it {result.answer}?", flush=True)
