@@ -25,7 +25,7 @@ _WARM_UP_S = 3
 _MEASURE_S = 30
 _SOAK_MINUTES = 10
 _ISOLATED = "unshare -rn sh -c 'ip link set lo up && python -m benchmarks speed'"
-_STARTS, _UTTERANCES = 5, 100
+_STARTS, _UTTERANCES = 5, 104
 
 
 def _use_default_dds() -> None:
@@ -129,7 +129,8 @@ def two_signers() -> dict[str, Any]:
 
 
 def translation() -> dict[str, Any]:
-    """From the image that ends an utterance to its words, for short and long ones."""
+    """From the image that ends an utterance to its words, for short and long ones. One that
+    is too long to follow counts from the image at which that is told."""
     clip = _to_and_fro("again", with_rests=True)
     half, sign = len(clip) // 2, _to_and_fro("again")
     middle = half // 2
@@ -137,11 +138,11 @@ def translation() -> dict[str, Any]:
         clip[:middle] + sign * extra + clip[middle:half] + [clip[half]] * 27
         for extra in (0, 0, 1, 0, 0, 0, 0, 2)
     ]
-    loop = cycle([serialised(image) for take in takes for image in take])
+    films = [[serialised(image) for image in take] for take in takes]
     own_turns = ["long_turn_extra_s:=0", "max_own_pause_s:=0"]  # one long turn would be TOO_LONG
     with _graph(own_turns, kinds=(Translation,)) as (probe, _):
-        while sum(not said.final for said in probe.heard[Translation]) < _UTTERANCES:
-            probe.film(islice(loop, 5 * RATE_HZ))
+        for film in islice(cycle(films), _UTTERANCES):
+            probe.film(film)
         heard = zip(probe.heard[Translation], probe.latencies_s[Translation], strict=True)
         found = [(said.end - said.start, 1000 * delay) for said, delay in heard if not said.final]
     lengths, latencies = zip(*found, strict=True)

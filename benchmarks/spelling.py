@@ -19,9 +19,11 @@ from sign_turntaking.words.spelling import Spelling
 from test.support import footage, puppet
 from test.support.spelled import hands_of, spelled
 from training.common.index_tables import read_table
+from training.translation.data import wlasl
 
 _LIST_SIZE = 100
 _NUMBERS = 100
+_DIGIT_SIGNS = ("ZERO", "ONE", "EIGHT")
 # Short given names, like the words of the videos in length.
 _NAMES = (
     "abe ada adam al alan alex ali amy ana andy ann anna ari ash ava bea ben bert beth bill bo bob "
@@ -122,6 +124,16 @@ def unasked() -> dict[str, Any]:
         doubts = [final.reading.doubt for final in footage.finals(events)]
         counts["signs taken for spelling"] += Doubt.SPELLING in doubts
     return dict(counts)
+
+
+def signs() -> dict[str, Any]:
+    """The share of WLASL's test clips that pass for an answer. Its three digits are left out."""
+    spelling, clips = Spelling("asl_letters"), wlasl.read_clips(footage.data() / "wlasl_hands")
+    others = [c.source for c in clips if c.split == "test" and c.glosses[0] not in _DIGIT_SIGNS]
+    return {"clips": len(others)} | {
+        kind.name: np.mean([spelling.answer(sign, Question(kind)).understood for sign in others])
+        for kind in (QuestionKind.SPELLING, QuestionKind.NUMBER)
+    }
 
 
 def numbers() -> dict[str, Any]:

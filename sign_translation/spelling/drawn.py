@@ -4,6 +4,7 @@ Frames are at 30 Hz, and lengths are in sizes of the palm.
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,21 +19,28 @@ _FLICKER_FRAMES = 10  # a finger that points at the camera is as short as the ot
 _LEAST_FRAMES, _MOST_FRAMES = 10, 75
 _START_FRAMES = 45  # a finger may wait so long before and after it draws
 _Z_STROKE = 0.35
+_Z_LEVEL, _Z_SLANT = 0.8, 0.15  # slopes
 _J_DROP, _J_WIDTH = 0.6, 0.8
 _J_TURN = 0.7  # radians
 _J_KNUCKLES = 0.3  # how far the row of knuckles reaches to either side, before and after the turn
 _FALL = 0.15  # of the wrist, in two frames
 
 
-def drawn_letters(path: Path) -> Iterator[tuple[str, int, int]]:
-    """Each letter with its first frame, and the one after its last."""
+class Drawn(NamedTuple):
+    letter: str
+    start: int
+    end: int  # the frame after its last
+    is_clear: bool = True
+
+
+def drawn_letters(path: Path) -> Iterator[Drawn]:
     reach = np.linalg.norm(path[:, _TIPS] - path[:, :1], axis=-1)  # (T, 4)
-    for letter, finger, find in (("j", 3, _hook), ("z", 0, _zigzag)):
+    for finger, find in ((3, _hook), (0, _zigzag)):
         is_alone = reach[:, finger] > _ALONE * np.delete(reach, finger, 1).max(1)
         for start, end in runs(_without_flicker(is_alone)):
             if end - start >= _LEAST_FRAMES and (drawn := find(path[start:end])):
-                first, last = start + drawn[0] - _START_FRAMES, start + drawn[1] + _START_FRAMES
-                yield letter, max(start, first), min(end, last)
+                first, last = start + drawn.start - _START_FRAMES, start + drawn.end + _START_FRAMES
+                yield drawn._replace(start=max(start, first), end=min(end, last))
 
 
 def runs(flags: NDArray[np.bool_]) -> list[tuple[int, int]]:
@@ -47,7 +55,7 @@ def _without_flicker(flags: NDArray[np.bool_]) -> NDArray[np.bool_]:
     return steady
 
 
-def _hook(path: Path) -> tuple[int, int] | None:
+def _hook(path: Path) -> Drawn | None:
     """The fingertip comes down and round, as the hand turns over or to its side."""
     start, end = _while_up(path)
     if end - start < _LEAST_FRAMES:
@@ -61,7 +69,7 @@ def _hook(path: Path) -> tuple[int, int] | None:
     comes_up = drops.max() - drops[-1] > _J_DROP
     is_drawn = drops.max() > _J_DROP and np.ptp(tip[:, 0]) > _J_WIDTH and (leans or comes_up)
     if is_drawn or (turns_over and drops.max() > _J_DROP / 2):
-        return start + int(np.argmax(drops > _J_DROP / 2)), len(path)
+        return Drawn("j", start + int(np.argmax(drops > _J_DROP / 2)), len(path))
     return None
 
 
@@ -71,12 +79,18 @@ def _while_up(path: Path) -> tuple[int, int]:
     return int(np.argmax(steps > -_FALL)), len(path) - 1 - int(np.argmax(steps[::-1] < _FALL))
 
 
-def _zigzag(path: Path) -> tuple[int, int] | None:
-    """Three strokes in a row, of which the last is the lowest."""
+def _zigzag(path: Path) -> Drawn | None:
+    """Three strokes in a row, of which the last is the lowest. A finger that wags as it comes down
+    does that too, so it is a clear Z only if the middle stroke is the one that descends."""
     sideways, down = path[:, _TIPS[0]].T.tolist()
     found = strokes(range(len(path)), sideways, _Z_STROKE)
-    for first, third in zip(found, found[2:], strict=False):
-        start, end = int(first.start), int(third.end)
+    candidates = []
+    for three in zip(found, found[1:], found[2:], strict=False):
+        start, end = int(three[0].start), int(three[2].end)
         if end - start <= _MOST_FRAMES and down[end] - down[start] > _Z_STROKE:
-            return start, end
-    return None
+            top, diagonal, bottom = (
+                (down[int(each.end)] - down[int(each.start)]) / abs(each.length) for each in three
+            )
+            is_clear = max(abs(top), abs(bottom)) < _Z_LEVEL and diagonal > _Z_SLANT
+            candidates.append(Drawn("z", start, end, is_clear))
+    return max(candidates, key=lambda drawn: drawn.is_clear, default=None)

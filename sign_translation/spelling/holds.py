@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sign_translation.inputs.utterance import RATE_HZ
-from sign_translation.spelling.drawn import Path, drawn_letters, runs
+from sign_translation.spelling.drawn import Drawn, Path, drawn_letters, runs
 from sign_translation.spelling.letters import Shares
 
 _SPEED_FRAMES = 2  # on either side
@@ -22,7 +22,7 @@ _SURE_FRAMES, _SURE_SHARE = 5, 0.3  # a letter is held so long, and such a share
 _REPEATS = 0.55  # a hand that travels so far between two holds of one shape makes the letter twice
 _SURE = 0.99
 _SAME_SHAPE = 0.2  # two holds whose points lie so close are one letter, however they are read
-_DRAWN_SHARE = 0.95
+_CLEARLY_DRAWN, _ROUGHLY_DRAWN = 0.95, 0.6  # shares
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +52,7 @@ def find_holds(path: Path, shares: Shares, alphabet: str) -> list[Hold]:
             hold = Hold(start + first, start + last, shares[start + first : start + last].mean(0))
             if hold.frames >= _LEAST_FRAMES:
                 holds.append(hold)
-    drawn = [_sure(*found, alphabet) for found in drawn_letters(path)] if "z" in alphabet else []
+    drawn = [_as_hold(each, alphabet) for each in drawn_letters(path) if each.letter in alphabet]
     holds = [hold for hold in holds if not any(_is_part_of(hold, each) for each in drawn)]
     holds = _joined(holds, path)
     usual = _usual_frames(holds)
@@ -125,10 +125,11 @@ def _is_same_shape(first: Hold, second: Hold, path: Path) -> bool:
     return first.symbol == second.symbol or bool(is_close)
 
 
-def _sure(letter: str, start: int, end: int, alphabet: str) -> Hold:
-    shares = np.full(len(alphabet) + 1, (1 - _DRAWN_SHARE) / len(alphabet))
-    shares[alphabet.index(letter)] = _DRAWN_SHARE
-    return Hold(start, end, shares)
+def _as_hold(drawn: Drawn, alphabet: str) -> Hold:
+    share = _CLEARLY_DRAWN if drawn.is_clear else _ROUGHLY_DRAWN
+    shares = np.full(len(alphabet) + 1, (1 - share) / len(alphabet))
+    shares[alphabet.index(drawn.letter)] = share
+    return Hold(drawn.start, drawn.end, shares)
 
 
 def _is_part_of(hold: Hold, drawn: Hold) -> bool:

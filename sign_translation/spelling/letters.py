@@ -28,7 +28,7 @@ class Spelled:
     alphabet: str
     slots: list[Slot]
     explained: float  # the share of the time with a raised hand that went into letters
-    is_one_handed: bool = True
+    may_be_a_sign: bool = False  # many signs have the shape of a letter or a digit
 
     @property
     def present(self) -> list[Slot]:

@@ -6,13 +6,14 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from sign_translation.common.cards import read_card
 from sign_translation.common.model_folder import load_weights
 from sign_translation.inputs.utterance import MIN_FRAMES, Utterance, raised
 from sign_translation.reading import MAX_ALTERNATIVES, Alternative, Doubt, Reading, Sign
 from sign_translation.spelling.card import SpellingCard
-from sign_translation.spelling.holds import find_holds
+from sign_translation.spelling.holds import Hold, find_holds
 from sign_translation.spelling.letters import Shares, Slot, Spelled
 from sign_translation.spelling.names import Names
 from sign_translation.spelling.network import ShapeNetwork, hand_size
@@ -22,6 +23,8 @@ _SMOOTHING = 0.94  # the most that training lets the network give one shape
 _LEAST_EXPLAINED = 0.4  # with less of the time in holds, the spelling is too fluent for it
 _SURE_LETTERS, _SURE_NAME = 0.75, 0.8
 _SECOND_HAND_SHARE = 0.3  # of the frames
+_FACE, _FACE_RADIUS = torch.tensor([0, -0.62]), 0.25  # in shoulder widths
+_DELIBERATE_FRAMES = 9
 _LEAST_ALTERNATIVE = 0.01
 
 
@@ -58,7 +61,22 @@ class Speller:
         span = held[-1].end - held[0].start if held else len(frames)
         # A rise and a fall lie outside the span, but so does whatever was too quick to be held.
         explained = sum(hold.frames for hold in held) / max(span, len(frames) - 30)
-        return Spelled(alphabet, slots, explained, found[:, 0].mean() < _SECOND_HAND_SHARE)
+        is_two_handed = found[:, 0].mean() >= _SECOND_HAND_SHARE
+        may_be_a_sign = is_two_handed or _is_at_the_face(hand, held) or _is_flicked(held)
+        return Spelled(alphabet, slots, explained, bool(may_be_a_sign))
+
+
+def _is_at_the_face(hand: Tensor, holds: list[Hold]) -> bool:
+    """MOTHER is a 5 at the chin, while people spell beside their face."""
+    shapes = (hand[hold.start : hold.end].mean(0) for hold in holds)  # each (21, 2)
+    at_face = [bool((shape - _FACE).norm(dim=1).min() < _FACE_RADIUS) for shape in shapes]
+    return 2 * sum(at_face) > len(holds)
+
+
+def _is_flicked(holds: list[Hold]) -> bool:
+    """One shape that is never kept for long. TWELVE is a 2 that is flicked out twice."""
+    is_one_shape = len({hold.symbol for hold in holds}) == 1
+    return is_one_shape and max(hold.frames for hold in holds) < _DELIBERATE_FRAMES
 
 
 def _sharpened(shares: Shares) -> Shares:
@@ -95,7 +113,7 @@ def _as_read(spelled: Spelled) -> Reading:
         for symbol, share in zip(spelled.alphabet, slot.shares, strict=True)
         if symbol != text[place]
     ]
-    is_sure = confidence >= _SURE_LETTERS and spelled.is_one_handed
+    is_sure = confidence >= _SURE_LETTERS and not spelled.may_be_a_sign
     glosses = tuple(sign.gloss for sign in signs)
     return Reading(glosses, text, confidence, is_sure, _likeliest(others), tuple(signs))
 
@@ -108,7 +126,7 @@ def _among(names: Names, spelled: Spelled, as_read: Reading) -> Reading:
     named = replace(
         as_read, text=best.text, confidence=best.confidence, alternatives=_likeliest(others)
     )
-    is_sure = best.confidence >= _SURE_NAME and spelled.is_one_handed
+    is_sure = best.confidence >= _SURE_NAME and not spelled.may_be_a_sign
     return named.doubted(Doubt.NONE if is_sure else Doubt.UNSURE)
 
 

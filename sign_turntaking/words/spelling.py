@@ -54,7 +54,7 @@ class Spelling:
         """The letters, if this is spelling: several held shapes of one hand in one place."""
         spelled = self._shapes.examine(utterance, LETTERS)
         slots = spelled.present
-        if len(slots) < 2 or spelled.explained < _EXPLAINED or not spelled.is_one_handed:
+        if len(slots) < 2 or spelled.explained < _EXPLAINED or spelled.may_be_a_sign:
             return None
         least_s = _TELLING_HOLDS_S[min(len(slots), 3)]
         holds_s = sorted(slot.end - slot.start for slot in slots)

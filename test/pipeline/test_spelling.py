@@ -7,16 +7,18 @@ from sign_translation.common.errors import InputError
 from sign_translation.reading import Doubt
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import Action, Question, QuestionKind, Translation
+from sign_turntaking.words.spelling import Spelling
 from test.support import footage, puppet
 from test.support.spelled import hands_of, spelled
+from training.translation.data import wlasl
 
 SPELLING, NUMBER = Question(QuestionKind.SPELLING), Question(QuestionKind.NUMBER)
 
 
 @pytest.fixture
 def spell(sign_data):
-    def points(text, hold_s=0.8):
-        hands = hands_of(signer_id="massey1")
+    def points(text, hold_s=0.8, signer="massey1"):
+        hands = hands_of(signer_id=signer)
         return spelled(text, hands, np.random.default_rng(0), hold_s)
 
     return points
@@ -75,6 +77,25 @@ def test_unasked_spelling_is_doubted_and_not_claimed_between_letters(spell):
 
 def test_spelling_without_holds_is_doubted(spell):
     assert answers(converse(SPELLING, spell("california", hold_s=0)))[0][1] != Doubt.NONE
+
+
+@pytest.mark.parametrize(
+    ("shapes", "hold_s"), [("a", 0.8), ("1c", 0.8), ("l1", 0.8), ("s2s2", 0.2), ("22", 0.2)]
+)
+def test_number_signs_above_nine_are_doubted(spell, shapes, hold_s):
+    """The hand shapes of TEN, HUNDRED, TWENTY-ONE and TWELVE."""
+    assert answers(converse(NUMBER, spell(shapes, hold_s, "massey3")))[0][1] != Doubt.NONE
+
+
+def test_a_digit_at_the_chin_is_taken_for_a_sign(sign_data):
+    mother = spelled("5", hands_of(signer_id="massey1"), np.random.default_rng(0), at=(-0.1, -0.2))
+    assert answers(converse(NUMBER, mother)) == [("5", Doubt.UNSURE)]
+
+
+def test_a_finger_that_circles_is_no_sure_z(sign_data):
+    clips = [c for c in wlasl.read_clips(sign_data / "wlasl_hands") if c.glosses == ("ALONE",)]
+    readings = [Spelling("asl_letters").answer(clip.source, SPELLING) for clip in clips]
+    assert {reading.doubt for reading in readings if reading.text == "z"} == {Doubt.UNSURE}
 
 
 def test_a_model_without_digits_refuses_a_number():

@@ -14,7 +14,7 @@ from test.support import footage, puppet
 from training.spelling.config import HandSource
 from training.spelling.hands import read_hands
 
-_PLACE = np.array([-0.55, 0.3])  # of the wrist, in shoulder widths
+_PLACE = (-0.55, 0.3)  # of the wrist, in shoulder widths
 _PALM_SIZE = 0.27
 _SLIDE = np.array([-0.25, 0])  # between the two of a doubled letter
 _MOVE_FRAMES = 7
@@ -33,11 +33,15 @@ def hands_of(**where: str) -> dict[str, list[NDArray[Any]]]:
 
 
 def spelled(
-    text: str, hands: dict[str, list[NDArray[Any]]], rng: Generator, hold_s: float = 0.8
+    text: str,
+    hands: dict[str, list[NDArray[Any]]],
+    rng: Generator,
+    hold_s: float = 0.8,
+    at: tuple[float, float] = _PLACE,
 ) -> list[Points]:
     """From the rise to the fall. J is an I that draws a hook, and Z a D that draws a zigzag."""
     keys: list[NDArray[Any]] = []  # the hand at every _MOVE_FRAMES frames
-    place = _PLACE
+    place = np.array(at)
     for index, symbol in enumerate(text):
         if text[index - 1 : index] == symbol:
             place = place + _SLIDE
@@ -45,7 +49,7 @@ def spelled(
             choices = hands[{"j": "i", "z": "d"}.get(symbol, symbol)]
             shape = choices[rng.integers(len(choices))]
         keys += [place + each for each in _poses(symbol, shape, hold_s)]
-    down = np.array([0, puppet.DOWN - _PLACE[1] - 0.05])
+    down = np.array([0, puppet.DOWN - at[1] - 0.05])
     path = np.array([keys[0] + down, *keys, keys[-1] + down])
     steps = np.linspace(path[:-1], path[1:], _MOVE_FRAMES, endpoint=False, axis=1)
     return [_with_hand(hand + rng.normal(0, 0.002, hand.shape)) for hand in np.vstack(steps)]

@@ -24,7 +24,7 @@ from training.spelling.hands import read_hands, varied
 _MOVING = "jz"  # a single hand shows only a moment of these
 _IGNORED = -100
 # These look like a symbol of the other alphabet. The rest are other shapes there.
-_LOOK_ALIKES = "0126924" + "odvwfuzkbrcxe"
+_LOOK_ALIKES = "0126924" + "odvwfuzkbrxe"
 _SMOOTHING = 0.05
 
 
