@@ -129,7 +129,8 @@ def unasked() -> dict[str, Any]:
 def signs() -> dict[str, Any]:
     """The share of WLASL's test clips that pass for an answer. Its three digits are left out."""
     spelling, clips = Spelling("asl_letters"), wlasl.read_clips(footage.data() / "wlasl_hands")
-    others = [c.source for c in clips if c.split == "test" and c.glosses[0] not in _DIGIT_SIGNS]
+    sources = (c.source for c in clips if c.split == "test" and c.glosses[0] not in _DIGIT_SIGNS)
+    others = [source for source in sources if isinstance(source, Utterance)]
     return {"clips": len(others)} | {
         kind.name: np.mean([spelling.answer(sign, Question(kind)).understood for sign in others])
         for kind in (QuestionKind.SPELLING, QuestionKind.NUMBER)
