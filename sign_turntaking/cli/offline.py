@@ -1,6 +1,5 @@
 """`run`: a recording or camera through the pipeline and into a folder."""
 
-import math
 import os
 import sys
 from contextlib import ExitStack, closing
@@ -28,7 +27,6 @@ from sign_turntaking.recordings.video import VideoWriter
 from sign_turntaking.turns.projection.streaming import MAX_STEP_FRAMES
 
 _ESCAPE = 27
-_DRAFT_PICTURE_S = 0.06  # so 15 a second, in the video that is made only for ELAN
 
 
 def run_offline(
@@ -81,19 +79,13 @@ def run_offline(
                 stop.set()
 
         # Stored keypoints go faster many at a time.
-        is_stored = isinstance(first, Frame) and not show
-        step = MAX_STEP_FRAMES if is_stored else 1
-        picture_s, drawn_at = _DRAFT_PICTURE_S if is_stored and not overlay else 0.0, -math.inf
+        step = MAX_STEP_FRAMES if isinstance(first, Frame) and not show else 1
         counted = iter(tqdm(inputs, unit=" frames", disable=None, leave=False))
         while not stop.is_set() and (items := list(islice(counted, step))):
             for events in _by_frame(pipeline.push(*items)):
                 keep(events)
-                frame = events[0]
-                if not isinstance(frame, Frame) or not (writer or show):
-                    continue
-                if not 0 <= frame.t - drawn_at < picture_s:
-                    drawn_at = frame.t
-                    draw(frame, items[-1])
+                if isinstance(events[0], Frame) and (writer or show):
+                    draw(events[0], items[-1])
         last = pipeline.finish()
         keep(last, ending=not any(isinstance(e, Translation) and e.final for e in last))
     print(f"The timeline is {out / 'timeline.png'}; the other results lie beside it.")
