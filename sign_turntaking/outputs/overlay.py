@@ -2,7 +2,7 @@
 
 from functools import cache, lru_cache
 from importlib.util import find_spec
-from itertools import pairwise
+from itertools import groupby, pairwise
 from pathlib import Path
 
 import cv2
@@ -39,7 +39,7 @@ _LINES = [
     (kp.FACE, _FACE, (240, 228, 66), 0.0),
 ]
 _BANNERS = {Holder.NOBODY: (70, 70, 70), Holder.PERSON: (0, 114, 178), Holder.ROBOT: (106, 81, 163)}
-_GROUND = (30, 30, 30)
+_GROUND = 30
 _WORDS_S = 4.0
 
 
@@ -66,78 +66,92 @@ class Overlay:
         sizes |= {camera: (image.shape[1], image.shape[0]) for camera, image in pictures.items()}
         panels = []
         for camera, (width, height) in sorted(sizes.items()):
-            size = (min(4 * HEIGHT, max(2, round(HEIGHT * width / max(height, 1)))), HEIGHT)
+            scaled = min(4 * HEIGHT, max(2, round(HEIGHT * width / max(height, 1))))
             if camera in pictures:
-                panel = Canvas.fromarray(cv2.resize(pictures[camera], size))
+                panel = np.asarray(cv2.resize(pictures[camera], (scaled, HEIGHT)), np.uint8)
             else:
-                panel = Canvas.new("RGB", size, _GROUND)
+                panel = np.full((HEIGHT, scaled, 3), _GROUND, np.uint8)
             for signer in frame.signers:
                 if signer.camera == camera:
-                    self._draw_signer(ImageDraw.Draw(panel), signer, size)
+                    _draw_skeleton(panel, signer)
+                    self._draw_state(panel, signer)
             panels.append(panel)
-        canvas = panels[0]
-        if len(panels) > 1:
-            canvas = Canvas.fromarray(np.hstack([np.asarray(panel) for panel in panels]))
-        self._draw_captions(ImageDraw.Draw(canvas), frame.t, canvas.width)
-        return np.asarray(canvas)
+        picture = np.hstack(panels) if len(panels) > 1 else panels[0]
+        self._draw_captions(picture, frame.t)
+        return picture
 
-    def _draw_signer(self, pen: ImageDraw.ImageDraw, signer: Signer, size: tuple[int, int]) -> None:
-        for part, lines, colour, least in _LINES:
-            if not signer.points[part, 3].any():
-                continue
-            pixels = (signer.points[part, :2] * size).tolist()
-            seen = (signer.points[part, 3] > least).tolist()
-            for start, end in (pair for line in lines for pair in pairwise(line)):
-                if seen[start] and seen[end]:
-                    pen.line(pixels[start] + pixels[end], colour, 1 if part == kp.FACE else 2)
-        x = float(np.clip(signer.points[kp.SHOULDERS, 0].mean() * size[0], 70, size[0] - 70))
+    def _draw_state(self, picture: Image, signer: Signer) -> None:
+        width = picture.shape[1]
+        x = round(np.clip(signer.points[kp.SHOULDERS, 0].mean() * width, 70, width - 70))
         role = "partner" if signer.is_partner else "signer"
         label = f"{role} {signer.id}: {signer.hands.name.lower()}"
-        _write(pen, (x, HEIGHT - 82), label, 15)
+        _write(picture, (x, HEIGHT - 82), label, 15)
         if signer.id in self._predictions:
-            _draw_bins(pen, x - 50, HEIGHT - 46, self._predictions[signer.id])
+            _draw_bins(picture, x - 50, HEIGHT - 46, self._predictions[signer.id])
 
-    def _draw_captions(self, pen: ImageDraw.ImageDraw, t: float, width: int) -> None:
-        floor = self._floor
+    def _draw_captions(self, picture: Image, t: float) -> None:
+        floor, width = self._floor, picture.shape[1]
         holder = (
             f"signer {floor.signer}" if floor.holder == Holder.PERSON else floor.holder.name.lower()
         )
         fine = floor.framing in (Framing.READY, Framing.NOBODY)
         advice = "" if fine else f" ({floor.framing.name.lower().replace('_', ' ')})"
-        pen.rectangle((0, 0, width, 26), _BANNERS[floor.holder])
-        _write(pen, (width / 2, 13), f"floor: {holder}{advice}", 16)
+        cv2.rectangle(picture, (0, 0), (width, 26), _BANNERS[floor.holder], cv2.FILLED)
+        _write(picture, (width // 2, 13), f"floor: {holder}{advice}", 16)
         if ROBOT in self._predictions:
-            _write(pen, (width - 58, HEIGHT - 82), "robot", 15)
-            _draw_bins(pen, width - 108, HEIGHT - 46, self._predictions[ROBOT])
+            _write(picture, (width - 58, HEIGHT - 82), "robot", 15)
+            _draw_bins(picture, width - 108, HEIGHT - 46, self._predictions[ROBOT])
         if self._said and 0 <= t - self._said.t < _WORDS_S:
             reading = self._said.reading
             text = " ".join(reading.text.split())[-width // 13 :]
-            _write(pen, (width / 2, HEIGHT - 22), text if reading.understood else f"({text}?)", 24)
+            caption = text if reading.understood else f"({text}?)"
+            _write(picture, (width // 2, HEIGHT - 22), caption, 24)
 
 
-def _draw_bins(pen: ImageDraw.ImageDraw, x: float, y: float, prediction: SignerPrediction) -> None:
+def _draw_skeleton(picture: Image, signer: Signer) -> None:
+    height, width = picture.shape[:2]
+    for part, lines, colour, least in _LINES:
+        pixels = (signer.points[part, :2] * (width, height)).round().astype(np.int32)
+        seen = (signer.points[part, 3] > least).tolist()
+        stretches = [
+            pixels[list(points)]
+            for line in lines
+            for is_seen, points in groupby(line, seen.__getitem__)
+            if is_seen
+        ]
+        cv2.polylines(picture, stretches, False, colour, 1 if part == kp.FACE else 2)
+
+
+def _draw_bins(picture: Image, x: int, y: int, prediction: SignerPrediction) -> None:
     """Each bar is as wide as its bin is long."""
     for (left, right), chance in zip(pairwise((0, 10, 30, 60, 100)), prediction.bins, strict=True):
-        pen.rectangle((x + left, y - 24, x + right - 2, y), (20, 20, 20), (200, 200, 200))
-        pen.rectangle((x + left, y - 24 * chance, x + right - 2, y), (0, 158, 115))
+        foot = (x + right - 2, y)
+        cv2.rectangle(picture, (x + left, y - 24), foot, (20, 20, 20), cv2.FILLED)
+        cv2.rectangle(picture, (x + left, y - 24), foot, (200, 200, 200))
+        cv2.rectangle(picture, (x + left, y - round(24 * chance)), foot, (0, 158, 115), cv2.FILLED)
 
 
-def _write(pen: ImageDraw.ImageDraw, centre: tuple[float, float], text: str, size: int) -> None:
+def _write(picture: Image, centre: tuple[int, int], text: str, size: int) -> None:
+    """White on a black outline. What reaches past the picture's edge is cut off."""
     outline, letters = _rendered(text, size)
-    corner = (round(centre[0] - outline.width / 2), round(centre[1] - outline.height / 2))
-    pen.bitmap(corner, outline, "black")
-    pen.bitmap(corner, letters, "white")
+    height, width = outline.shape[:2]
+    top, left = centre[1] - height // 2, centre[0] - width // 2
+    behind = picture[max(top, 0) : top + height, max(left, 0) : max(left + width, 0)]
+    row, column = max(-top, 0), max(-left, 0)
+    visible = np.s_[row : row + behind.shape[0], column : column + behind.shape[1]]
+    darkened = np.minimum(behind, ~outline[visible])
+    behind[:] = np.maximum(darkened, letters[visible])
 
 
 @lru_cache(maxsize=64)
-def _rendered(text: str, size: int) -> tuple[Canvas.Image, Canvas.Image]:
+def _rendered(text: str, size: int) -> tuple[Image, Image]:
     """The masks of a text with and without its outline. It is slow to draw, and seldom changes."""
     font = _font(size)
     width, height = round(font.getlength(text)) + size, 2 * size
-    outline, letters = Canvas.new("L", (width, height)), Canvas.new("L", (width, height))
+    outline, letters = Canvas.new("RGB", (width, height)), Canvas.new("RGB", (width, height))
     for mask, stroke in ((outline, 2), (letters, 0)):
-        ImageDraw.Draw(mask).text((width / 2, size), text, 255, font, "mm", stroke_width=stroke)
-    return outline, letters
+        ImageDraw.Draw(mask).text((width / 2, size), text, "white", font, "mm", stroke_width=stroke)
+    return np.asarray(outline), np.asarray(letters)
 
 
 @cache

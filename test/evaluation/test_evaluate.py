@@ -2,6 +2,7 @@ import json
 import shutil
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import yaml
 
@@ -213,6 +214,17 @@ def test_the_overlay_draws_umlauts(demo_frames):
         return overlay.draw(demo_frames[1]).tobytes()
 
     assert len({drawn(text) for text in ("Füße", "Fuße", "Föße", "F??e")}) == 4
+
+
+@pytest.mark.parametrize("width", [1, 40, 640, 9000])
+def test_the_overlay_fits_a_picture_of_any_shape_and_leaves_the_original(demo_frames, width):
+    overlay, picture = Overlay(), np.full((480, width, 3), 99, np.uint8)
+    for event in footage.converse(demo_frames[:120]):
+        overlay.add(event)
+    drawn = overlay.draw(demo_frames[119], (picture,))
+    assert drawn.shape == (480, np.clip(width, 2, 1920), 3)
+    assert (drawn != 99).any()
+    assert (picture == 99).all()
 
 
 def test_a_turn_that_was_claimed_too_early_is_scored_and_transcribed_once():
