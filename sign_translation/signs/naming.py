@@ -88,7 +88,9 @@ class Namer:
         """Each span's shares and log fit, and the likeliest chain of spans with its probability."""
         shares, fits = (each.cpu().numpy() for each in self._lexicon.classify(lattice.states))
         scores = dict(zip(lattice.spans, (lattice.log_odds + fits).tolist(), strict=True))
-        labels = dict(zip(lattice.spans, shares.argmax(1).tolist(), strict=True))
+        # An unknown sign has a label of its own, so that it never counts as a repeat.
+        likeliest = np.where(shares.sum(1) < _UNKNOWN, shares.shape[1], shares.argmax(1))
+        labels = dict(zip(lattice.spans, likeliest.tolist(), strict=True))
         spans, share = best_segmentation(scores, labels)
         return shares, fits, [lattice.spans.index(span) for span in spans], share
 
@@ -101,8 +103,9 @@ def _scaled(part: Reading, factor: float) -> Reading:
 
 
 def _without_repeats(parts: Sequence[Reading]) -> Iterator[Reading]:
-    """Many signs repeat their movement, so a sign twice in a row is that sign once."""
-    for _, group in groupby(parts, lambda part: part.glosses):
+    """Many signs repeat their movement, so a sign twice in a row is that sign once. An unknown
+    sign is no repeat, even if its neighbour is the nearest word that may be named."""
+    for _, group in groupby(parts, lambda p: (p.glosses, p.signs[0].doubt == Doubt.UNKNOWN_SIGN)):
         repeats = list(group)
         surest = max(repeats, key=lambda part: part.confidence)
         start, end = repeats[0].signs[0].start, repeats[-1].signs[0].end
