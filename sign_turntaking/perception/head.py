@@ -13,7 +13,7 @@ from typing import NamedTuple
 from sign_translation.inputs.strokes import Stroke, latest_strokes
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import GestureKind
-from sign_turntaking.core.keypoints import Signer
+from sign_turntaking.core.keypoints import Hands, Signer
 
 _NOSE_AND_EARS = [kp.NOSE, *kp.EARS]
 _IN_FACE = [kp.FACE.start + kp.HEAD_IN_FACE[index] for index in _NOSE_AND_EARS]
@@ -22,6 +22,7 @@ _STEP = 1e-4
 _SETTLING_S = 0.18  # a tracker's first measurements close in on the face
 _LOST_S = 0.7
 _OVER_S = 0.35  # after a gesture's last stroke
+_STROKES_OVER_A_SIGN = 3  # the head often dips once with a sign, whatever the sign says
 
 
 class _Pattern(NamedTuple):
@@ -63,13 +64,15 @@ class HeadGestures:
         self._samples: deque[tuple[float, float, float]] = deque()
         self._from_face = False
         self._ears_apart_px = 0.0
-        self._found_at = self._seen_at = -math.inf
+        self._found_at = self._seen_at = self._signed_at = -math.inf
 
     def update(self, t: float, signer: Signer | None) -> HeadGesture | None:
         """The gesture that this frame has made sure of, if it is a new one."""
         self.may_be_shaking = False
         if signer is None or not self._take_sample(t, signer):
             return None
+        if signer.hands == Hands.MOVING:
+            self._signed_at = t
         times, *axes = zip(*self._samples, strict=True)
         for pattern in _PATTERNS:
             places = axes[pattern.axis]
@@ -82,7 +85,8 @@ class HeadGestures:
                 continue
             if _only_jumps(run, times, places):
                 continue
-            if len(run) >= pattern.least_strokes:
+            with_sign = pattern.kind == GestureKind.NOD and run[0].start <= self._signed_at
+            if len(run) >= (_STROKES_OVER_A_SIGN if with_sign else pattern.least_strokes):
                 return self._note(HeadGesture(pattern.kind, run[0].start, run[-1].end))
             self.may_be_shaking |= pattern.kind == GestureKind.SHAKE
         return None

@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 
 from sign_turntaking.core.events import GestureKind
-from sign_turntaking.core.keypoints import Signer
+from sign_turntaking.core.keypoints import Hands, Signer
 from sign_turntaking.perception.head import HeadGestures
 from test.support import heads, puppet
 
 STILL = [heads.turned(puppet.pose())] * 15
 
 
-def gestures(frames, step=1, size=puppet.SIZE):
+def gestures(frames, step=1, size=puppet.SIZE, hands=Hands.RESTING):
     watch = HeadGestures()
     timed = list(enumerate([*STILL, *frames, *STILL]))[::step]
-    found = (watch.update(n / 30, Signer(0, points, size)) for n, points in timed)
+    found = (watch.update(n / 30, Signer(0, points, size, hands)) for n, points in timed)
     return [gesture.kind for gesture in found if gesture]
 
 
@@ -30,6 +30,16 @@ def test_a_swinging_head_makes_one_gesture_at_any_frame_rate(axis, kinds, hertz,
 def test_looking_away_and_back_is_no_gesture():
     yaws = np.interp(range(90), [0, 8, 35, 43, 55, 63, 82, 90], [0, 0.6, 0.6, 0, 0, -0.6, -0.6, 0])
     assert gestures([heads.turned(puppet.pose(), yaw) for yaw in yaws]) == []
+
+
+@pytest.mark.parametrize(
+    ("dips", "hands", "is_nod"),
+    [(1, Hands.RESTING, True), (1, Hands.MOVING, False), (2, Hands.MOVING, True)],
+)
+def test_one_dip_of_the_head_is_a_nod_unless_it_comes_with_a_sign(dips, hands, is_nod):
+    pitches = 0.3 * np.sin(np.linspace(0, dips * np.pi, dips * 15)) ** 2
+    frames = [heads.turned(puppet.pose(), pitch=pitch) for pitch in pitches]
+    assert gestures(frames, hands=hands) == [GestureKind.NOD] * is_nod
 
 
 def test_the_jumps_of_a_head_that_is_measured_seldom_are_no_gesture():
