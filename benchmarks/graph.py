@@ -110,18 +110,24 @@ def one_signer() -> dict[str, Any]:
 
 def start_up() -> dict[str, Any]:
     """From starting the three nodes until they decide on a running camera, and can translate."""
-    image, seconds = serialised(_to_and_fro("again")[0]), []
     _use_default_dds()
+    image = serialised(_to_and_fro("again")[0])
+    return {"seconds": [_first_decision_s(image) for _ in range(_STARTS)]}
+
+
+def _first_decision_s(image: bytearray) -> float:
+    """The camera is new each time. One that knew earlier nodes can take 3 s to find the next."""
     with ros():
-        for number in range(_STARTS):
-            probe, began = Probe(f"/start_{number}", kinds=(Floor,)), time.monotonic()
-            with running_nodes(f"/start_{number}"):
-                words = probe.resolve_topic_name("translation")
-                while not (probe.heard[Floor] and probe.count_publishers(words)):
-                    probe.film([image] * 2)
-                seconds.append(time.monotonic() - began)
-            probe.destroy_node()
-    return {"seconds": seconds}
+        probe = Probe("/start", kinds=(Floor,))
+        words = probe.resolve_topic_name("translation")
+        probe.film([image] * RATE_HZ)
+        began = time.monotonic()
+        with running_nodes("/start"):
+            while not (probe.heard[Floor] and probe.count_publishers(words)):
+                probe.film([image] * 2)
+            seconds = time.monotonic() - began
+        probe.destroy_node()
+    return seconds
 
 
 def two_signers() -> dict[str, Any]:
