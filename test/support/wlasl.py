@@ -23,3 +23,17 @@ def write_subset(
     (folder / "index.csv").write_text("\n".join([header, *kept]))
     (folder / "clips.npz").symlink_to(source / "clips.npz")
     return folder
+
+
+def small_asl(corpus: Path, out: Path) -> list[str]:
+    """The changes that make `asl.yaml` train in seconds, with no pre-training, on any processor."""
+    return [
+        f"corpus.folder={corpus}",
+        f"out={out}",
+        "init_from=''",
+        "vocabulary.extra_signs=[]",
+        "architecture={width: 48, feed_forward: 64}",
+        "trainer={epochs: 15, batch_size: 8, precision: 32-true}",
+        "final_epochs=0",
+        "members=1",
+    ]

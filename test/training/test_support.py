@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 from sign_translation.kinds import load_reader
-from test.support.wlasl import write_subset
+from test.support.wlasl import small_asl, write_subset
 from training.translation.data import wlasl
 
 CONFIG = Path(__file__).parents[2] / "training/configs/asl.yaml"
@@ -10,9 +10,7 @@ CONFIG = Path(__file__).parents[2] / "training/configs/asl.yaml"
 
 def test_training_writes_each_signs_support_on_one_line(sign_data, tmp_path, command):
     own = write_subset(sign_data, tmp_path / "own", ["BIRD", "DRINK"])
-    changes = [f"corpus.folder={own}", "vocabulary.extra_signs=[]", f"out={tmp_path}/run"]
-    changes += ["trainer={epochs: 4, batch_size: 8}", "final_epochs=0", "members=1"]
-    changes += ["architecture={width: 48, feed_forward: 64}"]
+    changes = [*small_asl(own, tmp_path / "run"), "trainer.epochs=4"]
     assert command("training", "train", CONFIG, *changes)[0] == 0
 
     lexicon = load_reader(tmp_path / "run/model").lexicon

@@ -62,7 +62,10 @@ def train(config: TranslationConfig, command: str, prepared: Data | None = None)
         return
     names = {split: [clip.name for clip in clips] for split, clips in data.clips.items()}
     write_json(config.out / "split.json", {"audit": data.findings, "clips": names})
-    members = [_first_phase(run, card, start, training, validation) for run in _member_runs(config)]
+    members = [
+        _first_phase(run, member, card, start, training, validation)
+        for member, run in enumerate(_member_runs(config))
+    ]
     network = _committee(members).to(engine.device_of(config))
     card = recipe.calibrate(config, card, network, validation)
     validated = recipe.evaluate(config, card, network, validation)
@@ -124,6 +127,7 @@ def _committee(members: list[TranslationNetwork]) -> TranslationNetwork:
 
 def _first_phase(
     config: TranslationConfig,
+    member: int,
     card: TranslationCard,
     start: Path | None,
     training: Sequence[Example],
@@ -132,7 +136,7 @@ def _first_phase(
     torch.manual_seed(config.seed)
     network, thaw = card.new_member(), None
     if start:
-        copied = load_pretrained(load_reader(start), card, network)
+        copied = load_pretrained(load_reader(start), card, network, member)
         if not copied:
             raise InputError(f"{start}: none of its layers fits this architecture")
         thaw = Thaw(copied, config.unfreeze_epochs) if config.unfreeze_epochs else None

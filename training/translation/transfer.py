@@ -12,12 +12,16 @@ _BY_GLOSS = ("gloss_head.weight", "gloss_head.bias", "embedding.weight")
 _BY_WORD = ("decoder.embedding.weight", "decoder.head.weight")
 
 
-def load_pretrained(source: Reader, card: TranslationCard, network: TranslationNetwork) -> set[str]:
+def load_pretrained(
+    source: Reader, card: TranslationCard, network: TranslationNetwork, member: int = 0
+) -> set[str]:
     """Copy what fits, and a vocabulary's rows by their tokens. Returns the layers copied whole.
 
     A layer with any tensor of another shape stays fresh, as does the input layer for other input.
+    Each member of a committee starts from another of the source's, so that they stay unlike.
     """
-    old, new = source.network.state_dict(), network.state_dict()  # of the first member
+    members = source.network.members
+    old, new = members[member % len(members)].state_dict(), network.state_dict()
     vocabularies = dict.fromkeys(_BY_GLOSS, (source.card.classes, card.classes))
     vocabularies |= dict.fromkeys(_BY_WORD, (source.card.decoder_words, card.decoder_words))
     fresh = set() if _meaning(source.card) == _meaning(card) else {"embedding"}

@@ -20,7 +20,7 @@ from sign_turntaking.words.segments import utterance_of
 from test.support import footage, mouthing, puppet
 from test.support.checkout import CONFIGS
 from test.support.disk import full_at
-from test.support.wlasl import write_subset
+from test.support.wlasl import small_asl, write_subset
 from training.experiments import Experiment
 from training.translation.calibration import chance_of_right
 from training.translation.data import wlasl
@@ -127,6 +127,14 @@ def test_fine_tuning_matches_tokens_refreshes_other_shapes_and_thaws_from_the_to
     assert "embedding" not in load_pretrained(old, card, network)
     assert torch.equal(network.gloss_head.weight[2], old.network.gloss_head.weight[1])  # B
     assert not torch.equal(network.gloss_head.weight[1], old.network.gloss_head.weight[1])
+
+
+@pytest.mark.parametrize(("member", "source"), [(0, 0), (1, 1), (2, 2), (3, 0)])
+def test_each_member_of_a_committee_starts_from_another_of_the_source(member, source):
+    old = load_reader(MODELS / "asl")
+    network = old.card.new_member()
+    load_pretrained(old, old.card, network, member)
+    assert torch.equal(network.gloss_head.weight, old.network.members[source].gloss_head.weight)
 
 
 def test_a_sweep_writes_each_table_with_one_split_and_a_paired_test(toy, command):
@@ -238,9 +246,7 @@ def test_a_backbone_travels_in_the_model(phoenix, tmp_path, command):
 
 def test_the_recogniser_learns_from_real_clips(sign_data, tmp_path, command):
     own = write_subset(sign_data, tmp_path / "own", ["HELP", "YES", "BIRD", "DRINK"])
-    changes = [f"corpus.folder={own}", "vocabulary.extra_signs=[]", f"out={tmp_path}/run"]
-    changes += ["trainer={epochs: 15, batch_size: 8}", "final_epochs=1", "members=2"]
-    changes += ["architecture={width: 48, feed_forward: 64}"]
+    changes = [*small_asl(own, tmp_path / "run"), "final_epochs=1", "members=2"]
     for verb in ("train", "test"):
         assert command("training", verb, CONFIGS / "asl.yaml", *changes)[0] == 0
     reader = load_reader(tmp_path / "run/model")
@@ -252,10 +258,9 @@ def test_the_recogniser_learns_from_real_clips(sign_data, tmp_path, command):
 def test_foreign_signs_become_distractors_unless_the_model_has_them(sign_data, tmp_path, command):
     own = write_subset(sign_data, tmp_path / "own", ["HELP", "YES", "BIRD"])
     foreign = write_subset(sign_data, tmp_path / "foreign", ["BOOK", "GO", "BIRD", "DRINK"])
-    changes = [f"corpus.folder={own}", f"foreign_signs={{kind: wlasl_hands, folder: {foreign}}}"]
-    changes += ["vocabulary={extra_signs: [], left_out: [drink]}", "augmentation.foreign_signs=1"]
-    changes += ["trainer={epochs: 15, batch_size: 8}", "final_epochs=0", "members=1"]
-    changes += ["architecture={width: 48, feed_forward: 64}", f"out={tmp_path}/run"]
+    changes = small_asl(own, tmp_path / "run")
+    changes += [f"foreign_signs={{kind: wlasl_hands, folder: {foreign}}}"]
+    changes += ["vocabulary.left_out=[drink]", "augmentation.foreign_signs=1"]
     assert command("training", "train", CONFIGS / "asl.yaml", *changes)[0] == 0
     reader = load_reader(tmp_path / "run/model")
     card = reader.card
