@@ -13,7 +13,6 @@ from sign_translation.common.errors import InputError
 from sign_turntaking.perception.tracking import network_files
 from sign_turntaking.perception.tracking.networks import Network
 from test.support.checkout import ROOT
-from training.common.code_version import code_version
 
 PINS = "sign_turntaking/perception/tracking/network_files.py"
 WHEEL = "mediapipe-0.10.21-cp312-cp312-manylinux_2_28_x86_64.whl"
@@ -82,17 +81,6 @@ def test_the_tracker_refuses_a_damaged_network(tmp_path, monkeypatch):
     monkeypatch.setattr(network_files, "FOLDER", tmp_path)
     with pytest.raises(InputError, match=r"pose_detection\.tflite: missing or damaged"):
         Network("pose_detection", outputs=2, threads=1, precision="f32")
-
-
-def test_another_network_renews_the_cache_of_keypoints(tmp_path):
-    for package in ("training", "sign_turntaking", "sign_translation"):
-        left_out = shutil.ignore_patterns("models", "*.pyc", "*.tflite")
-        shutil.copytree(ROOT / package, tmp_path / package, ignore=left_out)
-    cache = "training.common.tracked_videos"
-    before = code_version.__wrapped__(cache, tmp_path)
-    pins = (ROOT / PINS).read_text()
-    (tmp_path / PINS).write_text(pins.replace(network_files.SHA256["hand_recrop.tflite"], "0" * 64))
-    assert code_version.__wrapped__(cache, tmp_path) != before
 
 
 def test_rosdep_is_asked_for_no_pip_package():

@@ -7,12 +7,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from pydantic.v1.utils import deep_update
-
 from sign_translation.common.atomic import write_json
 from sign_translation.common.errors import InputError
 from sign_translation.common.settings import unknown
-from training.common.config import ExperimentConfig, read_values
+from training.common.config import ExperimentConfig, merged, read_values
 
 _CONFIG_CLASSES = {
     "turntaking": "TurnTakingConfig",
@@ -36,7 +34,7 @@ class Experiment:
         return cls(values, _parse(values, path), command)
 
     def changed(self, changes: dict[str, Any], source: str) -> "Experiment":
-        values = deep_update(self.values, changes)
+        values = merged(self.values, changes)
         return Experiment(values, _parse(values, source), self.command)
 
     @property

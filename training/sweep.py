@@ -11,12 +11,11 @@ from itertools import product
 from typing import Any
 
 import submitit
-from pydantic.v1.utils import deep_update
 from tqdm import tqdm
 
 from sign_translation.common.errors import InputError
 from sign_translation.common.settings import unknown
-from training.common.config import SweepSettings, nested
+from training.common.config import SweepSettings, merged, nested
 from training.common.engine import check_folder
 from training.experiments import Experiment
 from training.local_jobs import quiet_controllers, share_of_gpus
@@ -71,7 +70,7 @@ def variants(settings: SweepSettings) -> dict[str, dict[str, Any]]:
     grid = {}
     for values in product(*settings.grid.values()) if settings.grid else ():
         name = re.sub(r"[^\w+.-]", "-", "_".join(["grid", *map(str, values)]))
-        grid[name] = reduce(deep_update, map(nested, settings.grid, values))
+        grid[name] = reduce(merged, map(nested, settings.grid, values))
     return {name: changes for name, changes in (named | grid).items() if changes is not None}
 
 

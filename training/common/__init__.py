@@ -1,7 +1,6 @@
 """What both experiments share: configs, the training loop, caches and tables."""
 
 __all__ = [
-    "code_version",
     "config",
     "engine",
     "hashes",

@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal
 
 import yaml
 from pydantic import BeforeValidator, Field
-from pydantic.v1.utils import deep_update
 
 from sign_translation.common.errors import InputError
 from sign_translation.common.settings import Settings
@@ -87,8 +86,17 @@ def read_values(path: Path, changes: Sequence[str] = ()) -> dict[str, Any]:
         key, equals, text = change.partition("=")
         if not equals:
             raise InputError(f"{change}: a change looks like trainer.epochs=5")
-        values = deep_update(values, nested(key, _parse(text, change)))
+        values = merged(values, nested(key, _parse(text, change)))
     return values
+
+
+def merged(values: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """A section that both have is merged key by key. Any other value is replaced."""
+    result = dict(values)
+    for key, change in changes.items():
+        is_section = isinstance(change, dict) and isinstance(values.get(key), dict)
+        result[key] = merged(values[key], change) if is_section else change
+    return result
 
 
 def nested(dotted_key: str, value: Any) -> dict[str, Any]:
@@ -105,7 +113,7 @@ def _read(path: Path, readers: tuple[Path, ...]) -> dict[str, Any]:
     if "extends" not in values:
         return values
     parent = path.parent / str(values.pop("extends"))
-    return deep_update(_read(parent, (*readers, path.resolve())), values)
+    return merged(_read(parent, (*readers, path.resolve())), values)
 
 
 def _parse(text: str | bytes, source: object) -> Any:

@@ -1,8 +1,19 @@
-"""Telling files apart by their content."""
+"""Telling files and cache entries apart by their content."""
 
 import hashlib
 from functools import cache
 from pathlib import Path
+
+from sign_turntaking.perception.tracking import network_files
+
+# Raise it with any change to what is cached: tracked keypoints, crops, dialogues or shards.
+CACHE_VERSION = 1
+
+
+def cache_key(*sources: object) -> str:
+    """The name of the cache entry that is made from these, which must have a stable `repr`."""
+    about = repr((CACHE_VERSION, network_files.SHA256, sources))
+    return hashlib.sha256(about.encode()).hexdigest()[:20]
 
 
 def file_hash(path: Path) -> str:

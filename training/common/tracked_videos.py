@@ -17,8 +17,7 @@ from sign_turntaking.parameters import TrackerSettings
 from sign_turntaking.perception.partner import nearest
 from sign_turntaking.perception.tracking.tracker import Tracker
 from sign_turntaking.recordings.video import TimedImages, read_frames, read_video
-from training.common.code_version import code_version
-from training.common.hashes import file_hash
+from training.common.hashes import cache_key, file_hash
 from training.common.process_pool import run_in_processes
 
 
@@ -61,8 +60,7 @@ def tracked_files(
     for video in videos:
         if not video.exists():
             raise InputError(f"{video}: no such video")
-    version = code_version(__name__)
-    files = [folder / f"{file_hash(video)}-{frame_step}-{version}.npz" for video in videos]
+    files = [folder / f"{cache_key(file_hash(video), frame_step)}.npz" for video in videos]
     missing = {file: video for file, video in zip(files, videos, strict=True) if not file.exists()}
     run_in_processes(partial(_track, frame_step), list(missing.items()), workers, "tracking")
     return files

@@ -1,6 +1,5 @@
 """Footage to the vectors of its crops, cached. Flip and contrast act on the pictures."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -18,8 +17,7 @@ from sign_translation.inputs.backbone import Backbone
 from sign_translation.inputs.crops import Anchors, Part, Picture, PictureSpec, cut
 from sign_turntaking.core.resampling import RATE_HZ, nearest_frames
 from sign_turntaking.perception.crops import anchors_of
-from training.common.code_version import code_version
-from training.common.hashes import file_hash
+from training.common.hashes import cache_key, file_hash
 from training.common.process_pool import run_in_processes
 from training.common.tracked_videos import TrackedClip, read_footage, tracked_files
 from training.translation.data.clip import Footage
@@ -64,8 +62,7 @@ def vector_files(
             raise InputError(f"{footage.path}: no such video")
         tracking = None if footage.tracking is None else footage.tracking.tobytes()
         about = spec, weights, file_hash(footage.path), footage.start_s, footage.end_s, tracking
-        key = hashlib.sha256(repr((code_version(__name__), about, look)).encode()).hexdigest()[:20]
-        files.append(cache_folder / "pictures" / f"{key}.npy")
+        files.append(cache_folder / "pictures" / f"{cache_key(about, look)}.npy")
         if not files[-1].exists():
             missing[footage.path][footage][look] = files[-1]
     if missing:

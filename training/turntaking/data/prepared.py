@@ -1,6 +1,5 @@
 """The cache of a dialogue corpus: a folder per dialogue, whose points are memory-mapped."""
 
-import hashlib
 import json
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -14,7 +13,7 @@ from sign_turntaking.core.keypoints import FACE, Points
 from sign_turntaking.core.resampling import RATE_HZ
 from sign_turntaking.recordings.elan import Span
 from sign_turntaking.recordings.tiers import Side, Sides
-from training.common.code_version import code_version
+from training.common.hashes import cache_key
 from training.common.process_pool import run_in_processes
 from training.turntaking.data.annotations import frame_count, read_sides, runs
 from training.turntaking.data.composed import composed_motion, monologues, track_videos
@@ -88,7 +87,7 @@ def prepare(
 
 
 def _key(corpus: DialogueCorpus, dialogue: Dialogue) -> str:
-    """It changes when a source file, a setting or code that the content depends on does."""
+    """It changes when a source file or a setting that the content depends on does."""
     files = [dialogue.annotations, *dialogue.keypoints]
     files += filter(None, [corpus.compose_from, corpus.include_from, corpus.continuous_from])
     files = [
@@ -96,8 +95,7 @@ def _key(corpus: DialogueCorpus, dialogue: Dialogue) -> str:
     ]
     states = [(f.name, f.exists() and (f.stat().st_size, f.stat().st_mtime_ns)) for f in files]
     composing = corpus.compose_from and (corpus.compose_from.name, dialogue.split)
-    content = repr((code_version(__name__), states, len(files), corpus.tiers, composing))
-    return f"{dialogue.name}-{hashlib.sha256(content.encode()).hexdigest()[:12]}"
+    return f"{dialogue.name}-{cache_key(states, corpus.tiers, composing)}"
 
 
 def _cache_dialogue(corpus: DialogueCorpus, cache: Path, dialogue: Dialogue) -> None:

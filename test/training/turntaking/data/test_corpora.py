@@ -100,7 +100,8 @@ def test_prepare_lists_what_it_skips_and_redoes_only_what_changed(tmp_path):
     assert (good.folder / "points.npy").stat().st_mtime_ns == made
 
 
-def test_a_cache_from_other_code_is_rebuilt(tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["CACHE_VERSION", "network_files.SHA256"])
+def test_a_cache_of_another_version_or_tracker_is_rebuilt(tmp_path, monkeypatch, name):
     write_synthetic(tmp_path, "d", seconds=2)
     corpus = DialogueCorpus(kind="dgs", folder=tmp_path)
     video = VideoWriter(tmp_path / "black.mp4")
@@ -113,8 +114,7 @@ def test_a_cache_from_other_code_is_rebuilt(tmp_path, monkeypatch):
 
     before = entries()
     assert entries() == before
-    for module in ("turntaking.data.prepared", "common.tracked_videos"):
-        monkeypatch.setattr(f"training.{module}.code_version", lambda _: "other")
+    monkeypatch.setattr(f"training.common.hashes.{name}", {"": "other"})
     after = entries()
     assert after.isdisjoint(before)
     assert all(entry.exists() for entry in after)

@@ -1,6 +1,5 @@
 """A corpus that is too large for memory, as cached files of hands that are mapped into it."""
 
-import hashlib
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from tqdm import tqdm
 from sign_translation.common.atomic import atomic_write, write_json
 from sign_translation.common.errors import InputError
 from sign_translation.inputs.utterance import HandArray, Utterance
-from training.common.code_version import code_version
+from training.common.hashes import cache_key
 
 Read = Callable[[Path], Iterator[tuple[str, HandArray]]]  # a file's clips, each with its name
 
@@ -41,8 +40,7 @@ class Shards:
 
     def _key(self, files: Sequence[Path]) -> str:
         versions = [(str(f.resolve()), f.stat().st_size, f.stat().st_mtime_ns) for f in files]
-        about = repr((code_version(self.read.__module__), versions))
-        return hashlib.sha256(about.encode()).hexdigest()[:20]
+        return cache_key(self.read.__module__, versions)
 
     def _write(self, files: Sequence[Path], table: Path) -> None:
         """The table comes last, so it stands only beside a whole array."""
