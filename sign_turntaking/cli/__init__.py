@@ -25,6 +25,7 @@ Params = Annotated[
 Topics = Annotated[
     list[str] | None, typer.Option("--topic", help="Which topic of a bag; twice for two cameras.")
 ]
+Fps = Annotated[float | None, typer.Option(help="The frame rate, if a file states a wrong one.")]
 Ask = Annotated[
     str | None,
     typer.Option(help="A question for every turn: choice, yes_no, spelling, number or anything."),
@@ -51,6 +52,7 @@ def run(
     params_file: ParamsFile = None,
     params: Params = None,
     topics: Topics = None,
+    fps: Fps = None,
     ask: Ask = None,
     options: Options = None,
     namespace: FileNamespace = "sign",
@@ -72,7 +74,9 @@ def run(
         translation_model=translation_model,
     )
     question = question_from(ask, options)
-    run_offline(inputs, topics or [], settings, out, question=question, overlay=overlay, show=show)
+    run_offline(
+        inputs, topics or [], settings, out, question=question, overlay=overlay, show=show, fps=fps
+    )
 
 
 @app.command(epilog="Example: sign-turntaking demo --out out/demo")
@@ -147,6 +151,7 @@ def play(
     compressed: Compressed = None,
     namespace: Namespace = "sign",
     topics: Topics = None,
+    fps: Fps = None,
     rate: Annotated[float, typer.Option(min=0.01, max=100, help="Times real speed.")] = 1.0,
     hold: Annotated[float, typer.Option(min=0, help="Seconds on the first and last frame.")] = 0.0,
     loop: Annotated[bool, typer.Option(help="Start again at the end.")] = False,
@@ -167,7 +172,9 @@ def play(
         second_image_topic=second_image_topic,
         compressed=compressed,
     )
-    run_player(Playback(inputs, topics or [], rate, hold, loop, clock, wait), cameras, namespace)
+    run_player(
+        Playback(inputs, topics or [], rate, hold, loop, clock, wait, fps), cameras, namespace
+    )
 
 
 @app.command(epilog="Example: sign-turntaking record bags/monday")
@@ -202,6 +209,7 @@ def evaluate(
     params_file: ParamsFile = None,
     params: Params = None,
     topics: Topics = None,
+    fps: Fps = None,
     ask: Ask = None,
     options: Options = None,
     namespace: FileNamespace = "sign",
@@ -222,7 +230,7 @@ def evaluate(
         translation_model=translation_model,
     )
     question = question_from(ask, options)
-    run_evaluation(recording, reference, topics or [], settings, cut_off_rate, out, question)
+    run_evaluation(recording, reference, topics or [], settings, cut_off_rate, out, question, fps)
 
 
 @app.command(
@@ -243,6 +251,7 @@ def teach(
         list[str] | None, typer.Option("--tier", help="Learn from this tier, a sign a span.")
     ] = None,
     topics: Topics = None,
+    fps: Fps = None,
     camera: Annotated[str | None, typer.Option(help="Film the examples with this camera.")] = None,
     takes: Annotated[int, typer.Option(min=3, max=20, help="How many to film.")] = 3,
     replace: Annotated[bool, typer.Option(help="Teach a word anew.")] = False,
@@ -265,7 +274,7 @@ def teach(
     if corrected and not (camera or remove or listing):
         from sign_turntaking.cli.corrections import teach_corrections
 
-        teach_corrections(*corrected, tiers or [], topics or [], settings, replace=replace)
+        teach_corrections(*corrected, tiers or [], topics or [], settings, replace=replace, fps=fps)
     elif reference or tiers or topics:
         raise InputError("--reference, --tier and --topic go only with a RECORDING to learn from")
     elif listing and not (word or remove):
@@ -274,7 +283,7 @@ def teach(
         teaching.store_of(settings).remove(word)
         print(f"Removed {word!r}.")
     elif word and names and not (remove or listing):
-        teaching.teach(word, names, settings, takes=takes, replace=replace)
+        teaching.teach(word, names, settings, takes=takes, replace=replace, fps=fps)
     else:
         raise InputError(
             "give WORD with clips or --camera, or RECORDING with --reference FILE.eaf, "

@@ -33,11 +33,12 @@ def teach_corrections(
     settings: PipelineSettings,
     *,
     replace: bool,
+    fps: float | None = None,
 ) -> None:
     use_one_thread()
     if any(map(is_camera, names)):
         raise InputError(f"{reference}: goes with a recording, not with a camera")
-    store, inputs = store_of(settings), open_recording(names, topics)
+    store, inputs = store_of(settings), open_recording(names, topics, fps=fps)
     marked = MarkedWords.read(reference, Path(names[0]), tiers)
     if marked.has_two_signers or 2 in (len(names), len(topics)):
         settings = settings.model_copy(update={"mode": "observer"})

@@ -36,6 +36,7 @@ def run_evaluation(
     cut_off_rate: float,
     out: Path,
     question: Question | None = None,
+    fps: float | None = None,
 ) -> None:
     use_one_thread()
     check_unused(out, (_SCORES, _REPORT, _BEST))
@@ -44,7 +45,9 @@ def run_evaluation(
     two_signers = any(all(each.turns.values()) for each in references.values())
     if two_signers and "mode" not in settings.model_fields_set:
         settings = settings.model_copy(update={"mode": "observer"})
-    trials = [_trial(path, topics, each, settings, question) for path, each in references.items()]
+    trials = [
+        _trial(path, topics, each, settings, question, fps) for path, each in references.items()
+    ]
     measured = all_scores(trials)
     evidence = Evidence(measured["turns"], measured["shift_hold"]["holds"], cut_off_rate)
     points = tuning.sweep(trials, settings)
@@ -86,8 +89,9 @@ def _trial(
     reference: Reference,
     settings: PipelineSettings,
     question: Question | None,
+    fps: float | None,
 ) -> Trial:
-    inputs = asking(question, open_recording([path], topics))
+    inputs = asking(question, open_recording([path], topics, fps=fps))
     if reference.robot and not (bag.is_bag(path) and bag.reports_robot(path)):
         inputs = reference.with_robot(inputs)
     progress = tqdm(inputs, path.name, unit=" frames", disable=None, leave=False)

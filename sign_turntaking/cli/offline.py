@@ -38,12 +38,13 @@ def run_offline(
     question: Question | None = None,
     overlay: bool = False,
     show: bool = False,
+    fps: float | None = None,
 ) -> None:
     if show and sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ):
         raise InputError("--show needs a screen; --overlay writes the same pictures to a file")
     check_unused(out)
     use_one_thread()
-    inputs = open_recording(names, topics)
+    inputs = open_recording(names, topics, fps=fps)
     pipeline = Pipeline(settings)
     first = next(inputs)
     pipeline.check(first)

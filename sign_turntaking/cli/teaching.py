@@ -66,7 +66,13 @@ def corrected_recording(
 
 
 def teach(
-    word: str, names: list[str], settings: PipelineSettings, *, takes: int, replace: bool
+    word: str,
+    names: list[str],
+    settings: PipelineSettings,
+    *,
+    takes: int,
+    replace: bool,
+    fps: float | None = None,
 ) -> None:
     use_one_thread()
     from sign_turntaking.words.example_checks import check_examples
@@ -74,14 +80,16 @@ def teach(
     word, store = clean_word(word), store_of(settings)
     if store.file_of(word).exists() and not replace:
         raise InputError(f"{word}: is taught already; add --replace to teach it anew")
-    sign = TaughtSign(word, _examples(names, settings, takes))
+    sign = TaughtSign(word, _examples(names, settings, takes, fps))
     for doubt in check_examples(sign, store, settings.translation_model):
         _log.warning("warning: %s", doubt)
     store.save(sign)
     print(f"Taught {word!r} from {len(sign.examples)} examples. It is kept in {store.folder}")
 
 
-def _examples(names: Sequence[str], settings: PipelineSettings, takes: int) -> list[Utterance]:
+def _examples(
+    names: Sequence[str], settings: PipelineSettings, takes: int, fps: float | None
+) -> list[Utterance]:
     from sign_turntaking.recordings.sources import is_camera, open_recording
     from sign_turntaking.words.example_cutter import ExampleCutter
 
@@ -92,12 +100,12 @@ def _examples(names: Sequence[str], settings: PipelineSettings, takes: int) -> l
         if len(names) > 1:
             raise InputError("give either one camera or clips")
         return cutter.from_camera(
-            names[0], open_recording(names), takes, partial(print, flush=True)
+            names[0], open_recording(names, fps=fps), takes, partial(print, flush=True)
         )
     clips = tqdm(names, "tracking", unit="clip", disable=None, leave=False)
     found = []
     for name in clips:
-        found.append(cutter.from_recording(name, open_recording([name])))
+        found.append(cutter.from_recording(name, open_recording([name], fps=fps)))
         if not found[-1]:
             raise InputError(f"{name}: no signing was found; show the signer from the waist up")
     if len(names) >= MIN_EXAMPLES:  # then any further movement in a clip is not the sign

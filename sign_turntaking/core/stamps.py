@@ -1,13 +1,27 @@
 """Keeping faulty time stamps away from the stages."""
 
 from collections import deque
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median
 from typing import Generic, TypeVar
 
+MAX_RATE_HZ = 300  # phones film slow motion at 240; a higher rate is a mistaken unit of time
 JUMP_S = 2.0
 RESTART_S = 0.25  # stamps that run on for so long in the past are no stragglers
 _LATEST_S = 10.0  # an item that is later than this does not belong into a gap
 
 T = TypeVar("T")
+
+
+def stamp_fault(stamps: Sequence[float]) -> str | None:
+    """Why these stamps of a camera's successive frames cannot be its times, if they cannot."""
+    if len(set(stamps)) < len(stamps) / 2:
+        return "stamps that do not advance"
+    steps = [b - a for a, b in pairwise(sorted(set(stamps)))]
+    if len(steps) > 2 and not 1 / MAX_RATE_HZ <= median(steps) <= JUMP_S:
+        return f"stamps {median(steps):.2g} s apart, as if in a wrong unit"
+    return None
 
 
 class StampFilter(Generic[T]):

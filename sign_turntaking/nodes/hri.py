@@ -14,7 +14,7 @@ from sign_turntaking.core.stamps import StampFilter
 from sign_turntaking.nodes.base import StageNode
 from sign_turntaking.nodes.running import run_node
 from sign_turntaking.parameters import NodeSettings
-from sign_turntaking.recordings.layouts import to_coco
+from sign_turntaking.recordings.layouts import to_ros4hri
 
 _KEPT_S = 3.0  # a person's last words may come after they have left
 _MATCH_S = 1.0
@@ -110,7 +110,7 @@ class HriNode(StageNode):
 
     def _describe(self, human: _Human, signer: Signer, header: Any) -> list[str]:
         """Publish what is seen of them, and say whether that is a body, or a face too."""
-        skeleton, face = to_coco(signer.points), signer.points[kp.FACE]
+        skeleton, face = to_ros4hri(signer.points), signer.points[kp.FACE]
         messages = {
             "bodies/{}/skeleton2d": hri.Skeleton2D(header=header, skeleton=_points(skeleton)),
             "bodies/{}/roi": _region(signer.points, header),

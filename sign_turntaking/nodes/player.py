@@ -34,13 +34,17 @@ class Playback:
     loop: bool = False
     clock: bool = False  # keep the recording's stamps and publish them as /clock
     wait_s: float = 60.0
+    fps: float | None = None
+
+    def open(self) -> Iterator[Input]:
+        return open_recording(self.inputs, self.topics, fps=self.fps)
 
 
 class Player(Node):
     """Stamps are moved to the present unless `clock` is set, and keep their spacing at any rate."""
 
     def __init__(self, playback: Playback, cameras: CameraSettings, **options: Any) -> None:
-        self._items = open_recording(playback.inputs, playback.topics)
+        self._items = playback.open()
         camera_count = max(len(playback.inputs), len(playback.topics))
         if camera_count > 1 and video_files(playback.inputs) and not cameras.second_image_topic:
             raise InputError("two videos need --second-image-topic")
@@ -88,7 +92,7 @@ class Player(Node):
         playback = self._playback
         yield from with_holds(self._items, playback.hold_s)
         while playback.loop:
-            yield from with_holds(open_recording(playback.inputs, playback.topics), playback.hold_s)
+            yield from with_holds(playback.open(), playback.hold_s)
 
     def _pace(self, item: Pictures | Frame, stop: threading.Event) -> None:
         if self._t is None:

@@ -23,7 +23,7 @@ from sign_turntaking.core.events import (
 )
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Frame
-from sign_turntaking.core.stamps import JUMP_S
+from sign_turntaking.core.stamps import JUMP_S, MAX_RATE_HZ, stamp_fault
 from sign_turntaking.formats.decoding import decode
 from sign_turntaking.formats.images import decode_image
 from sign_turntaking.formats.messages import TOPICS, seconds
@@ -84,8 +84,8 @@ def _logged_inputs(
     path: Path, storage: Storage, chosen: list[str]
 ) -> Iterator[tuple[Input, float]]:
     """Each input, with the time at which the bag logged it."""
-    if stamp_fault := _stamp_fault(storage, chosen):
-        _log.warning("%s: %s; using the times at which they were recorded", path, stamp_fault)
+    if bad_stamps := _bad_stamps(path, storage, chosen):
+        _log.warning("%s: %s; using the times at which they were recorded", path, bad_stamps)
     reports = {c.topic: c.msgtype for c in storage.connections if _report_kind(c)}
     pair: CameraPair[Image] = CameraPair()
     usable = skipped = 0
@@ -97,7 +97,7 @@ def _logged_inputs(
             if kind := _report_kind(connection):
                 yield decode(kind, message), logged_s
                 continue
-            t = logged_s if stamp_fault else seconds(message.header.stamp)
+            t = logged_s if bad_stamps else seconds(message.header.stamp)
             if connection.msgtype not in _IMAGE_TYPES:
                 yield replace(decode(Frame, message), t=t), logged_s
             elif images := pair.push(chosen.index(connection.topic), t, decode_image(message)):
@@ -111,7 +111,7 @@ def _logged_inputs(
         _log.warning("%s: skipped %d messages: %s", path, skipped, fault)
 
 
-def _stamp_fault(storage: Storage, chosen: list[str]) -> str | None:
+def _bad_stamps(path: Path, storage: Storage, chosen: list[str]) -> str | None:
     """Why the headers' stamps cannot serve as time, if the first messages show that they cannot."""
     lags_s = []
     for topic in chosen:
@@ -119,8 +119,11 @@ def _stamp_fault(storage: Storage, chosen: list[str]) -> str | None:
         for record in islice(storage.records([topic], _FRAME_TYPES), _STAMPS_CHECKED):
             with suppress(InputError):
                 times.append((seconds(record.message().header.stamp), record.logged_s))
-        if len({stamp for stamp, _ in times}) < len(times) / 2:
-            return f"the messages on {topic} have stamps that do not advance"
+        if fault := stamp_fault([stamp for stamp, _ in times]):
+            cause = f"the messages on {topic} have {fault}"
+            if times[-1][1] - times[0][1] < (len(times) - 1) / MAX_RATE_HZ:
+                raise InputError(f"{path}: {cause}, and were not recorded as they came")
+            return cause
         if times:
             lags_s.append(median(logged_s - stamp for stamp, logged_s in times))
     if lags_s and max(lags_s) - min(lags_s) > JUMP_S:

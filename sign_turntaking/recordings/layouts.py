@@ -15,8 +15,10 @@ OPENPOSE_PARTS = {
 # Our body point: its number in OpenPose's BODY_25.
 _FROM_BODY_25 = {0: 0, 2: 16, 5: 15, 7: 18, 8: 17, 11: 5, 12: 2, 13: 6, 14: 3, 15: 7, 16: 4}
 _FROM_BODY_25 |= {23: 12, 24: 9}
-_TO_COCO = _FROM_BODY_25 | {2: 14, 5: 15, 7: 16, 8: 17, 23: 11, 24: 8}
-_OPENPOSE_BODIES = {25: _FROM_BODY_25, 18: _TO_COCO}  # by their number of points
+# Of the eyes and of the ears, OpenPose's COCO has the right one first, and ROS4HRI the left one.
+_FROM_COCO = _FROM_BODY_25 | {2: 15, 5: 14, 7: 17, 8: 16, 23: 11, 24: 8}
+_TO_ROS4HRI = _FROM_COCO | {2: 14, 5: 15, 7: 16, 8: 17}
+_OPENPOSE_BODIES = {25: _FROM_BODY_25, 18: _FROM_COCO}  # by their number of points
 _OPENPOSE_SURE = 0.4  # its confidences run lower than MediaPipe's: this one counts as certain
 LEAST_OPENPOSE_HAND = 0.15 / _OPENPOSE_SURE  # it gives hands that it does not see, with less
 
@@ -71,10 +73,10 @@ def to_openpose(points: Points) -> dict[str, Points]:
     return parts | {"pose_keypoints_2d": body}
 
 
-def to_coco(points: Points) -> Points:
+def to_ros4hri(points: Points) -> Points:
     """One signer's body as ROS4HRI's 18 points, (18, 4). It has no knees or ankles."""
     skeleton = np.zeros((18, 4), np.float32)
-    skeleton[list(_TO_COCO.values())] = points[list(_TO_COCO)]
+    skeleton[list(_TO_ROS4HRI.values())] = points[list(_TO_ROS4HRI)]
     shoulders = points[kp.SHOULDERS]
     skeleton[1] = shoulders.mean(0) * shoulders[:, 3].all()  # the neck
     return skeleton

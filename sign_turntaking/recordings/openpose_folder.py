@@ -14,6 +14,7 @@ from sign_translation.common.errors import InputError
 from sign_translation.common.settings import Settings
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Points
+from sign_turntaking.core.stamps import MAX_RATE_HZ
 from sign_turntaking.recordings import layouts
 from sign_turntaking.recordings.units import in_fractions
 
@@ -24,7 +25,7 @@ _FRAME_FILE = re.compile(r"(.*?)(\d+)(?:_keypoints)?\.json")
 class Video(Settings):
     """What OpenPose's files do not say of the video that they came from."""
 
-    fps: float = Field(gt=0)
+    fps: float = Field(gt=0, le=MAX_RATE_HZ)
     width: int = Field(gt=1)
     height: int = Field(gt=1)
 
@@ -43,7 +44,7 @@ class OpenPoseFolder:
     least_hand_confidence: float = layouts.LEAST_OPENPOSE_HAND
 
     @classmethod
-    def read(cls, path: Path) -> "OpenPoseFolder":
+    def read(cls, path: Path, fps: float | None = None) -> "OpenPoseFolder":
         found = sorted(_frame_files(path), key=lambda match: int(match[2]))
         if len({match[1] for match in found}) > 1:
             raise InputError(f"{path}: holds OpenPose files of several videos; give each a folder")
@@ -55,7 +56,7 @@ class OpenPoseFolder:
                 f"video's into {_VIDEO} in that folder, as {{fps: 25, width: 640, height: 480}}"
             ) from None
         files = {int(match[2]): path / match.string for match in found}
-        return cls(path, files, video.fps, (video.width, video.height))
+        return cls(path, files, fps or video.fps, (video.width, video.height))
 
     def frames(self) -> Iterator[tuple[float, Points]]:
         """Each frame's time and its people's points, (people, 137, 4)."""

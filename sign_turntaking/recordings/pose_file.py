@@ -12,6 +12,7 @@ from pose_format import Pose
 from sign_translation.common.errors import InputError
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Points
+from sign_turntaking.recordings import frame_rate
 from sign_turntaking.recordings.pose_layouts import LAYOUTS, Component, Layout
 from sign_turntaking.recordings.units import in_fractions
 
@@ -24,9 +25,11 @@ class PoseFile:
     pose: Any  # its header and first frames
     size: tuple[int, int]
     layout: Layout
+    fps: float
 
     @classmethod
-    def read(cls, path: Path) -> "PoseFile":
+    def read(cls, path: Path, fps: float | None = None) -> "PoseFile":
+        """`fps` overrules the rate that the file states."""
         pose = _read(path, 0)
         names = [component.name for component in pose.header.components]
         layout = next((LAYOUTS[name] for name in names if name in LAYOUTS), None)
@@ -35,9 +38,12 @@ class PoseFile:
                 f"{path}: has no MediaPipe, OpenPose BODY_25 or COCO body, only {', '.join(names)}"
             )
         size = (pose.header.dimensions.width, pose.header.dimensions.height)
-        if not (min(size) > 1 and pose.body.fps > 0):
-            raise InputError(f"{path}: states no image size in pixels, or no frame rate")
-        return cls(path, pose, size, layout)
+        if min(size) <= 1:
+            raise InputError(f"{path}: states no image size in pixels")
+        fps = fps or float(pose.body.fps)
+        if not frame_rate.is_possible(fps):
+            raise InputError(f"{path}: {frame_rate.wrong_rate(fps)}")
+        return cls(path, pose, size, layout, fps)
 
     @property
     def least_hand_confidence(self) -> float:
@@ -46,7 +52,7 @@ class PoseFile:
     def frames(self) -> Iterator[tuple[float, Points]]:
         """Each frame's time and its people's points, (people, 137, 4)."""
         for index, people in enumerate(in_fractions(self._people(), self.size, self.path)):
-            yield index / self.pose.body.fps, people
+            yield index / self.fps, people
 
     def _people(self) -> Iterator[Points]:
         start, body = 0, self.pose.body

@@ -13,11 +13,11 @@ from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Frame, Signer
 from sign_turntaking.core.resampling import MAX_BRIDGE_S, RATE_HZ
 from sign_turntaking.perception.scene import Scene
-from sign_turntaking.recordings import bag
+from sign_turntaking.recordings import bag, frame_rate
 from sign_turntaking.recordings.openpose_folder import OpenPoseFolder, is_openpose_folder
 from sign_turntaking.recordings.people import identified
 from sign_turntaking.recordings.pose_file import PoseFile
-from sign_turntaking.recordings.video import read_camera, read_video
+from sign_turntaking.recordings.video import TimedImages, read_camera, read_video
 
 VIDEO_SUFFIXES = (".mp4", ".mkv", ".mov", ".avi", ".webm", ".mpg", ".mpeg", ".m4v", ".gif")
 
@@ -33,14 +33,17 @@ def is_camera(name: str) -> bool:
     return name.startswith("/dev/") or (name.isdecimal() and not Path(name).exists())
 
 
-def open_recording(names: Sequence[str | Path], topics: Sequence[str] = ()) -> Iterator[Input]:
+def open_recording(
+    names: Sequence[str | Path], topics: Sequence[str] = (), *, fps: float | None = None
+) -> Iterator[Input]:
     """One bag, or one or two of a kind: videos and cameras, or other tools' keypoints.
 
+    `fps` overrules the frame rate that videos and keypoint files state.
     The first item is read at once, so that a bad file fails before any work is done.
     """
     if isinstance(names, str | Path):
         raise InputError(f"{names}: give the inputs as a list, such as [{str(names)!r}]")
-    items = _items([str(name) for name in names], topics)
+    items = _items([str(name) for name in names], topics, fps)
     first = next(items, None)
     if first is None:
         raise InputError(f"{names[0]}: has no frames")
@@ -85,11 +88,16 @@ def _is_pose(path: Path) -> bool:
     return path.suffix.lower() == ".pose" or is_openpose_folder(path)
 
 
-def _items(names: Sequence[str], topics: Sequence[str]) -> Iterator[Input]:
+def _items(names: Sequence[str], topics: Sequence[str], fps: float | None) -> Iterator[Input]:
     if not 1 <= len(names) <= 2:
         raise InputError(
             f"{len(names)} inputs were given; give one, or one for each of two signers"
         )
+    if fps is not None:
+        frame_rate.check_given(fps)
+        for name in names:
+            if is_camera(name) or bag.is_bag(Path(name)):
+                raise InputError(f"{name}: a camera or bag has times of its own; leave out --fps")
     paths = [Path(name) for name in names if not is_camera(name)]
     for path in paths:
         if not path.exists():
@@ -107,10 +115,21 @@ def _items(names: Sequence[str], topics: Sequence[str]) -> Iterator[Input]:
         raise InputError(f"{poses[0]}: keypoints go only with other keypoints")
     if poses:
         return _pose_frames(
-            [OpenPoseFolder.read(p) if p.is_dir() else PoseFile.read(p) for p in poses]
+            [OpenPoseFolder.read(p, fps) if p.is_dir() else PoseFile.read(p, fps) for p in poses]
         )
-    streams = [read_camera(name) if is_camera(name) else read_video(Path(name)) for name in names]
+    streams = [
+        read_camera(name) if is_camera(name) else _from_zero(read_video(Path(name), fps))
+        for name in names
+    ]
     return (Pictures(t, images) for t, images in paired(*streams))
+
+
+def _from_zero(video: TimedImages) -> TimedImages:
+    """Results count from the first frame, so a late one is also shown at the file's start."""
+    for index, (t, image) in enumerate(video):
+        if index == 0 and t > 0:
+            yield 0.0, image
+        yield t, image
 
 
 def _pose_frames(files: Sequence[PoseFile | OpenPoseFolder]) -> Iterator[Input]:

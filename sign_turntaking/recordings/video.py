@@ -23,8 +23,8 @@ TimedImages = Iterator[tuple[float, Image]]
 _LOCAL_ONLY = {"protocol_whitelist": "file"}  # a playlist must not send FFmpeg to the network
 
 
-def read_video(path: Path) -> TimedImages:
-    """Every readable frame. Times are in seconds from the first, and always rise."""
+def read_video(path: Path, fps: float | None = None) -> TimedImages:
+    """Every readable frame, at rising times: seconds on the file's time line, or as `fps` says."""
     try:
         with av.open(f"file:{path}", options=_LOCAL_ONLY, metadata_errors="replace") as container:
             stream = container.streams.best("video")
@@ -35,7 +35,7 @@ def read_video(path: Path) -> TimedImages:
             check_size(stream.width, stream.height)
             # PyAV frees a PNG's colour profile twice if the frame's side data is looked at.
             matrix = np.eye(2) if stream.codec_context.name in ("png", "apng") else None
-            for t, frame in timed_frames(path, container, stream):
+            for t, frame in timed_frames(path, container, stream, fps):
                 matrix = _display_matrix(frame) if matrix is None else matrix
                 width = round(frame.width * (stream.sample_aspect_ratio or 1))
                 deep = frame.format.components[0].bits == 16
@@ -77,12 +77,13 @@ def read_frames(folder: Path) -> TimedImages:
 
 def read_camera(device: str) -> TimedImages:
     """`device` is a number or a path under /dev. Times are in seconds from the first frame."""
-    getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # newer releases have moved it
-    camera = cv2.VideoCapture(int(device) if device.isdecimal() else device)
+    camera = _open_quietly(device)
     try:
         if not camera.isOpened():
             raise InputError(f"camera {device}: cannot be opened; is it plugged in and free?")
-        camera.set(cv2.CAP_PROP_BUFFERSIZE, 1)  # a slow reader gets a new picture, not a backlog
+        # V4L2 fills one buffer while we hold the other. With one it would miss every second frame,
+        # and with more a slow reader would get a backlog.
+        camera.set(cv2.CAP_PROP_BUFFERSIZE, 2)
         start = None
         while camera.grab():
             now = time.monotonic()
@@ -92,6 +93,17 @@ def read_camera(device: str) -> TimedImages:
         raise InputError(f"camera {device}: stopped giving pictures")
     finally:
         camera.release()
+
+
+def _open_quietly(device: str) -> cv2.VideoCapture:
+    """OpenCV would log a line for each backend that it tries."""
+    log: Any = getattr(cv2.utils, "logging", cv2)  # newer releases have moved it
+    level = log.getLogLevel()
+    log.setLogLevel(0)
+    try:
+        return cv2.VideoCapture(int(device) if device.isdecimal() else device)
+    finally:
+        log.setLogLevel(level)
 
 
 class VideoWriter:

@@ -8,14 +8,14 @@ from importlib.util import find_spec
 import pytest
 
 from sign_turntaking.core import keypoints as kp
-from sign_turntaking.recordings.layouts import to_coco
+from sign_turntaking.recordings.layouts import to_ros4hri
 from test.nodes.scenario import STILL_TIME, connect, hold, sign_and_be_answered
 from test.support.harness import Probe, executable, running_nodes
 
 
 def test_the_skeleton_is_in_ros4hris_order(demo_frames):
     points = demo_frames[40].signers[0].points
-    skeleton = to_coco(points)
+    skeleton = to_ros4hri(points)
     assert (skeleton[[5, 2, 7, 4, 14, 15]] == points[[*kp.SHOULDERS, *kp.WRISTS, *kp.EYES]]).all()
     assert skeleton[2, 0] < skeleton[1, 0] < skeleton[5, 0]
 

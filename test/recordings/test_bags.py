@@ -39,10 +39,10 @@ def write_bag(path, stamps=TIMES, storage=StoragePlugin.MCAP, packing=None, add=
     return path
 
 
-def write_camera(writer, topic, stamps):
+def write_camera(writer, topic, stamps, logged_at=TIMES):
     store = typestore()
     camera = writer.add_connection(topic, JPEG, typestore=store)
-    for logged, stamp in zip(TIMES, stamps, strict=True):
+    for logged, stamp in zip(logged_at, stamps, strict=True):
         header = store.types["std_msgs/msg/Header"](header_stamp(store, stamp), "")
         data = store.serialize_cdr(store.types[JPEG](header, "jpeg", PICTURE), JPEG)
         writer.write(camera, round(logged * 1e9), data)
@@ -111,6 +111,33 @@ def test_a_ros1_bag_is_read(tmp_path):
 def test_stamps_that_stand_still_give_way_to_the_bags_times(tmp_path, stamps, caplog):
     assert times(write_bag(tmp_path / "bag", stamps)) == TIMES
     assert "stamps that do not advance" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        lambda t: t // 1 + t % 1 / 1e3,  # microseconds in `nanosec`
+        lambda t: t // 1 + t % 1 / 1e6,  # milliseconds in it
+        lambda t: t / 1e3,  # a clock of microseconds taken for one of nanoseconds
+        lambda t: t * 1e3,  # milliseconds in `sec`
+    ],
+)
+def test_stamps_in_a_wrong_unit_give_way_to_the_bags_times(tmp_path, stamp, caplog):
+    assert times(write_bag(tmp_path / "bag", list(map(stamp, TIMES)))) == TIMES
+    assert "as if in a wrong unit; using the times at which they were recorded" in caplog.text
+
+
+def test_stamps_stay_when_a_bag_was_recorded_at_another_speed(tmp_path, caplog):
+    stamps = [t / 10 for t in TIMES]
+    assert times(write_bag(tmp_path / "bag", stamps)) == stamps
+    assert not caplog.text
+
+
+def test_a_bag_with_no_usable_time_is_refused(tmp_path):
+    with Writer(tmp_path / "bag", version=8) as writer:
+        write_camera(writer, "/camera", [0] * 30, logged_at=[t / 1e4 for t in TIMES])
+    with pytest.raises(InputError, match="do not advance, and were not recorded as they came"):
+        times(tmp_path / "bag")
 
 
 def test_cameras_with_different_clocks_are_paired_by_the_bags_times(tmp_path):

@@ -16,10 +16,11 @@ from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import Translation
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.pipeline import Pipeline
-from sign_turntaking.recordings.layouts import to_coco, to_openpose
+from sign_turntaking.recordings.layouts import MEDIAPIPE_BODY, to_openpose
 from sign_turntaking.recordings.sources import open_recording
 
 SIZE = (640, 480)
+BODY_25_AS_COCO = np.r_[0:8, 9:19]  # OpenPose's COCO lacks only the middle of the hips, and feet
 SWAPPED_HANDS = np.r_[kp.BODY, kp.RIGHT_HAND, kp.LEFT_HAND, kp.FACE]
 
 
@@ -29,17 +30,17 @@ def pixels(demo_frames):
     return np.array([[frame.signers[0].points] for frame in demo_frames[:120]]) * (*SIZE, 1, 1)
 
 
-def save(path, components, values, size=SIZE):
+def save(path, components, values, size=SIZE, fps=30):
     header = PoseHeader(0.2, PoseHeaderDimensions(*size), components)
     with path.open("wb") as file:
-        Pose(header, NumPyPoseBody(30, values[..., :2], values[..., -1])).write(file)
+        Pose(header, NumPyPoseBody(fps, values[..., :2], values[..., -1])).write(file)
     return path
 
 
-def save_openpose(path, points, size=SIZE):
+def save_openpose(path, points, size=SIZE, fps=30):
     parts = to_openpose(points)
     values = np.concatenate([parts[component.name] for component in OpenPose_Components], -2)
-    return save(path, OpenPose_Components, values, size)
+    return save(path, OpenPose_Components, values, size, fps)
 
 
 def save_folder(folder, people_by_frame):
@@ -121,7 +122,8 @@ def test_a_folder_of_openpose_json_needs_its_rate_and_size(tmp_path, pixels):
 def test_openpose_json_may_have_gaps_doubled_arrays_and_cocos_body(tmp_path, pixels):
     person = as_json(pixels[40, 0])
     doubled = {name: values * 2 for name, values in person.items()}
-    coco = person | {"pose_keypoints_2d": to_coco(pixels[40, 0])[:, [0, 1, 3]].ravel().tolist()}
+    body = np.reshape(person["pose_keypoints_2d"], (25, 3))
+    coco = person | {"pose_keypoints_2d": body[BODY_25_AS_COCO].ravel().tolist()}
     nobody = {name: [] for name in person}
     save_folder(tmp_path, {1: [person], 2: [nobody], 3: [], 5: [doubled], 6: [coco]})
     frames = list(open_recording([str(tmp_path)]))
@@ -130,3 +132,33 @@ def test_openpose_json_may_have_gaps_doubled_arrays_and_cocos_body(tmp_path, pix
     assert [signer.id for signer in others] == [first.id] * 2
     for signer in others:
         np.testing.assert_allclose(signer.points, first.points, atol=1e-6)
+
+
+@pytest.mark.parametrize(("count", "right_eye"), [(18, 14), (25, 15)])
+def test_openpose_has_the_right_eye_and_ear_before_the_left(tmp_path, count, right_eye):
+    body = [value for number in range(count) for value in (100 + 10 * number, 200, 1)]
+    (points,) = read(save_folder(tmp_path, {0: [{"pose_keypoints_2d": body}]}))[0]
+    ours = [
+        MEDIAPIPE_BODY.index(name) for name in ("RIGHT_EYE", "LEFT_EYE", "RIGHT_EAR", "LEFT_EAR")
+    ]
+    assert points[ours, 0] * SIZE[0] / 10 - 10 == pytest.approx(right_eye + np.arange(4), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("fps", "said"),
+    [(1000, "1000 fps"), (600, "600 fps"), (0, "no frame rate"), (float("nan"), "nan fps")],
+)
+def test_an_impossible_rate_is_named_and_can_be_overruled(tmp_path, pixels, fps, said):
+    path = save_openpose(tmp_path / "a.pose", pixels, fps=fps)
+    with pytest.raises(InputError, match=rf"a\.pose: states {said}.*--fps"):
+        open_recording([path])
+    times = [frame.t for frame in open_recording([path], fps=30)]
+    assert times == pytest.approx(np.arange(len(pixels)) / 30)
+
+
+def test_run_takes_the_true_rate(tmp_path, pixels, command):
+    path = save_openpose(tmp_path / "a.pose", pixels, fps=1000)
+    status, printed = command("sign-turntaking", "run", path, "--fps", 30, "--out", tmp_path / "o")[
+        :2
+    ]
+    assert (status, '"help"' in printed) == (0, True)

@@ -1,3 +1,5 @@
+from itertools import islice
+
 import av
 import cv2
 import numpy as np
@@ -6,7 +8,8 @@ import pytest
 from PIL import ImageCms
 
 from sign_translation.common.errors import InputError
-from sign_turntaking.recordings.video import read_frames, read_video
+from sign_turntaking.recordings.sources import open_recording
+from sign_turntaking.recordings.video import read_camera, read_frames, read_video
 
 COUNT = 40
 
@@ -65,8 +68,8 @@ def test_a_bad_frame_is_skipped_and_counted(tmp_path, packet, caplog):
     start, size = packet_places(path)[packet]
     data = path.read_bytes()
     path.write_bytes(data[:start] + bytes(size) + data[start + size :])
-    _, shades = read(path)
-    assert shades[-30:] == list(range(10, COUNT))
+    times, shades = read(path)
+    assert shades[-30:] == times[-30:] == list(range(10, COUNT))
     assert f"skipped {COUNT - len(shades)} of {COUNT} frames" in caplog.text
 
 
@@ -136,3 +139,113 @@ def test_a_folder_of_frames_may_have_twelve_bits_exif_or_a_colour_profile(tmp_pa
     for name in ("2.jpg", "3.png", "4.png"):
         picture.save(tmp_path / name, exif=exif, icc_profile=profile)
     assert [image.mean() for _, image in read_frames(tmp_path)] == pytest.approx([200] * 4, abs=1)
+
+
+def film_with_sound(path, sound_at_s, pictures_at_s):
+    with av.open(str(path), "w") as container:
+        video = container.add_stream("h264", rate=25, width=64, height=32)
+        sound = container.add_stream("aac", rate=48000, layout="mono")
+        silence = av.AudioFrame.from_ndarray(np.zeros((1, 48000), np.float32), "fltp", "mono")
+        silence.sample_rate, silence.pts = 48000, round(48000 * sound_at_s)
+        container.mux(sound.encode(silence) + sound.encode())
+        for index in range(10):
+            frame = av.VideoFrame.from_ndarray(np.zeros((32, 64, 3), np.uint8), format="rgb24")
+            frame.pts = round(25 * pictures_at_s) + index
+            container.mux(video.encode(frame))
+        container.mux(video.encode())
+    return path
+
+
+@pytest.mark.parametrize(
+    ("name", "sound_at_s", "pictures_at_s", "first_s"),
+    [
+        ("a.mp4", 0, 1.6, 1.6),
+        ("a.mov", 0, 1.6, 1.6),
+        ("a.mkv", 0, 1.6, 1.6),
+        ("a.ts", 600, 601.6, 1.6),
+        ("a.mp4", 1.6, 0, 0),
+        ("a.mp4", 0, 0, 0),
+    ],
+)
+def test_times_count_from_the_earliest_stream(tmp_path, name, sound_at_s, pictures_at_s, first_s):
+    path = film_with_sound(tmp_path / name, sound_at_s, pictures_at_s)
+    expected = first_s + np.arange(10) / 25
+    assert [t for t, _ in read_video(path)] == pytest.approx(expected, abs=0.025)
+    first, *_, last = open_recording([path])
+    assert last.t - first.t == pytest.approx(expected[-1], abs=0.025)  # as the results count
+
+
+def film_at(path, codec, rate, kind=None, **options):
+    with av.open(str(path), "w", format=kind) as container:
+        stream = container.add_stream(codec, rate=rate, width=64, height=32, options=options)
+        stream.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
+        for _ in range(10):
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(np.zeros((32, 64, 3), "B"))))
+        container.mux(stream.encode())
+    return path
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "options", "said"),
+    [
+        ("a.mjpeg", "mjpeg", {}, "no frame rate"),
+        ("a.dat", "mjpeg", {"kind": "image2pipe"}, "no frame rate"),
+        ("a.bin", "mjpeg", {"kind": "mpjpeg"}, "no frame rate"),
+        ("a.hevc", "hevc", {"x265-params": "vui-timing-info=0:log-level=none"}, "no frame rate"),
+        ("a.h264", "h264", {}, "1000 fps"),
+        ("a.avi", "mpeg4", {}, "1000 fps"),
+        ("a.avi", "h264", {}, "1000 fps"),
+        ("a.mp4", "h264", {}, "1000 fps"),
+        ("a.mkv", "h264", {}, "1000 fps"),
+    ],
+)
+def test_a_missing_or_impossible_rate_must_be_given(tmp_path, name, codec, options, said):
+    path = film_at(tmp_path / name, codec, 1000, **options)
+    with pytest.raises(InputError, match=rf"{name}: states {said}.*--fps"):
+        open_recording([path])
+    assert [item.t for item in open_recording([path], fps=10)] == pytest.approx(np.arange(10) / 10)
+
+
+def test_a_browsers_video_keeps_its_stamps_whatever_rate_it_states(tmp_path):
+    stamps_ms = [0, 1, 2, 70, 104, 135, 171, 200]
+    with av.open(str(tmp_path / "a.webm"), "w") as container:
+        stream = container.add_stream("libvpx", rate=1000, width=64, height=32)
+        for stamp in stamps_ms:
+            frame = av.VideoFrame.from_ndarray(np.zeros((32, 64, 3), np.uint8))
+            frame.pts = stamp
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode())
+    assert [round(t * 1000) for t, _ in read_video(tmp_path / "a.webm")] == stamps_ms
+
+
+@pytest.mark.parametrize(("name", "fps"), [("0", 30), ("a.mp4", 0), ("a.mp4", 1000)])
+def test_a_rate_is_taken_only_where_it_makes_sense(name, fps):
+    with pytest.raises(InputError, match=r"leave out --fps|above 0 and up to 300"):
+        open_recording([name], fps=fps)
+
+
+class Webcam:
+    """V4L2 as OpenCV drives it: the reader holds a buffer, and a frame needs a free one."""
+
+    def __init__(self, device):
+        self.buffers, self.frame = 4, 0
+
+    def set(self, name, value):
+        self.buffers = value if name == cv2.CAP_PROP_BUFFERSIZE else self.buffers
+
+    def grab(self):
+        self.frame += 1 if self.buffers > 1 else 2
+        return True
+
+    def retrieve(self):
+        return True, np.full((8, 8, 3), self.frame, np.uint8)
+
+    isOpened = release = retrieve  # noqa: N815
+
+
+def test_a_webcam_gives_every_frame_and_opencv_keeps_its_log_level(monkeypatch):
+    monkeypatch.setattr(cv2, "VideoCapture", Webcam)
+    log = getattr(cv2.utils, "logging", cv2)
+    level = log.getLogLevel()
+    assert [image.max() for _, image in islice(read_camera("0"), 3)] == [1, 2, 3]
+    assert log.getLogLevel() == level > 0
