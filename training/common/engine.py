@@ -10,11 +10,13 @@ from pathlib import Path
 from typing import Any
 
 import lightning
+import numpy as np
 import torch
-from lightning.pytorch.callbacks import ModelCheckpoint
+from lightning.pytorch.callbacks import Callback, ModelCheckpoint
 from lightning.pytorch.loggers import TensorBoardLogger
 from lightning.pytorch.plugins import TorchCheckpointIO
 from lightning.pytorch.plugins.environments import LightningEnvironment
+from torch.optim.lr_scheduler import ReduceLROnPlateau
 from torch.utils.data import DataLoader
 
 from sign_translation.common.atomic import atomic_write, write_json
@@ -48,6 +50,35 @@ class LossModule(lightning.LightningModule):
     def validation_step(self, batch: Any) -> None:
         size = len(batch[-1])
         self.log("val_loss", self.loss(batch), prog_bar=True, sync_dist=True, batch_size=size)
+
+    def lr_scheduler_step(self, scheduler: Any, metric: Any) -> None:
+        """A module steps its plateau schedule itself. Lightning would after saving a checkpoint."""
+        if not isinstance(scheduler, ReduceLROnPlateau):
+            scheduler.step()
+
+
+class _Resumable(Callback):
+    """What a checkpoint otherwise lacks: the random numbers, and whether the run ended early."""
+
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+
+    def setup(self, trainer: Any, module: Any, stage: str) -> None:
+        self._seed_epoch(0)
+
+    def on_train_epoch_end(self, trainer: Any, module: Any) -> None:
+        self._seed_epoch(trainer.current_epoch + 1)
+
+    def on_save_checkpoint(self, trainer: Any, module: Any, checkpoint: dict[str, Any]) -> None:
+        checkpoint["ended_early"] = trainer.should_stop
+
+    def on_load_checkpoint(self, trainer: Any, module: Any, checkpoint: dict[str, Any]) -> None:
+        self._seed_epoch(checkpoint["epoch"] + 1)
+        trainer.should_stop = checkpoint.get("ended_early", False)
+
+    def _seed_epoch(self, epoch: int) -> None:
+        """Shuffling, augmentation and dropout all draw from torch."""
+        torch.manual_seed(int(np.random.SeedSequence([self._seed, epoch]).generate_state(1)[0]))
 
 
 class _WholeCheckpoints(TorchCheckpointIO):
@@ -116,7 +147,7 @@ def fit(
         gradient_clip_val=settings.gradient_clip or None,
         val_check_interval=min(settings.validate_steps, steps) or None,
         check_val_every_n_epoch=None if settings.validate_steps else 1,
-        callbacks=[best, latest],
+        callbacks=[_Resumable(config.seed), best, latest],
         logger=TensorBoardLogger(config.out, name="tensorboard", version=""),
         log_every_n_steps=10,
         num_sanity_val_steps=0,

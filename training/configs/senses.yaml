@@ -19,7 +19,7 @@ corpus:
   model_text: fill
   # language_model: {url: "http://localhost:8000/v1", model: NAME}
 # homonyms: {path: homonyms.csv}
-features: {kind: pictures}
+features: {kind: pictures, frame_step: 1}  # every frame, as in the paper's code
 augmentation: {pictures: true}
 trainer: {epochs: 5}
 sweep:

@@ -75,10 +75,6 @@ class TranslationModule(LossModule):
             if schedule.optimizer.param_groups[0]["lr"] < self._settings.lowest_rate:
                 self.trainer.should_stop = True
 
-    def lr_scheduler_step(self, scheduler: Any, metric: Any) -> None:
-        if not isinstance(scheduler, ReduceLROnPlateau):  # that one follows the validations
-            scheduler.step()
-
     def configure_optimizers(self) -> Any:
         settings = self._settings
         hidden = [

@@ -44,7 +44,7 @@ class Optimiser(Settings):
     learning_rate: float = Field(3.63e-4, gt=0)
     weight_decay: float = Field(1e-3, ge=0)
     schedule: Literal["plateau", "cosine", "constant"] = "plateau"
-    patience: int = Field(2, ge=0, description="Epochs on a plateau before the rate is halved.")
+    patience: int = Field(2, ge=0, description="Validations on a plateau until the rate halves.")
 
 
 class TurnTakingConfig(ExperimentConfig):

@@ -5,6 +5,7 @@ from typing import Any
 import torch
 import torch.nn.functional as F
 from torch import Tensor
+from torch.optim.lr_scheduler import ReduceLROnPlateau
 
 from training.common.engine import LossModule, one_cycle
 from training.turntaking.config import Optimiser
@@ -23,6 +24,10 @@ class ProjectionModule(LossModule):
         projection = F.cross_entropy(states.flatten(0, 1).float(), batch.states.flatten())
         return projection + 2 * F.binary_cross_entropy_with_logits(signing.float(), batch.active)
 
+    def on_validation_epoch_end(self) -> None:
+        if isinstance(schedule := self.lr_schedulers(), ReduceLROnPlateau):
+            schedule.step(float(self.trainer.callback_metrics["val_loss"]))
+
     def configure_optimizers(self) -> Any:
         settings = self._settings
         optimiser = torch.optim.AdamW(
@@ -32,7 +37,5 @@ class ProjectionModule(LossModule):
             return optimiser
         if settings.schedule == "cosine":
             return one_cycle(self.trainer, optimiser)
-        plateau = torch.optim.lr_scheduler.ReduceLROnPlateau(
-            optimiser, factor=0.5, patience=settings.patience
-        )
-        return [optimiser], [{"scheduler": plateau, "monitor": "val_loss"}]
+        plateau = ReduceLROnPlateau(optimiser, factor=0.5, patience=settings.patience)
+        return [optimiser], [{"scheduler": plateau, "monitor": "train_loss"}]

@@ -2,12 +2,16 @@
 
 import gzip
 
+import cv2
+import numpy as np
 import pytest
 
 from sign_translation.common.errors import InputError
 from test.support.checkout import ROOT
 from training.experiments import Experiment
+from training.translation.data.clip import Footage
 from training.translation.data.corpus import read_corpus
+from training.translation.pictures import crops_of
 
 POINTS = '<point n="0" x="1" y="2"/><point n="1" x="3" y="4"/><point n="2" x="5" y="6"/>'
 TRACKING = f'<tracking><video name="day-1"><frame number="0">{POINTS}</frame></video></tracking>'
@@ -32,6 +36,16 @@ def folder(tmp_path, monkeypatch):
 def read(folder, *changes):
     config = Experiment.read(ROOT / "training/configs/senses.yaml", changes).config
     return read_corpus(config.corpus, folder / "cache")
+
+
+def test_the_papers_experiment_takes_crops_of_every_frame(folder):
+    spec = Experiment.read(ROOT / "training/configs/senses.yaml", []).config.features
+    (frames := folder / "frames").mkdir()
+    for shade in range(11):
+        cv2.imwrite(str(frames / f"{shade}.png"), np.full((260, 210, 3), shade, np.uint8))
+    footage = Footage(frames, tracking=np.full((11, 3, 2), 100))
+    ((_, crops),) = crops_of(spec, [footage], None)
+    assert {frame.max() for (frame,) in crops} == set(range(11))
 
 
 def test_the_published_files_give_tracking_glosses_and_anonymised_text(folder):
