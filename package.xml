@@ -4,7 +4,17 @@
   <version>0.2.0</version>
   <description>Turn-taking and translation for a robot that converses with someone who signs</description>
   <maintainer email="maintainers@example.org">The sign_turntaking maintainers</maintainer>
+  <!-- The code and the tracker's networks. -->
   <license>Apache-2.0</license>
+  <!-- The data behind the open models and the demo recording. -->
+  <license>CC-BY-4.0</license>
+  <license>CC0-1.0</license>
+  <license>MIT</license>
+  <!-- The data behind the default models, which allows no commercial use. docs/models.md says how
+       to install without them. -->
+  <license>C-UDA-1.0</license>
+  <license>CC-BY-NC-4.0</license>
+  <license>CC-BY-NC-SA-4.0</license>
 
   <buildtool_depend>ament_cmake</buildtool_depend>
   <buildtool_depend>ament_cmake_python</buildtool_depend>

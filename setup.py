@@ -47,7 +47,9 @@ setup(
     name="sign_turntaking",
     version="0.2.0",
     description="Turn-taking and translation for a robot that converses with someone who signs",
-    license="Apache-2.0",
+    # The code is Apache-2.0. The rest are the terms of the bundled models; see docs/models.md.
+    license="Apache-2.0 AND CC-BY-4.0 AND CC0-1.0 AND MIT "
+    "AND C-UDA-1.0 AND CC-BY-NC-4.0 AND CC-BY-NC-SA-4.0",
     python_requires=">=3.10",
     packages=find_packages(include=["sign_turntaking*", "sign_translation*"]),
     package_data={

@@ -1,5 +1,6 @@
 """How the tracker's networks get into an install. `.ci/installs` runs the installs themselves."""
 
+import json
 import os
 import re
 import shutil
@@ -85,3 +86,31 @@ def test_the_tracker_refuses_a_damaged_network(tmp_path, monkeypatch):
 
 def test_rosdep_is_asked_for_no_pip_package():
     assert not re.search(r"depend>[^<]*(-pip|mediapipe|opencv)", (ROOT / "package.xml").read_text())
+
+
+CARDS = {
+    file.parent.name: json.loads(file.read_bytes())
+    for file in ROOT.glob("sign_turntaking/models/*/model.json")
+}
+
+
+@pytest.mark.parametrize("file", ["package.xml", "setup.py"])
+def test_the_terms_of_every_bundled_model_are_declared(file):
+    terms = " ".join(card["licence"] for card in CARDS.values())
+    named = re.findall(r"Apache-2\.0|MIT|CC0|(?:C-UDA|CC BY[A-Z-]*) \d\.\d", terms)
+    assert len(named) >= len(CARDS)
+    text = (ROOT / file).read_text()
+    assert [name for name in named if name.replace(" ", "-") not in text] == []
+
+
+def test_the_commercial_install_removes_just_the_restricted_models():
+    manual = (ROOT / "docs/models.md").read_text()
+    removed = re.search(r"rm -r sign_turntaking/models/\{(.*)\}", manual)[1].split(",")
+    assert set(removed) == {name for name, card in CARDS.items() if not card.get("commercial_use")}
+
+
+def test_the_robots_recipe_has_the_system_packages_that_ci_builds_and_runs_with():
+    in_ci = re.search(r"packages=\((.*)\)", (ROOT / ".ci/run").read_text())[1].split()
+    for_tests = {"git", "iproute2", "chromium", "fonts-dejavu-core"}
+    recipe = re.search(r"apt install(.*?)source", (ROOT / "docs/robot.md").read_text(), re.DOTALL)
+    assert set(in_ci) - for_tests <= set(recipe[1].split())
