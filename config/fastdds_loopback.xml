@@ -5,7 +5,7 @@
 <profiles xmlns="http://www.eprosima.com/XMLSchemas/fastRTPS_Profiles">
   <transport_descriptors>
     <transport_descriptor>
-      <transport_id>images</transport_id>
+      <transport_id>loopback_images</transport_id>
       <type>SHM</type>
       <maxMessageSize>4194304</maxMessageSize>
       <segment_size>33554432</segment_size>
@@ -24,7 +24,7 @@
     <rtps>
       <useBuiltinTransports>false</useBuiltinTransports>
       <userTransports>
-        <transport_id>images</transport_id>
+        <transport_id>loopback_images</transport_id>
         <transport_id>loopback</transport_id>
       </userTransports>
       <builtin>

@@ -1,7 +1,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- Shared memory large enough for camera images. Name this file in
-     FASTRTPS_DEFAULT_PROFILES_FILE for the camera driver and for the nodes. It adds no network
-     transport, so ROS_AUTOMATIC_DISCOVERY_RANGE keeps its meaning. -->
+     FASTRTPS_DEFAULT_PROFILES_FILE, or from Kilted on FASTDDS_DEFAULT_PROFILES_FILE, for the camera
+     driver and for the nodes. It adds no network transport, so
+     ROS_AUTOMATIC_DISCOVERY_RANGE keeps its meaning. -->
 <profiles xmlns="http://www.eprosima.com/XMLSchemas/fastRTPS_Profiles">
   <transport_descriptors>
     <transport_descriptor>

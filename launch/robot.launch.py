@@ -11,7 +11,6 @@ from launch_ros.substitutions import ExecutableInPackage
 
 PACKAGE = "sign_turntaking"
 BAD_INPUT = 2
-PROFILE_VARIABLE = "FASTRTPS_DEFAULT_PROFILES_FILE"
 PROFILE = Path(__file__).parents[1] / "config" / "fastdds_shared_memory.xml"
 
 # An argument left empty keeps the value from params_file, or else the node's default.
@@ -42,6 +41,15 @@ OTHERS = {
 }
 
 
+def camera_profile():
+    """Shared memory large enough for our own camera's images, unless the user has a DDS profile."""
+    old_name, new_name = "FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE"
+    is_old = os.environ.get("ROS_DISTRO") in ("humble", "iron", "jazzy")
+    if os.environ.get(old_name) or (os.environ.get(new_name) and not is_old):
+        return {}
+    return {old_name if is_old else new_name: str(PROFILE)}
+
+
 def stop_on_bad_input(event, context):
     """A crashed node is restarted, but that cannot mend a wrong file or parameter."""
     if event.returncode == BAD_INPUT:
@@ -68,8 +76,7 @@ def start(context):
         parameters.insert(0, str(file))
         shared = ["--params-file", str(file)]
     options = {"output": "screen", "on_exit": stop_on_bad_input}
-    # Our own camera reaches the pose node through shared memory that is large enough for images.
-    profile = {PROFILE_VARIABLE: os.environ.get(PROFILE_VARIABLE, str(PROFILE))}
+    profile = camera_profile()
     actions = [
         Node(
             package=PACKAGE,

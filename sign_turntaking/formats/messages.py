@@ -1,5 +1,7 @@
 """The topic and the message type of each kind of event."""
 
+import locale
+import re
 from typing import Any
 
 from sign_turntaking.core.events import (
@@ -35,3 +37,8 @@ NOBODY = -1  # in place of a signer's id
 
 def seconds(stamp: Any) -> float:
     return stamp.sec + stamp.nanosec * 1e-9
+
+
+def locale_of(language: str) -> str:
+    """Such as en_US for en, and pt_BR for pt-BR. A language of no known region stays as it is."""
+    return re.split("[.@]", locale.normalize(language.replace("-", "_")))[0]

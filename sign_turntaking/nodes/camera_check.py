@@ -9,15 +9,11 @@ from rclpy.node import Node
 from sensor_msgs.msg import CompressedImage
 
 from sign_translation.common.errors import InputError
+from sign_turntaking.core.stamps import stamp_fault
 from sign_turntaking.formats.images import decode_image
 from sign_turntaking.formats.messages import seconds
-from sign_turntaking.nodes.buffers import enlarge_buffers
-from sign_turntaking.nodes.cameras import (
-    LOWEST_RATE_HZ,
-    MOST_MISSING,
-    TRANSPORT_REMEDY,
-    camera_sources,
-)
+from sign_turntaking.nodes.buffers import enlarge_buffers, transport_remedy
+from sign_turntaking.nodes.cameras import LOWEST_RATE_HZ, MOST_MISSING, camera_sources
 from sign_turntaking.nodes.health import Health
 from sign_turntaking.nodes.matching import MatchingSubscription
 from sign_turntaking.nodes.running import ros
@@ -60,13 +56,13 @@ def _check(node: Node, sources: list[tuple[Any, str]]) -> str:
     if is_lossy and not camera.reliable and node.count_publishers(compressed):
         camera.destroy()
         return _check(node, [(CompressedImage, compressed)])  # as the pose node does
-    remedy = "check the driver's frame rate" if camera.reliable else TRANSPORT_REMEDY
+    remedy = "check the driver's frame rate" if camera.reliable else transport_remedy()
     if not latest:
         raise InputError(f"no images arrive on {camera.topic}; {remedy}")
     height, width = decode_image(latest[0]).shape[:2]
     about = f"{camera.topic} gives {width}x{height} at {health.rate_hz:.0f} fps"
-    if len(stamps) > 1 and stamps[-1] <= stamps[0]:
-        raise InputError(f"{about}, but the stamps do not advance; have the driver set them")
+    if fault := stamp_fault(stamps):
+        raise InputError(f"{about}, but with {fault}; have the driver set them right")
     if health.rate_hz < LOWEST_RATE_HZ:
         raise InputError(f"{about}, too few to trust the decisions; {remedy}")
     if health.missing_share > MOST_MISSING and not camera.reliable:

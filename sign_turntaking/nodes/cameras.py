@@ -3,6 +3,7 @@
 import array
 import math
 import time
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -18,10 +19,6 @@ from sign_turntaking.perception.tracking import regions
 
 LOWEST_RATE_HZ = 9.0
 MOST_MISSING = 0.1
-TRANSPORT_REMEDY = (
-    "the camera is best effort, and DDS loses large images that way: make it reliable, have it "
-    "offer compressed images, or run `sudo sysctl net.core.rmem_max=8388608` and start again"
-)
 _TRIAL_S = 2.0
 
 
@@ -33,11 +30,13 @@ class CameraSubscription(MatchingSubscription):
     ) -> None:
         self._arrivals, self._on_trial_since = Health(), math.inf
         self._take = callback
+        self.stamps: deque[float] = deque(maxlen=20)  # of the latest images
         # Images that were sent again come in pairs.
         super().__init__(node, sources, self._count, depth=2)
 
     def _count(self, message: Any) -> None:
-        with self._arrivals.working(seconds(message.header.stamp)):
+        self.stamps.append(seconds(message.header.stamp))
+        with self._arrivals.working(self.stamps[-1]):
             self._take(message)
 
     def _match(self) -> None:

@@ -11,8 +11,10 @@ from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import Translation
 from sign_turntaking.core.keypoints import Frame, Points, Signer
 from sign_turntaking.core.stamps import StampFilter
+from sign_turntaking.formats.messages import locale_of
 from sign_turntaking.nodes.base import StageNode
 from sign_turntaking.nodes.running import run_node
+from sign_turntaking.nodes.tracked_ids import TrackedIds
 from sign_turntaking.parameters import NodeSettings
 from sign_turntaking.recordings.layouts import to_ros4hri
 
@@ -55,8 +57,9 @@ class HriNode(StageNode):
         super().__init__("hri", **options)
         self._humans: dict[int, _Human] = {}
         self._matches = self.create_publisher(hri.IdsMatch, "/humans/candidate_matches", 10)
+        # A speech recogniser cannot know of a signer's voice, so ours join its list.
         self._lists = {
-            kind: self.create_publisher(hri.IdsList, f"/humans/{kind}/tracked", 1)
+            kind: TrackedIds(self, hri.IdsList, f"/humans/{kind}/tracked", merge=kind == "voices")
             for kind in _ID_TYPES
         }
 
@@ -69,8 +72,8 @@ class HriNode(StageNode):
 
     def on_stall(self) -> None:
         self._forget(list(self._humans))
-        for publisher in self._lists.values():
-            publisher.publish(hri.IdsList())
+        for listed in self._lists.values():
+            listed.publish([], self.encoder.header(self._now()))
 
     def _on_frame(self, message: Frame) -> None:
         for frame, restarts in self.stage.stamps.push(message.t, message):
@@ -85,8 +88,8 @@ class HriNode(StageNode):
                 for kind in self._describe(human, signer, header):
                     tracked[kind].append(human.id(kind))
             tracked["voices"] = [human.id("voices") for human in self._humans.values()]
-            for kind, publisher in self._lists.items():
-                publisher.publish(hri.IdsList(header=header, ids=tracked[kind]))
+            for kind, listed in self._lists.items():
+                listed.publish(tracked[kind], header)
 
     def _on_translation(self, said: Translation) -> None:
         """`LiveSpeech` has no way to say that a text is only a guess, so none is passed on."""
@@ -96,7 +99,10 @@ class HriNode(StageNode):
                 header=self.encoder.header(said.t), confidence=reading.confidence
             )
             setattr(speech, "final" if said.final else "incremental", reading.text)
-            setattr(speech, "locale" if hasattr(speech, "locale") else "language", said.language)
+            if hasattr(speech, "locale"):  # from hri_msgs 2.2 on
+                speech.locale = locale_of(said.language)
+            else:
+                speech.language = said.language
             human.publishers["voices/{}/speech"].publish(speech)
 
     def _human(self, signer_id: int, t: float) -> _Human:

@@ -10,7 +10,6 @@ from pathlib import Path
 import rclpy
 from ament_index_python import get_package_share_directory
 
-_PROFILE = "config/fastdds_loopback.xml"
 PROFILE_VARIABLES = ("FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE")
 _BEFORE_KILTED = ("humble", "iron", "jazzy")
 # Each of these can add a transport or a peer to those of the profile.
@@ -33,11 +32,24 @@ def uses_fast_dds() -> bool:
     return rclpy.get_rmw_implementation_identifier().startswith("rmw_fastrtps")
 
 
-def loopback_profile() -> Path:
-    in_checkout = Path(__file__).parents[2] / _PROFILE
+def profile_named(name: str) -> Path:
+    file = f"config/fastdds_{name}.xml"
+    in_checkout = Path(__file__).parents[2] / file
     if in_checkout.exists():
         return in_checkout
-    return Path(get_package_share_directory("sign_turntaking")) / _PROFILE
+    return Path(get_package_share_directory("sign_turntaking")) / file
+
+
+def use_profile(profile: Path) -> None:
+    """Let that profile alone choose the transports and peers of this process and its children."""
+    # LOCALHOST would add shared memory, and a transport that is bound to every interface.
+    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "SYSTEM_DEFAULT"
+    os.environ.pop("ROS_LOCALHOST_ONLY", None)
+    os.environ["SKIP_DEFAULT_XML_FILE"] = "1"  # a profile in the working directory
+    new_name, old_name = PROFILE_VARIABLES
+    os.environ[new_name] = str(profile)
+    if os.environ.get("ROS_DISTRO", "jazzy") in _BEFORE_KILTED:  # later ones warn about it
+        os.environ[old_name] = str(profile)
 
 
 def bind_to_loopback(profile: Path | None = None) -> None:
@@ -47,14 +59,8 @@ def bind_to_loopback(profile: Path | None = None) -> None:
     if not uses_fast_dds():  # the most that ROS offers, which limits only discovery
         os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
         os.environ["ROS_LOCALHOST_ONLY"] = "1"
-        return
-    # LOCALHOST would add a transport that is bound to every interface.
-    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "SYSTEM_DEFAULT"
-    os.environ["SKIP_DEFAULT_XML_FILE"] = "1"  # a profile in the working directory
-    new_name, old_name = PROFILE_VARIABLES
-    os.environ[new_name] = str(profile or loopback_profile())
-    if os.environ.get("ROS_DISTRO", "jazzy") in _BEFORE_KILTED:  # later ones warn about it
-        os.environ[old_name] = os.environ[new_name]
+    else:
+        use_profile(profile or profile_named("loopback"))
 
 
 def keep_on_loopback(profile: Path | None = None) -> None:

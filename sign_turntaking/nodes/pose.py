@@ -11,17 +11,13 @@ from sign_translation.common.errors import InputError
 from sign_turntaking.core.camera_pair import CameraPair
 from sign_turntaking.core.events import Crops, Darkness, Pictures
 from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.core.stamps import stamp_fault
 from sign_turntaking.formats.images import decode_image
 from sign_turntaking.formats.messages import TOPICS, seconds
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.base import StageNode
-from sign_turntaking.nodes.buffers import enlarge_buffers
-from sign_turntaking.nodes.cameras import (
-    LOWEST_RATE_HZ,
-    TRANSPORT_REMEDY,
-    CameraSubscription,
-    camera_sources,
-)
+from sign_turntaking.nodes.buffers import enlarge_buffers, transport_remedy
+from sign_turntaking.nodes.cameras import LOWEST_RATE_HZ, CameraSubscription, camera_sources
 from sign_turntaking.nodes.debug_image import DebugImage
 from sign_turntaking.nodes.pictures import PicturePublishers
 from sign_turntaking.nodes.running import run_node
@@ -66,7 +62,7 @@ class PoseNode(StageNode):
         if not camera.offered:
             return f"no images: {camera.topic} carries {camera.publishers[0].topic_type}"
         silence = f"no images arrive on {camera.topic}"
-        return silence if camera.reliable else f"{silence}; {TRANSPORT_REMEDY}"
+        return silence if camera.reliable else f"{silence}; {transport_remedy()}"
 
     def warnings(self) -> Iterator[str]:
         health = self.health
@@ -75,12 +71,14 @@ class PoseNode(StageNode):
         if health.busy_share > 0.9 or (losing and health.busy_share > 0.5):
             yield f"cannot keep up, and drops frames to stay current ({health.rate_hz:.0f} fps)"
         elif (slow or losing) and not all(camera.reliable for camera in self._cameras):
-            yield f"frames are being lost: {TRANSPORT_REMEDY}"
+            yield f"frames are being lost: {transport_remedy()}"
         if slow:
             yield f"{health.rate_hz:.1f} fps is too low to trust the decisions"
         for camera in self._cameras:
             if not camera.publishers:
                 yield f"nobody publishes {camera.topic}"
+            elif fault := stamp_fault(camera.stamps):
+                yield f"{camera.topic} has {fault}; have the driver set them right"
 
     def _offer_pictures(self) -> None:
         """The node can do without the debug image, but not without crops that the model reads."""

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from sign_turntaking.core.events import Crops, Darkness, Pictures
 from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.core.resampling import MAX_BRIDGE_S
 from sign_turntaking.core.stamps import StampFilter
 from sign_turntaking.parameters import PoseSettings
 from sign_turntaking.perception import crops
@@ -19,6 +20,7 @@ class PoseStage:
         self.tracker = Tracker(settings.model_copy(update={"face": face}))
         self.stamps: StampFilter[Pictures] = StampFilter()
         self._epoch = 0
+        self._first_times: list[float] = []
         self.too_dark = False
 
     def push(self, pictures: Pictures) -> list[Frame | Crops | Darkness]:
@@ -27,6 +29,9 @@ class PoseStage:
         for passed, restarts in self.stamps.push(pictures.t, pictures):
             if restarts:
                 self.tracker.reset()
+            elif len(self._first_times) == 1 and passed.t - self._first_times[0] > MAX_BRIDGE_S:
+                self.reset()  # the stream only starts now, so the wait for it is no hole
+            self._first_times = [*self._first_times, passed.t][:2]
             frame = self.tracker.process(passed.t, *passed.images)
             if self.tracker.too_dark != self.too_dark:
                 self.too_dark = self.tracker.too_dark

@@ -9,6 +9,7 @@ from sign_turntaking.core.events import Decision, Floor, Translation
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.formats.decoding import decode
 from sign_turntaking.formats.encoding import Encoder
+from sign_turntaking.formats.messages import locale_of
 from sign_turntaking.recordings.bag_writer import typestore
 from test.support import footage, puppet
 
@@ -73,3 +74,11 @@ def test_a_translation_of_format_version_1_has_glosses_and_no_signs(encoder, dem
     fields = vars(encoder.encode(event))
     old = SimpleNamespace(**{name: value for name, value in fields.items() if name != "signs"})
     assert decode(Translation, old).reading == replace(event.reading, signs=())
+
+
+@pytest.mark.parametrize(
+    ("language", "locale"),
+    [("en", "en_US"), ("de", "de_DE"), ("sv", "sv_SE"), ("pt-BR", "pt_BR"), ("ase", "ase")],
+)
+def test_a_language_becomes_a_locale(language, locale):
+    assert locale_of(language) == locale

@@ -1,8 +1,29 @@
 import os
+import re
+import runpy
+import subprocess
+import sys
+from unittest.mock import MagicMock
+from xml.etree import ElementTree
 
 import pytest
 
 from sign_turntaking.nodes import buffers
+from sign_turntaking.nodes.loopback import PROFILE_VARIABLES
+from test.support.checkout import ROOT
+
+NEW_NAME, OLD_NAME = PROFILE_VARIABLES
+LOCALHOST = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
+
+
+@pytest.fixture
+def machine(tmp_path, monkeypatch):
+    def set_up(limit, variables):
+        (tmp_path / "limit").write_text(f"{limit}\n")
+        monkeypatch.setattr(buffers, "_SYSTEM_LIMIT", tmp_path / "limit")
+        monkeypatch.setattr(os, "environ", dict(variables))
+
+    return set_up
 
 
 @pytest.mark.parametrize(
@@ -15,10 +36,80 @@ from sign_turntaking.nodes import buffers
     ],
 )
 def test_sockets_are_enlarged_only_where_that_helps_and_overrules_nobody(
-    tmp_path, monkeypatch, limit, variables, transports
+    machine, limit, variables, transports
 ):
-    (tmp_path / "limit").write_text(f"{limit}\n")
-    monkeypatch.setattr(buffers, "_SYSTEM_LIMIT", tmp_path / "limit")
-    monkeypatch.setattr(os, "environ", dict(variables))
+    machine(limit, variables)
     buffers.enlarge_buffers()
     assert os.environ.get("FASTDDS_BUILTIN_TRANSPORTS") == transports
+
+
+@pytest.mark.parametrize(
+    ("limit", "variables", "helps"),
+    [
+        (212992, {}, True),
+        (212992, LOCALHOST, True),
+        (2**23, {}, False),
+        (212992, LOCALHOST | {"ROS_STATIC_PEERS": "127.0.0.2"}, False),
+        (212992, {OLD_NAME: "mine.xml"}, False),
+        (212992, {"ROS_DISTRO": "humble"}, False),
+    ],
+)
+def test_sysctl_is_advised_only_where_it_helps(machine, limit, variables, helps):
+    machine(limit, variables)
+    buffers.enlarge_buffers()
+    assert ("sysctl" in buffers.transport_remedy()) == helps
+
+
+SOCKETS = """
+import os, socket, rclpy
+from pathlib import Path
+from sign_turntaking.nodes.buffers import enlarge_buffers
+enlarge_buffers()
+rclpy.init()
+node = rclpy.create_node("listener")
+assert "/dev/shm/fast" not in Path("/proc/self/maps").read_text(), "shared memory is used"
+for file in [file for file in Path("/dev/fd").iterdir() if file.is_socket()]:
+    with socket.socket(fileno=os.dup(int(file.name))) as copy:
+        print(copy.getsockname()[1], copy.getsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF))
+"""
+
+
+@pytest.mark.parametrize("variables", [LOCALHOST, {"ROS_LOCALHOST_ONLY": "1"}])
+def test_on_localhost_images_come_through_a_large_socket_and_multicast_stays_off(variables):
+    if buffers._limit_bytes() < 2**22:
+        pytest.skip("net.core.rmem_max is below 4 MB")
+    others = {name: value for name, value in os.environ.items() if name not in PROFILE_VARIABLES}
+    printed = subprocess.check_output([sys.executable, "-c", SOCKETS], env=others | variables)
+    sizes = dict(map(int, line.split()) for line in printed.splitlines())
+    multicast_port = 7400 + 250 * int(os.environ["ROS_DOMAIN_ID"])
+    assert multicast_port not in sizes
+    assert max(sizes.values()) >= 2**22
+
+
+@pytest.mark.parametrize(
+    ("variables", "added"),
+    [
+        ({"ROS_DISTRO": "jazzy"}, [OLD_NAME]),
+        ({"ROS_DISTRO": "kilted"}, [NEW_NAME]),
+        ({"ROS_DISTRO": "jazzy", OLD_NAME: "mine.xml"}, []),
+        ({"ROS_DISTRO": "kilted", NEW_NAME: "mine.xml"}, []),
+    ],
+)
+def test_launch_names_its_profile_as_the_release_does_and_adds_no_second(
+    monkeypatch, variables, added
+):
+    source = (ROOT / "launch/robot.launch.py").read_text()
+    for module in re.findall(r"^from (launch\S*) import", source, re.MULTILINE):
+        monkeypatch.setitem(sys.modules, module, MagicMock())  # they come only with a full ROS 2
+    camera_profile = runpy.run_path(ROOT / "launch/robot.launch.py")["camera_profile"]
+    monkeypatch.setattr(os, "environ", variables)
+    assert list(camera_profile()) == added
+
+
+def test_no_two_profiles_give_a_transport_the_same_name():
+    names = [
+        transport.findtext("{*}transport_id")
+        for file in (ROOT / "config").glob("fastdds_*.xml")
+        for transport in ElementTree.parse(file).iterfind(".//{*}transport_descriptor")
+    ]
+    assert len(set(names)) == len(names) > 2

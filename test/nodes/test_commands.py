@@ -5,7 +5,9 @@ import signal
 import subprocess
 import time
 from contextlib import closing
+from itertools import count
 
+import numpy as np
 import pytest
 from sensor_msgs.msg import CompressedImage
 
@@ -81,6 +83,18 @@ def test_a_best_effort_camera_whose_images_get_lost_is_taken_compressed(namespac
         )
     probe.destroy_node()
     assert probe.heard[Frame][0].size == (640, 480)
+
+
+def test_the_pose_node_names_stamps_in_a_wrong_unit(namespace):
+    probe = Probe(namespace, image_topic="/micro", kinds=())
+    picture, stamps = serialised(np.full((48, 64, 3), 128, np.uint8)), count(100, 33e-6)
+    with running_nodes(namespace, ["image_topic:=/micro", "input_timeout_s:=5.0"], ["pose"]):
+        probe.wait_for_nodes(["pose"])
+        probe.repeat(
+            lambda: probe.send(picture, next(stamps)),
+            until=lambda: "as if in a wrong unit" in probe.diagnostics["pose"].message,
+        )
+    probe.destroy_node()
 
 
 def test_robot_takes_any_compressed_topic_and_a_best_effort_camera(namespace, clip):

@@ -8,8 +8,12 @@ import pytest
 from PIL import ImageCms
 
 from sign_translation.common.errors import InputError
+from sign_turntaking.core.events import Pictures
+from sign_turntaking.parameters import PipelineSettings
+from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.sources import open_recording
 from sign_turntaking.recordings.video import read_camera, read_frames, read_video
+from test.support import footage
 
 COUNT = 40
 
@@ -249,3 +253,11 @@ def test_a_webcam_gives_every_frame_and_opencv_keeps_its_log_level(monkeypatch):
     level = log.getLogLevel()
     assert [image.max() for _, image in islice(read_camera("0"), 3)] == [1, 2, 3]
     assert log.getLogLevel() == level > 0
+
+
+def test_a_sign_soon_after_a_late_start_is_understood_at_its_time(clip):
+    late = [Pictures(1.5 + t, (image,)) for t, image in clip("help")]
+    events = Pipeline(PipelineSettings()).run([Pictures(0.0, late[0].images), *late])
+    (said,) = footage.finals(events)
+    assert (said.reading.text, said.reading.understood) == ("help", True)
+    assert said.start == pytest.approx(1.8, abs=0.3)

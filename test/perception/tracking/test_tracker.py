@@ -95,6 +95,17 @@ def test_the_pose_stage_imports_no_telemetry_and_nothing_heavy():
     assert not {"openvino_telemetry", "torch", "mediapipe"} & set(imported)
 
 
+def test_other_code_in_the_process_keeps_openvinos_converter():
+    code = """
+import importlib.util, sys, types, sign_turntaking.perception.stage, openvino
+assert importlib.util.find_spec("openvino.tools.ovc")
+# Importing the real converter would send a usage event.
+sys.modules["openvino.tools.ovc"] = types.SimpleNamespace(convert_model="the converter")
+print(openvino.convert_model, hasattr(openvino, "nothing"))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code]) == b"the converter False\n"
+
+
 def test_a_face_without_hands_and_hands_without_a_face_are_no_signing(tracker, clip):
     picture = clip("help")[35][1]
     for rows in (slice(0, 170), slice(260, 480)):
