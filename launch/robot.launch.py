@@ -35,7 +35,7 @@ OTHERS = {
     "camera": ("", "A device or video file to publish, where there is no camera driver."),
     "params_file": ("", "A ROS parameter file."),
     "namespace": ("sign", "Of the nodes, their topics and their services."),
-    "use_sim_time": ("false", "true follows /clock."),
+    "use_sim_time": ("", "true follows /clock; false by default."),
     "hri": ("false", "true adds the ROS4HRI bridge, which needs hri_msgs, and tracks faces."),
     "screen": ("false", "true serves the visitor's screen, at http://127.0.0.1:8765/."),
 }
@@ -66,7 +66,7 @@ def start(context):
     # The nodes check and convert the text, so that a wrong value gets their one-line error.
     parameters = [
         {name: ParameterValue(value, value_type=str) for name, value in given.items()}
-        | {"use_sim_time": sim_time}
+        | ({"use_sim_time": sim_time} if values["use_sim_time"] else {})
     ]
     shared = []
     if values["params_file"]:

@@ -36,6 +36,12 @@ def test_a_bad_parameter_is_named(pair, message):
         gather(None, [pair])
 
 
+@pytest.mark.parametrize("name", ["rest_timeout_s", "repair_s", "max_people"])
+def test_yes_is_no_number_when_ros_or_yaml_has_made_it_true(name):
+    with pytest.raises(InputError, match=f"{name}: write a number"):
+        Parameters.parse({name: True}, "parameters")
+
+
 def test_the_manual_lists_every_parameter():
     manual = (Path(__file__).parents[1] / "docs/interface.md").read_text()
     assert [name for name in Parameters.model_fields if f"`{name}`" not in manual] == []

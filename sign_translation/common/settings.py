@@ -9,6 +9,13 @@ from sign_translation.common.errors import InputError
 
 S = TypeVar("S", bound="Settings")
 
+_A_NUMBER = "write a number, such as 2"
+_ADVICE = {  # by pydantic's type of error
+    "int_parsing": "write a whole number, such as 2",
+    "float_parsing": "write a number, such as 2 or 0.5",
+    "string_type": 'write one text in quotation marks, such as "no" or "yes, no, help"',
+}
+
 
 class Settings(BaseModel):
     """Each field is declared once, with its unit in the name, its range and its description."""
@@ -19,11 +26,14 @@ class Settings(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _refuse_unknown_keys(cls, values: Any) -> Any:
-        if isinstance(values, dict):
-            for key in values:
-                if key not in cls.model_fields:
-                    raise ValueError(unknown("key", str(key), list(cls.model_fields)))
+    def _refuse_slips(cls, values: Any) -> Any:
+        """An unknown key, and YAML's yes or no for a number, which would count as 1 or 0."""
+        for key, value in values.items() if isinstance(values, dict) else ():
+            if key not in cls.model_fields:
+                raise ValueError(unknown("key", str(key), list(cls.model_fields)))
+            kind = cls.model_fields[key].annotation
+            if isinstance(value, bool) and kind in (int, float, int | None, float | None):
+                raise ValueError(f"{key}: {_A_NUMBER}, not yes, no, true or false")
         return values
 
     @classmethod
@@ -34,7 +44,7 @@ class Settings(BaseModel):
         except ValidationError as error:
             fault = error.errors()[0]
             place = ".".join(str(part) for part in fault["loc"])
-            cause = fault["msg"].removeprefix("Value error, ")
+            cause = _ADVICE.get(fault["type"]) or fault["msg"].removeprefix("Value error, ")
             if fault["type"] not in ("value_error", "missing"):
                 cause += f", not {fault['input']!r:.60}"
             raise InputError(": ".join(filter(None, [str(source), place, cause]))) from None

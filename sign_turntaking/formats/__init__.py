@@ -1,3 +1,3 @@
 """ROS's formats without ROS: messages, image encodings and parameter files."""
 
-__all__ = ["decoding", "encoding", "images", "messages", "parameter_files", "parameter_sections"]
+__all__ = ["decoding", "encoding", "images", "messages", "parameter_files"]

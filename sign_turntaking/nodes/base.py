@@ -3,7 +3,6 @@
 import ctypes
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import ExitStack
-from pathlib import Path
 from typing import Any, ClassVar
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
@@ -38,9 +37,9 @@ class StageNode(LifecycleNode):
     changeable: ClassVar[Collection[str]] = ()  # the parameters that can be set while it runs
     outputs: tuple[type, ...]
 
-    def __init__(self, name: str, *, files: Sequence[Path] = (), **options: Any) -> None:
+    def __init__(self, name: str, *, arguments: Sequence[str] = (), **options: Any) -> None:
         super().__init__(name, automatically_declare_parameters_from_overrides=True, **options)
-        self.settings: Any = declare(self, self.settings_type, files, self.changeable)
+        self.settings: Any = declare(self, self.settings_type, arguments, self.changeable)
         self.stage: Any = None
         self.health = Health()
         self.encoder = topics.new_encoder()

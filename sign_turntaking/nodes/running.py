@@ -7,8 +7,6 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
 import rclpy
@@ -18,8 +16,9 @@ from rclpy.signals import SignalHandlerOptions
 
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.stop_signals import STOP_SIGNALS
-from sign_turntaking.formats.parameter_sections import read_sections
+from sign_turntaking.formats.parameter_files import read_sections
 from sign_turntaking.nodes.base import StageNode
+from sign_turntaking.nodes.declaring import parameter_files
 
 try:  # It takes a quarter of the CPU for each message.
     from rclpy.experimental import EventsExecutor as Executor
@@ -92,10 +91,9 @@ def spin(nodes: Sequence[Node], until: Callable[[threading.Event], object] | Non
 
 def run_node(make: Callable[..., Any]) -> None:
     """The `main` of a node's executable."""
-    files = [Path(name) for flag, name in pairwise(sys.argv) if flag == "--params-file"]
-    for file in files:
+    for file in parameter_files(sys.argv):
         read_sections(file)  # ROS would refuse the same faults, but suggest nothing
     with ros(arguments=None):
-        node = make(files=files)
+        node = make(arguments=sys.argv)
         node.start()
         spin([node])

@@ -75,3 +75,27 @@ def test_a_near_miss_is_an_error_with_a_suggestion(tmp_path, text, message):
     (tmp_path / "p.yaml").write_text(text)
     with pytest.raises(InputError, match=message):
         gather(tmp_path / "p.yaml")
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        ("rest_timeout_s: yes", "rest_timeout_s: write a number, .*not 'yes'"),
+        ("max_people: on", "max_people: write a whole number"),
+        ("vocabulary: [yes, no, help]", 'line 2: .*write vocabulary: "yes, no, help"'),
+        ("vocabulary: [yes, no]", r"in quotation marks, .*not \['yes', 'no'\]"),
+        ("ignore: [0, 0, 1, 1]", "ignore: write one text in quotation marks"),
+        ("taught_signs: ", "line 2: 'taught_signs' has no value"),
+    ],
+)
+def test_a_value_of_the_wrong_kind_is_told_how_to_be_written(tmp_path, values, message):
+    (tmp_path / "p.yaml").write_text(section("/**", values))
+    with pytest.raises(InputError, match=message):
+        gather(tmp_path / "p.yaml")
+
+
+def test_a_word_stays_a_word_and_a_switch_a_switch(tmp_path):
+    text = section("/**", "vocabulary: no, screen_clips: 2024, face: yes, repair_s: 2e0")
+    (tmp_path / "p.yaml").write_text(text + section("/speech", "vocabulary: [go], rate: 8"))
+    given = gather(tmp_path / "p.yaml").model_dump(exclude_unset=True)
+    assert given == {"vocabulary": "no", "screen_clips": "2024", "face": True, "repair_s": 2}
