@@ -1,3 +1,4 @@
+import logging
 import os
 from functools import cache, lru_cache
 from pathlib import Path
@@ -15,6 +16,7 @@ _SHARED_FIXTURES = ("namespace", "phoenix", "corpus")
 
 def pytest_configure():
     torch.set_num_threads(1)  # its threads spin for minutes when another process has a core
+    logging.setLoggerClass(logging.Logger)  # those of ROS's `launch` would never reach caplog
     cv2.setNumThreads(1)
     os.environ["OMP_NUM_THREADS"] = "1"
 
