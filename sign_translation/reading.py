@@ -31,6 +31,9 @@ class Sign:
     confidence: float
     doubt: Doubt = Doubt.NONE
 
+    def __post_init__(self) -> None:
+        _distrust_if_not_finite(self)
+
 
 @dataclass(frozen=True)
 class Alternative:
@@ -55,12 +58,22 @@ class Reading:
     doubt: Doubt = Doubt.NONE
 
     def __post_init__(self) -> None:
+        _distrust_if_not_finite(self)
+        others = tuple(other for other in self.alternatives if math.isfinite(other.confidence))
+        object.__setattr__(self, "alternatives", others)
         if not self.understood and not self.doubt:
             object.__setattr__(self, "doubt", Doubt.UNSURE if self.text else Doubt.UNSEEN)
         object.__setattr__(self, "understood", not self.doubt)
 
     def doubted(self, doubt: Doubt) -> "Reading":
         return replace(self, understood=not doubt, doubt=doubt)
+
+
+def _distrust_if_not_finite(guess: Sign | Reading) -> None:
+    """NaN is below no threshold, so it would pass for sure. JSON cannot hold it either."""
+    if not math.isfinite(guess.confidence):
+        object.__setattr__(guess, "confidence", 0.0)
+        object.__setattr__(guess, "doubt", guess.doubt or Doubt.UNSURE)
 
 
 def concatenate(parts: Sequence[Reading], threshold: float) -> Reading:

@@ -7,12 +7,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+PARTIAL = ".partial-"  # begins the name of the folder that holds an unfinished file
+
 
 @contextmanager
 def atomic_write(path: Path) -> Iterator[Path]:
     """A path to write to, which takes the place of `path` if nothing goes wrong."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent) as scratch:
+    with tempfile.TemporaryDirectory(prefix=PARTIAL, dir=path.parent) as scratch:
         temporary = Path(scratch, path.name)
         with errors_naming(path):
             yield temporary

@@ -28,6 +28,7 @@ class Card(Settings):
     commercial_use: bool = Field(False, description="Whether all of its terms allow that.")
     command: str = Field(description="The command that trained it.")
     scores: dict[str, Any] = Field(default_factory=dict)
+    weights_sha256: str | None = Field(None, description="Cards of earlier releases have none.")
 
 
 def with_terms_of(source: Card, card: C) -> C:

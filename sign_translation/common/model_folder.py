@@ -8,7 +8,8 @@ import torch
 from safetensors import SafetensorError
 
 from sign_translation.common.atomic import atomic_write
-from sign_translation.common.cards import CARD, WEIGHTS, Card
+from sign_translation.common.cards import CARD, WEIGHTS, Card, model_hash
+from sign_translation.common.damage import check_weights
 from sign_translation.common.errors import InputError
 
 
@@ -22,6 +23,7 @@ def save_model(
     with atomic_write(folder) as temporary:
         temporary.mkdir()
         (temporary / WEIGHTS).write_bytes(safetensors.torch.save(weights))
+        card = card.model_copy(update={"weights_sha256": model_hash(temporary)})
         for name, text in {CARD: card.model_dump_json(indent=1), **(extras or {})}.items():
             (temporary / name).write_text(text + "\n", encoding="utf-8")
 
@@ -30,7 +32,9 @@ def load_weights(folder: Path, network: torch.nn.Module, device: str) -> None:
     """Fill `network` from the folder and make it ready for inference on `device`."""
     path = folder / WEIGHTS
     try:
-        network.load_state_dict(safetensors.torch.load_file(path))
+        weights = safetensors.torch.load_file(path)
+        check_weights(folder, weights)
+        network.load_state_dict(weights)
     except (OSError, SafetensorError) as error:
         raise InputError(f"{path}: not readable: {error}") from None
     except RuntimeError:

@@ -73,6 +73,8 @@ class SignReader:
             return Reading()
         if not self.lexicon.entries:  # it has no signs of its own, and none is taught yet
             return Reading(doubt=Doubt.UNKNOWN_SIGN)
+        if not all(lattice.states.isfinite().all() for lattice in turn):
+            return Reading(doubt=Doubt.UNSURE)
         if menu is None:
             return self._namer.read(turn)
         return Answerer(self.card, self.lexicon, self._namer, menu).read(turn)

@@ -6,19 +6,24 @@ Words that have too few examples so far wait in a subfolder, which no recogniser
 
 import hashlib
 import json
+import os
 import re
+import shutil
+import stat
 import unicodedata
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import safetensors.numpy
+from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
-from sign_translation.common.atomic import atomic_write
+from sign_translation.common.atomic import PARTIAL, atomic_write
+from sign_translation.common.damage import is_within
 from sign_translation.common.errors import InputError
 from sign_translation.common.settings import unknown
 from sign_translation.inputs.utterance import LIP_POINTS, MIN_FRAMES, Utterance
@@ -27,6 +32,9 @@ FORMAT_VERSION = "1"
 MAX_WORD_LENGTH = 100
 MIN_EXAMPLES, MAX_EXAMPLES = 3, 20
 _SUFFIX = ".safetensors"
+_FARTHEST = 1000.0  # shoulder widths
+
+Versions = dict[Path, tuple[int, int, int]]  # each file's inode, size and time of change
 
 
 class Source(NamedTuple):
@@ -78,12 +86,26 @@ class TaughtSigns:
         return TaughtSigns(self.folder / "waiting")
 
     def file_of(self, word: str) -> Path:
-        folded = clean_word(word).casefold()
-        stem = re.sub(r"\W+", "_", folded)[:40]
-        return self.folder / f"{stem}-{hashlib.sha256(folded.encode()).hexdigest()[:8]}{_SUFFIX}"
+        stem = re.sub(r"\W+", "_", clean_word(word).casefold())[:40]
+        return self.folder / f"{stem}-{_digest(word)}{_SUFFIX}"
 
     def files(self) -> list[Path]:
         return sorted(self.folder.glob(f"[!.]*{_SUFFIX}"))
+
+    def versions(self) -> Versions:
+        """A link that leads nowhere counts as a file, so that reading it reports it."""
+        versions = {}
+        for file in self.files():
+            with suppress(FileNotFoundError):  # it is being removed
+                status = file.lstat()
+                with suppress(OSError):
+                    status = file.stat()
+                versions[file] = (status.st_ino, status.st_size, status.st_mtime_ns)
+        return versions
+
+    def snapshot(self) -> Versions:
+        """For `save_together`, taken before the words are read or their examples are collected."""
+        return self.versions() | self.waiting.versions()
 
     def read(self) -> tuple[list[TaughtSign], list[str]]:
         """The signs, and why any file could not be read."""
@@ -95,36 +117,74 @@ class TaughtSigns:
                 faults.append(str(error))
         return signs, faults
 
-    def save(self, sign: TaughtSign) -> None:
-        with atomic_write(self.file_of(sign.word)) as temporary:
-            temporary.write_bytes(_serialised(sign))
+    def save(self, sign: TaughtSign, since: Versions | None = None) -> None:
+        self.save_together([sign], [], since)
 
-    def save_together(self, taught: Sequence[TaughtSign], waiting: Sequence[TaughtSign]) -> None:
+    def save_together(
+        self,
+        taught: Sequence[TaughtSign],
+        waiting: Sequence[TaughtSign],
+        since: Versions | None = None,
+    ) -> None:
         """Each word ends up in one of the two places, or in neither if it has no examples.
 
-        Nothing changes until all the files are written.
+        Nothing changes until all the files are written, nor if somebody else has changed one of
+        the words `since` that snapshot.
         """
         files = {self.file_of(sign.word): sign for sign in taught}
         files |= {self.waiting.file_of(sign.word): sign for sign in waiting if sign.examples}
-        with ExitStack() as writes:
-            for file, sign in files.items():
-                writes.enter_context(atomic_write(file)).write_bytes(_serialised(sign))
-        for sign in [*taught, *waiting]:
-            for file in self._places_of(sign.word) - files.keys():
+        words = {file: s.word for s in [*taught, *waiting] for file in self._places_of(s.word)}
+        if not words:
+            return
+        with self._locked():
+            now = self.snapshot()
+            for file, word in words.items():
+                if since is not None and since.get(file) != now.get(file):
+                    raise InputError(
+                        f"{word}: another `teach` changed it meanwhile, so nothing is saved; "
+                        "teach it again"
+                    )
+            with ExitStack() as writes:
+                for file, sign in files.items():
+                    writes.enter_context(atomic_write(file)).write_bytes(_serialised(sign))
+            for file in words.keys() - files.keys():
                 file.unlink(missing_ok=True)
 
     def remove(self, word: str) -> None:
         """Forgets the word, taught or waiting."""
-        files = [file for file in self._places_of(word) if file.exists()]
-        if not files:
+        if not any(map(os.path.lexists, self._places_of(word))):
             words = [sign.word for sign in self.read()[0] + self.waiting.read()[0]]
             cause = unknown("word", word, words) if words else "no signs are taught"
             raise InputError(f"{self.folder}: {cause}")
-        for file in files:
-            file.unlink()
+        self.save_together([], [TaughtSign(word, [])])
+
+    def remove_leftovers(self) -> None:
+        """A writer that was killed leaves a hidden folder with somebody's keypoints."""
+        if self.folder.is_dir():
+            with self._locked():
+                for folder in (self.folder, self.waiting.folder):
+                    for leftover in folder.glob(f"{PARTIAL}*"):
+                        shutil.rmtree(leftover)
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        """One writer at a time. Locking the folder itself leaves no file, and ends with a kill."""
+        import fcntl  # not on Windows, where taught signs can still be read
+
+        self.folder.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(self.folder, os.O_RDONLY)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            yield
+        finally:
+            os.close(descriptor)
 
     def _places_of(self, word: str) -> set[Path]:
         return {self.file_of(word), self.waiting.file_of(word)}
+
+
+def _digest(word: str) -> str:
+    return hashlib.sha256(clean_word(word).casefold().encode()).hexdigest()[:8]
 
 
 def _serialised(sign: TaughtSign) -> bytes:
@@ -137,7 +197,17 @@ def _serialised(sign: TaughtSign) -> bytes:
     about = {"format_version": FORMAT_VERSION, "word": clean_word(sign.word)}
     if sign.sources:
         about["sources"] = json.dumps(list(sign.sources.items()))
-    return safetensors.numpy.save(arrays, about)
+    return safetensors.numpy.save(arrays, about | {"sha256": _checksum(arrays, about)})
+
+
+def _checksum(arrays: Mapping[str, NDArray[np.float32]], about: Mapping[str, str]) -> str:
+    """Of all that the file states but the checksum itself."""
+    texts = {name: text for name, text in about.items() if name != "sha256"}
+    shapes = {name: array.shape for name, array in arrays.items()}
+    digest = hashlib.sha256(json.dumps([texts, shapes], sort_keys=True).encode())
+    for name in sorted(arrays):
+        digest.update(arrays[name].tobytes())
+    return digest.hexdigest()
 
 
 def read_sign(path: Path) -> TaughtSign:
@@ -148,11 +218,19 @@ def read_sign(path: Path) -> TaughtSign:
 
 
 def _read(path: Path) -> TaughtSign:
+    if not stat.S_ISREG(path.stat().st_mode):
+        raise ValueError("it is not a file")
     with safe_open(path, "np") as file:
         about, names = file.metadata() or {}, file.keys()
         arrays = {name: file.get_tensor(name).astype(np.float32) for name in names}
     if about.get("format_version") != FORMAT_VERSION:
         raise ValueError(f"this release reads only format_version {FORMAT_VERSION}")
+    if "sha256" in about and about["sha256"] != _checksum(arrays, about):
+        raise ValueError("it is damaged, and does not match its checksum")
+    # Files of earlier releases have no checksum, but their names end in one of the word.
+    digest = re.search(r"-[0-9a-f]{8}$", path.stem)
+    if "sha256" not in about and digest and digest[0] != f"-{_digest(about['word'])}":
+        raise ValueError("its word is damaged, or it was given another word's name")
     count = sum(name.endswith(".hands") for name in arrays)
     examples = [Utterance(arrays[f"{i}.hands"], arrays.get(f"{i}.lips")) for i in range(count)]
     whole = all(
@@ -161,7 +239,7 @@ def _read(path: Path) -> TaughtSign:
         and (each.lips is None or each.lips.shape == (len(each), LIP_POINTS, 4))
         for each in examples
     )
-    if not (examples and whole and all(np.isfinite(array).all() for array in arrays.values())):
+    if not (examples and whole and all(is_within(array, _FARTHEST) for array in arrays.values())):
         raise ValueError("its keypoints are damaged")
     sources = {index: Source(*source) for index, source in json.loads(about.get("sources", "[]"))}
     return TaughtSign(clean_word(about["word"]), examples, sources)

@@ -77,8 +77,8 @@ def _taught(settings: Parameters) -> Iterator[str]:
     if store is None:
         raise _AbsentError("taught_signs names no folder")
     signs, faults = store.read()
-    if faults:
-        raise ValueError(faults[0])
+    if faults := faults + store.waiting.read()[1]:
+        raise ValueError("; ".join(faults))
     yield f"{len(signs)} signs in {settings.taught_signs}"
 
 

@@ -26,6 +26,7 @@ def store_of(settings: PipelineSettings) -> TaughtSigns:
     store = TaughtSigns.named(settings.taught_signs)
     if store is None:
         raise InputError("taught_signs: name a folder")
+    store.remove_leftovers()
     return store
 
 
@@ -78,12 +79,13 @@ def teach(
     from sign_turntaking.words.example_checks import check_examples
 
     word, store = clean_word(word), store_of(settings)
-    if store.file_of(word).exists() and not replace:
+    since = store.snapshot()
+    if store.file_of(word) in since and not replace:
         raise InputError(f"{word}: is taught already; add --replace to teach it anew")
     sign = TaughtSign(word, _examples(names, settings, takes, fps))
     for doubt in check_examples(sign, store, settings.translation_model):
         _log.warning("warning: %s", doubt)
-    store.save(sign)
+    store.save(sign, since)
     print(f"Taught {word!r} from {len(sign.examples)} examples. It is kept in {store.folder}")
 
 

@@ -1,6 +1,7 @@
 """What produced a result, so that it can be produced again."""
 
 import hashlib
+import os
 from typing import Any
 
 from sign_translation.common.cards import model_hash
@@ -14,7 +15,8 @@ def provenance(settings: PipelineSettings) -> dict[str, Any]:
     """What is stored with every result: the parameters, and the SHA-256 of each model and sign."""
     names = chosen_models(settings)
     store = TaughtSigns.named(settings.taught_signs)
-    taught = store.files() if store else []
+    files = store.files() if store else []
+    taught = [file for file in files if os.access(file, os.R_OK) and file.is_file()]
     return {
         "taught_signs": {
             file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in taught

@@ -1,5 +1,6 @@
 """Marked examples add up, over several recordings, until a word has enough to be taught."""
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -47,6 +48,7 @@ class ExamplePool:
 
     def __init__(self, store: TaughtSigns, checker: ExampleChecker) -> None:
         self._store, self._checker = store, checker
+        self._since = store.snapshot()
         self._words: dict[str, Word] = {}
         for place in (store.waiting, store):  # a taught word takes the place of a waiting one
             for sign in place.read()[0]:
@@ -89,11 +91,12 @@ class ExamplePool:
         self._store.save_together(
             taught=[word.sign for word in changed if word.is_taught],
             waiting=[word.sign for word in changed if not word.is_taught],
+            since=self._since,
         )
 
     def _new_word(self, text: str) -> Word:
         for file in (self._store.file_of(text), self._store.waiting.file_of(text)):
-            if file.exists():
+            if os.path.lexists(file):
                 read_sign(file)  # says why it is unreadable, before anything overwrites it
         return self._words.setdefault(text.casefold(), Word(text, [], is_taught=False))
 

@@ -2,7 +2,6 @@
 
 import logging
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import suppress
 from pathlib import Path
 
 from torch import Tensor
@@ -14,7 +13,6 @@ from sign_translation.signs.taught_signs import TaughtSigns, read_sign
 _LOOK_S = 0.4  # a new sign is found at one look and known at the next
 _WAIT_S = 0.1  # by the clock
 
-_Version = tuple[int, int, int]  # a file's inode, size and time of change
 _Encoded = tuple[str, Tensor]  # a word and its prototype
 
 _log = logging.getLogger(__name__)
@@ -26,7 +24,7 @@ class TaughtSignsWatcher:
     def __init__(self, store: TaughtSigns, lexicon: Lexicon) -> None:
         self._store, self._lexicon = store, lexicon
         self._encoder = ThreadPoolExecutor(1, "taught_signs")
-        self._versions = self._versions_now()
+        self._versions = store.versions()
         self._pending: dict[Path, Future[_Encoded | str]] = {}
         self._read: dict[Path, _Encoded | str] = {}  # each file's sign, or its fault
         self._looked_at = 0.0
@@ -54,7 +52,7 @@ class TaughtSignsWatcher:
             self._look()
 
     def _look(self) -> None:
-        versions = self._versions_now()
+        versions = self._store.versions()
         changed = [file for file in versions if versions[file] != self._versions.get(file)]
         removed = self._versions.keys() - versions.keys()
         self._versions = versions
@@ -70,20 +68,15 @@ class TaughtSignsWatcher:
         for file in changed:
             self._pending[file] = self._encoder.submit(self._encoded, file)
 
-    def _versions_now(self) -> dict[Path, _Version]:
-        versions = {}
-        for file in self._store.files():
-            with suppress(FileNotFoundError):  # it is being removed
-                status = file.stat()
-                versions[file] = (status.st_ino, status.st_size, status.st_mtime_ns)
-        return versions
-
     def _encoded(self, file: Path) -> _Encoded | str:
         try:
             sign = read_sign(file)
         except InputError as error:
             return str(error)
-        return sign.word, self._lexicon.prototype(sign.examples)
+        prototype = self._lexicon.prototype(sign.examples)
+        if not prototype.isfinite().all():  # it would spoil the probability of every other sign
+            return f"{file}: not a taught sign: the model cannot encode its keypoints"
+        return sign.word, prototype
 
     def _keep(self, file: Path, result: _Encoded | str) -> None:
         self._read[file] = result

@@ -1,4 +1,7 @@
 import re
+import signal
+import subprocess
+import sys
 import threading
 from dataclasses import replace
 from itertools import groupby
@@ -11,6 +14,7 @@ from sign_translation.common.errors import InputError
 from sign_translation.inputs.utterance import Utterance
 from sign_translation.kinds import load_reader
 from sign_translation.signs.taught_signs import TaughtSign, TaughtSigns
+from sign_turntaking.cli import teaching
 from sign_turntaking.core.bundled import find_model
 from sign_turntaking.core.events import Translation
 from sign_turntaking.parameters import PipelineSettings
@@ -235,3 +239,41 @@ def test_an_utterance_keeps_its_held_frames_as_training_does():
     (example,) = ExampleCutter(PipelineSettings()).from_recording("", puppet.frames(poses))
     assert len(example) > 60
     assert np.diff(example.times) == pytest.approx(1 / 30)
+
+
+@pytest.mark.parametrize("place", ["signs", "signs/waiting"])
+def test_what_a_killed_teach_leaves_is_gone_after_the_next(teach, tmp_path, place):
+    home = tmp_path / "home/sign_turntaking"
+    program = (
+        "import os, sys, pathlib\n"
+        "from sign_translation.common.atomic import atomic_write\n"
+        "with atomic_write(pathlib.Path(sys.argv[1])) as file:\n"
+        "    file.write_text('keypoints')\n"
+        "    os.kill(os.getpid(), 9)"
+    )
+    command = [sys.executable, "-c", program, TaughtSigns(home / place).file_of(WORD)]
+    assert subprocess.run(command, check=False).returncode == -signal.SIGKILL
+    assert len(list(home.rglob("*.safetensors"))) == 1
+    teach("--remove", WORD)
+    assert list((home / place).iterdir()) == []
+
+
+@pytest.mark.parametrize(("other", "options"), [(WORD, []), (WORD, ["--replace"]), ("else", [])])
+def test_of_two_that_teach_one_word_at_once_the_second_is_refused(
+    teach, clips, tmp_path, monkeypatch, other, options
+):
+    store, find_examples = TaughtSigns(tmp_path / "home/sign_turntaking/signs"), teaching._examples
+
+    def while_another_finishes(*arguments):
+        examples = find_examples(*arguments)
+        store.save(TaughtSign(other, examples * 2))
+        return examples
+
+    monkeypatch.setattr(teaching, "_examples", while_another_finishes)
+    status, output, error = teach(WORD, *clips, *options)
+    kept = {sign.word: len(sign.examples) for sign in store.read()[0]}
+    if other == WORD:
+        assert (status, output, kept) == (2, "", {WORD: 6})
+        assert "another `teach` changed it meanwhile" in error
+    else:
+        assert (status, kept) == (0, {WORD: 3, other: 6})

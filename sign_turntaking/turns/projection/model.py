@@ -9,6 +9,7 @@ from pydantic import Field
 from safetensors import SafetensorError
 
 from sign_translation.common.cards import CARD, WEIGHTS, Card, read_card
+from sign_translation.common.damage import check_weights
 from sign_translation.common.errors import InputError
 from sign_turntaking.parameters import Mode
 from sign_turntaking.turns.projection.architecture import BIN_FRAMES, Architecture
@@ -38,6 +39,7 @@ class ProjectionModel:
             weights = safetensors.numpy.load_file(path)
         except (OSError, SafetensorError, TypeError) as error:
             raise InputError(f"{path}: not readable: {error}") from None
+        check_weights(folder, weights)
         try:
             return cls(card, Stream(card.architecture, card.features.sizes, weights))
         except (KeyError, ValueError):
