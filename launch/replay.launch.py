@@ -12,7 +12,13 @@ from launch.actions import (
 )
 from launch_ros.substitutions import ExecutableInPackage
 
-PLAYER_PARAMETERS = ("image_topic", "second_image_topic", "compressed", "share_pictures")
+PLAYER_PARAMETERS = (
+    "image_topic",
+    "second_image_topic",
+    "compressed",
+    "share_pictures",
+    "share_names",
+)
 
 
 def play(context):

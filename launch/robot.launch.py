@@ -18,6 +18,7 @@ PARAMETERS = {
     "image_topic": "The camera's images; /camera/image_raw by default.",
     "compressed": "true takes the images from <image_topic>/compressed.",
     "share_pictures": "true offers camera, debug_image and crops to other machines too.",
+    "share_names": "true publishes a spelled question's list of names, so that bags hold it.",
     "mode": "robot (the default) or observer.",
     "second_image_topic": "A second camera, for observer mode.",
     "turn_model": "A bundled projection model, a model folder or none; turn by default.",
@@ -30,7 +31,13 @@ PARAMETERS = {
     "preset": "patient, balanced (the default) or quick.",
     "device": "Where the translation model runs; cpu by default.",
 }
-PLAYER_PARAMETERS = {"image_topic", "second_image_topic", "compressed", "share_pictures"}
+PLAYER_PARAMETERS = {
+    "image_topic",
+    "second_image_topic",
+    "compressed",
+    "share_pictures",
+    "share_names",
+}
 OTHERS = {
     "camera": ("", "A device or video file to publish, where there is no camera driver."),
     "params_file": ("", "A ROS parameter file."),

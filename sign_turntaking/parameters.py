@@ -162,6 +162,9 @@ class TranslationSettings(_TranslationModelChoice, _TaughtSignsChoice, _DeviceCh
     max_utterance_s: float = Field(
         30.0, ge=1, le=120, description="Longer signing is cut, and read in parts."
     )
+    share_names: bool = Field(
+        False, description="Publish and record the list of names of a spelled question too."
+    )
 
 
 class NodeSettings(Settings):

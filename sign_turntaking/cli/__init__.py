@@ -60,6 +60,7 @@ def run(
     """Run the whole pipeline on a recording or a camera, without ROS."""
     from sign_turntaking.cli.offline import run_offline
     from sign_turntaking.cli.questions import question_from
+    from sign_turntaking.cli.recorded_settings import start_from_recorded
     from sign_turntaking.formats.parameter_files import gather
 
     two = len(inputs) == 2 or len(topics or ()) == 2
@@ -74,6 +75,7 @@ def run(
         translation_model=translation_model,
     )
     question = question_from(ask, options)
+    settings = start_from_recorded(settings, map(Path, inputs))
     run_offline(
         inputs, topics or [], settings, out, question=question, overlay=overlay, show=show, fps=fps
     )
@@ -172,9 +174,9 @@ def play(
         second_image_topic=second_image_topic,
         compressed=compressed,
     )
-    run_player(
-        Playback(inputs, topics or [], rate, hold, loop, clock, wait, fps), cameras, namespace
-    )
+    timing = (rate, hold, loop, clock, wait, fps)
+    playback = Playback(inputs, topics or [], *timing, share_names=cameras.share_names)
+    run_player(playback, cameras, namespace)
 
 
 @app.command(epilog="Example: sign-turntaking record bags/monday")

@@ -7,8 +7,10 @@ from tqdm import tqdm
 from sign_translation.common.atomic import write_json, write_text
 from sign_translation.common.errors import InputError
 from sign_turntaking.cli.questions import asking
+from sign_turntaking.cli.recorded_settings import start_from_recorded
 from sign_turntaking.cli.threads import use_one_thread
 from sign_turntaking.core.events import Question
+from sign_turntaking.core.privacy import NameFilter
 from sign_turntaking.evaluation import tuning
 from sign_turntaking.evaluation.evidence import Evidence
 from sign_turntaking.evaluation.pairing import pair_with_references
@@ -42,6 +44,7 @@ def run_evaluation(
     check_unused(out, (_SCORES, _REPORT, _BEST))
     pairs, skipped = pair_with_references(recording, reference)
     references = {path: Reference.read(file, path) for path, file in pairs.items()}
+    settings = start_from_recorded(settings, pairs)
     two_signers = any(all(each.turns.values()) for each in references.values())
     if two_signers and "mode" not in settings.model_fields_set:
         settings = settings.model_copy(update={"mode": "observer"})
@@ -52,6 +55,7 @@ def run_evaluation(
     evidence = Evidence(measured["turns"], measured["shift_hold"]["holds"], cut_off_rate)
     points = tuning.sweep(trials, settings)
     chosen = tuning.best(points, evidence)
+    asked = NameFilter(share_names=settings.share_names).public(question)
     scores = {
         "format_version": FORMAT_VERSION,
         **measured,
@@ -67,12 +71,14 @@ def run_evaluation(
             **chosen.outcome.summary(),
         },
         "curve": [{"parameters": point.values, **point.outcome.summary()} for point in points],
-        "question": question and {"kind": question.kind.name.lower(), "options": question.options},
+        "question": asked and {"kind": asked.kind.name.lower(), "options": asked.options},
         **provenance(settings),
     }
     write_json(out / _SCORES, scores)
     write_text(out / _REPORT, render_report(scores, trials, points, chosen))
-    write_parameter_file(out / _BEST, chosen.departures)
+    # Given with these recordings again, the file must also overrule a recorded policy.
+    policy = {} if chosen.settings.policy == settings.policy else {"policy": chosen.settings.policy}
+    write_parameter_file(out / _BEST, chosen.departures | policy)
     for name, cause in skipped.items():
         print(f"skipped {name}: {cause}")
     print(

@@ -89,7 +89,8 @@ class Lesson:
             raise UnusableSpanError("it was learned before")
         for final in (True, False):
             readings = self._recording.readings(mark, final=final)
-            agrees = _key(" ".join(reading.text for reading in readings)) == _key(word)
+            said = " ".join(reading.text for reading in readings)
+            agrees = _key(word) in map(_key, [said, *said.split("|")])  # as in "toilet|bathroom"
             if agrees and not mark.is_gloss and all(each.understood for each in readings):
                 raise UnusableSpanError("the robot understands it already")
 

@@ -63,8 +63,7 @@ def run_offline(
         painter, framing = Overlay(), FramingNotes()
 
         def keep(events: list[Event], *, ending: bool = False) -> None:
-            for event in events:
-                results.add(event)
+            for event in map(results.add, events):
                 painter.add(event)
                 origin = results.transcript.origin
                 if line := narrate(event, origin, ending=ending) or framing.note(event, origin):

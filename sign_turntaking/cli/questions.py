@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from sign_translation.common.errors import InputError
 from sign_translation.common.settings import unknown
 from sign_turntaking.core.events import Input, Question, QuestionKind
+from sign_turntaking.core.privacy import noting_withheld_lists
 
 
 def question_from(kind: str | None, options: str | None) -> Question | None:
@@ -25,4 +26,6 @@ def asking(question: Question | None, inputs: Iterable[Input]) -> Iterator[Input
     """The question takes the place of those that a bag has recorded."""
     if question:
         yield question
-    yield from (item for item in inputs if not (question and isinstance(item, Question)))
+        yield from (item for item in inputs if not isinstance(item, Question))
+    else:
+        yield from noting_withheld_lists(inputs)

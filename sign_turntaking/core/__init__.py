@@ -6,6 +6,7 @@ __all__ = [
     "events",
     "image",
     "keypoints",
+    "privacy",
     "resampling",
     "stamps",
     "stop_signals",

@@ -65,6 +65,7 @@ class Question:
     prompt: str = ""
     id: int = 0
     is_open: bool = True  # false says that the question has ended
+    list_withheld: bool = False  # it has a list of names, which is left out of `options`
 
     @property
     def expected(self) -> QuestionKind:

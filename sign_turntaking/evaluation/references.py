@@ -1,6 +1,7 @@
 """What really happened in a recording, from an ELAN file."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -58,7 +59,7 @@ class Reference:
 
 def words(text: str) -> str:
     """Without the case and punctuation that signs do not have."""
-    return " ".join(re.findall(r"[\w'-]+", text.lower()))
+    return " ".join(re.findall(r"[\w'-]+", unicodedata.normalize("NFC", text).lower()))
 
 
 def _with_text(turns: Iterable[Span], texts: tuple[Span, ...]) -> tuple[Span, ...]:

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from sign_turntaking.core.events import Input
+from sign_turntaking.core.privacy import NameFilter
 from sign_turntaking.evaluation.pauses import shift_hold_scores
 from sign_turntaking.evaluation.references import Reference
 from sign_turntaking.evaluation.scoring import Trial, combined
@@ -19,10 +20,11 @@ def run_trial(
     name: str, inputs: Iterable[Input], reference: Reference, settings: PipelineSettings
 ) -> Trial:
     pipeline, transcript = Pipeline(settings), Transcript(settings.mode)
+    names = NameFilter(share_names=settings.share_names)
     moments: list[Moment] = []
     pipeline.turn.on_moment = moments.append
     for event in pipeline.run(inputs):
-        transcript.add(event)
+        transcript.add(names.public(event))
     return Trial.matched(name, transcript, moments, reference)
 
 

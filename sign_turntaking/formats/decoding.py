@@ -29,7 +29,7 @@ from sign_turntaking.core.events import (
     Turn,
 )
 from sign_turntaking.core.keypoints import Frame, Hands, Signer
-from sign_turntaking.formats.messages import NOBODY, seconds
+from sign_turntaking.formats.messages import NOBODY, WITHHELD_LIST, seconds
 
 MAX_SIGNERS = 64
 _MAX_COORDINATE = 100.0  # image sizes; beyond it the points are pixels or garbage
@@ -43,7 +43,9 @@ def decode(kind: type, message: Any) -> Any:
         return RobotKeypoints(_signer(message, (1, 1)))
     if kind is Question:
         asked, options = question_kind(message.kind), tuple(message.options)
-        return Question(asked, options, message.prompt, message.id, message.is_open)
+        withheld = options == WITHHELD_LIST
+        options = () if withheld else options
+        return Question(asked, options, message.prompt, message.id, message.is_open, withheld)
     return _DECODERS[kind](seconds(message.header.stamp), message)
 
 

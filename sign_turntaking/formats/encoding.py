@@ -24,7 +24,7 @@ from sign_turntaking.core.events import (
 )
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Frame, Signer
-from sign_turntaking.formats.messages import NOBODY, TOPICS, seconds
+from sign_turntaking.formats.messages import NOBODY, TOPICS, WITHHELD_LIST, seconds
 
 
 class Encoder:
@@ -52,7 +52,9 @@ class Encoder:
         if isinstance(event, Darkness):
             return make(data=event.too_dark)
         if isinstance(event, Question):
-            return make(**vars(event) | {"kind": int(event.kind), "options": list(event.options)})
+            options = list(WITHHELD_LIST if event.list_withheld else event.options)
+            state = {"id": event.id, "is_open": event.is_open}
+            return make(kind=int(event.kind), options=options, prompt=event.prompt, **state)
         return make(header=self.header(event.t), **self._fields(event))
 
     def _fields(

@@ -32,6 +32,7 @@ TOPICS: dict[type, tuple[str, str]] = {
     RobotActive: ("robot/active", "std_msgs/msg/Bool"),
     RobotKeypoints: ("robot/keypoints", "sign_turntaking/msg/SignerKeypoints"),
 }
+WITHHELD_LIST = ("",)  # as a question's options; no real option is empty
 NOBODY = -1  # in place of a signer's id
 
 

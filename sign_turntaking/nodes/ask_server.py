@@ -13,6 +13,7 @@ from sign_translation.common.errors import InputError
 from sign_turntaking.action import Ask
 from sign_turntaking.core.events import Decision, Question, Translation
 from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.core.privacy import has_name_list
 from sign_turntaking.formats.decoding import question_kind
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.base import StageNode
@@ -62,14 +63,16 @@ class AskServer:
         self._end_with(Answer(Outcome.NO_ANSWER, cause), succeeded=False)
 
     async def _execute(self, handle: Any) -> Any:
-        request = handle.request
+        request, question = handle.request, Question()
         try:
             timeout_s = checked_timeout(request.timeout_s)
             kind = question_kind(request.kind)
             question = Question(kind, tuple(request.options), request.prompt, next(self._ids))
             self._put(question)
         except InputError as error:  # a goal that is rejected could not say why
-            self._node.get_logger().warning(f"refused a question: {error}")
+            # The cause may quote an option, and logs are published on /rosout.
+            cause = "see the result's message" if has_name_list(question) else error
+            self._node.get_logger().warning(f"refused a question: {cause}")
             handle.abort()
             return self._result(Answer(Outcome.REFUSED, str(error)))
         replaced, goal = self._goal, _Goal(handle, question)

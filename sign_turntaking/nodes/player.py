@@ -12,6 +12,7 @@ from rosgraph_msgs.msg import Clock
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.events import Input, Pictures
 from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.core.privacy import NameFilter, noting_withheld_lists
 from sign_turntaking.core.resampling import RATE_HZ
 from sign_turntaking.core.stamps import JUMP_S
 from sign_turntaking.nodes import topics
@@ -35,6 +36,7 @@ class Playback:
     clock: bool = False  # keep the recording's stamps and publish them as /clock
     wait_s: float = 60.0
     fps: float | None = None
+    share_names: bool = False
 
     def open(self) -> Iterator[Input]:
         return open_recording(self.inputs, self.topics, fps=self.fps)
@@ -61,7 +63,8 @@ class Player(Node):
         self._begun = False
 
     def play(self, stop: threading.Event) -> None:
-        for item in self._passes():
+        names = NameFilter(share_names=self._playback.share_names)
+        for item in noting_withheld_lists(map(names.public, self._passes())):
             if isinstance(item, Pictures | Frame):
                 self._pace(item, stop)
             if stop.is_set():

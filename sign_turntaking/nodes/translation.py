@@ -7,8 +7,9 @@ import torch
 from rcl_interfaces.msg import SetParametersResult
 
 from sign_translation.common.errors import InputError
-from sign_turntaking.core.events import Crops, Decision, Question, Translation
+from sign_turntaking.core.events import Crops, Decision, Event, Question, Translation
 from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.core.privacy import NameFilter
 from sign_turntaking.formats.messages import TOPICS
 from sign_turntaking.nodes.ask_server import AskServer
 from sign_turntaking.nodes.base import StageNode
@@ -25,6 +26,7 @@ class TranslationNode(StageNode):
 
     def __init__(self, **options: Any) -> None:
         super().__init__("translation", **options)
+        self._names = NameFilter(share_names=self.settings.share_names)
         self._ask = AskServer(self, self._put_question)
         self.add_on_set_parameters_callback(self._on_parameters)
 
@@ -41,6 +43,9 @@ class TranslationNode(StageNode):
             self.subscribe(Crops, self.stage.crops.add)
         self.subscribe(Frame, self._on_frame)
         self.while_active.callback(self._ask.abort, "the translation node was deactivated")
+
+    def emit(self, events: Iterable[Event]) -> None:
+        super().emit(map(self._names.public, events))
 
     def warnings(self) -> Iterable[str]:
         return [*super().warnings(), *self.stage.faults]

@@ -9,6 +9,7 @@ from typing import Any
 from sign_translation.common.atomic import atomic_write, errors_naming, write_json
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.events import Event
+from sign_turntaking.core.privacy import NameFilter
 from sign_turntaking.outputs.event_log import Logged, record_of
 from sign_turntaking.outputs.timeline import timeline_figure
 from sign_turntaking.outputs.transcript import Transcript
@@ -38,6 +39,7 @@ class Results:
         folder.mkdir(parents=True, exist_ok=True)
         self.transcript = Transcript(about["parameters"]["mode"])
         self._folder, self._about, self._media = folder, about, media
+        self._names = NameFilter(share_names=about["parameters"].get("share_names", False))
         self._open = ExitStack()
         self._open.callback(self._write_summaries)
         self._bag = BagWriter(folder / "bag", about)
@@ -50,12 +52,15 @@ class Results:
     def __exit__(self, *error: object) -> None:
         self._open.close()
 
-    def add(self, event: Event) -> None:
+    def add(self, event: Event) -> Event:
+        """Gives the event as it is stored, which is without a list of names."""
+        event = self._names.public(event)
         self.transcript.add(event)
         self._bag.write(event)
         if isinstance(event, Logged):
             record = record_of(event, self.transcript.origin)
             _append(self._folder / _EVENTS, json.dumps(record, ensure_ascii=False))
+        return event
 
     def _write_summaries(self) -> None:
         transcript = self.transcript

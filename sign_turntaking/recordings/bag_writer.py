@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import yaml
 from rosbags.interfaces import (
     Connection,
     Qos,
@@ -20,7 +21,7 @@ from rosbags.rosbag2 import StoragePlugin, Writer
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
-from sign_translation.common.atomic import errors_naming
+from sign_translation.common.atomic import errors_naming, write_text
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.events import Event, Floor, Question, RobotActive
 from sign_turntaking.core.keypoints import Frame
@@ -29,6 +30,8 @@ from sign_turntaking.formats.messages import TOPICS
 
 FORMAT_VERSION = 2  # version 1 lacks the last fields of Translation and Floor
 
+_METADATA, _ROOT = "metadata.yaml", "rosbag2_bagfile_information"
+_ABOUT = ("parameters", "models", "taught_signs")
 _LATCHED_TYPES = [TOPICS[kind][1] for kind in (Floor, Question, RobotActive)]
 _FOREVER = QosTime(*divmod(2**63 - 1, 10**9))
 
@@ -41,6 +44,16 @@ def typestore() -> Typestore:
     return store
 
 
+def read_about(path: Path) -> dict[str, Any]:
+    """What `BagWriter` stored about the bag at `path`, which may also be its storage file."""
+    metadata = (path.parent if path.suffix == ".mcap" else path) / _METADATA
+    try:
+        stored = yaml.safe_load(metadata.read_bytes())[_ROOT]["custom_data"]
+        return {key: json.loads(stored[key]) for key in _ABOUT if key in stored}
+    except (OSError, yaml.YAMLError, LookupError, TypeError, ValueError):
+        return {}  # it is not one of our bags
+
+
 class BagWriter:
     """A new MCAP bag. `about` is stored in its metadata, each value as JSON."""
 
@@ -48,9 +61,13 @@ class BagWriter:
         if path.exists():
             raise InputError(f"{path}: exists already; remove it or name another folder")
         self._writer = Writer(path, version=8, storage_plugin=StoragePlugin.MCAP)
-        for key, value in {"format_version": FORMAT_VERSION, **about}.items():
-            self._writer.set_custom_data(key, json.dumps(value))
+        stored = {"format_version": FORMAT_VERSION, **about}
+        stored = {key: json.dumps(value) for key, value in stored.items()}
+        for key, text in stored.items():
+            self._writer.set_custom_data(key, text)
         self._writer.open()
+        # The writer's own metadata comes only at the end, which a killed recorder never reaches.
+        write_text(path / _METADATA, yaml.safe_dump({_ROOT: {"custom_data": stored}}))
         self._namespace = namespace.rstrip("/")
         self._encoder = Encoder(typestore().types.__getitem__, lambda values: values)
         self._connections: dict[str, Connection] = {}

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from sign_turntaking.core.bundled import DEMO_BAG
-from sign_turntaking.core.events import Action, RobotActive
+from sign_turntaking.core.events import Action, Question, QuestionKind, RobotActive
 from sign_turntaking.evaluation.references import Reference
 from sign_turntaking.evaluation.trials import all_scores, run_trial
 from sign_turntaking.outputs.overlay import Overlay
@@ -53,6 +53,16 @@ def test_each_kind_of_error_is_listed_with_its_time():
     missed = scores((Span(5000, 6000), TURNS[1]), rest_timeout_s=10.0, hold_timeout_s=10.0)
     assert (errors(missed), missed["response_delay_s"]["median"]) == ([("missed", 6.0)], None)
     assert errors(scores(TURNS[1:], rest_timeout_s=1.2)) == [("false claim", 5.5)]
+
+
+@pytest.mark.parametrize(
+    ("meant", "wer"), [("help", 0), ("Doctor", 0), ("doctor|help", 0), ("student", 100)]
+)
+def test_an_option_of_two_signs_is_right_for_either_word(demo_frames, meant, wer):
+    inputs = [Question(QuestionKind.CHOICE, ("doctor|help", "yes")), *demo_frames[:130]]
+    reference = Reference({"A": (Span(1200, 2500, meant),), "B": ()}, ())
+    words = all_scores([run_trial("t", inputs, reference, PipelineSettings())])["translation"]
+    assert (words["wer"], words["misquoted"]) == (wer, wer // 100)
 
 
 def test_a_replay_closes_the_last_turn_as_the_pipeline_does():

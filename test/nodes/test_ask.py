@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from action_msgs.msg import GoalStatus
+from rcl_interfaces.msg import Log
 from rclpy.node import Node
 
 from sign_turntaking.action import Ask
@@ -65,6 +66,28 @@ def test_a_number_is_read_with_feedback_after_each_digit(desk, sign_data):
     result = desk.answer(frames[75:], kind=Ask.Goal.NUMBER)
     assert (result.outcome, result.answer) == (Ask.Result.ANSWERED, "41")
     assert desk.wait(lambda: {"4", "41"} <= {feedback.text for feedback in desk.feedback})
+
+
+def test_a_list_of_names_reaches_no_topic_and_no_log(desk, sign_data):
+    logs = []
+    rosout = desk.create_subscription(Log, "/rosout", logs.append, 100)
+    names = ["Bill", "Quackenbush"]
+    points = spelled("bill", hands_of(signer_id="massey1"), np.random.default_rng(0))
+    frames = puppet.frames(puppet.resting(2.5) + points + puppet.resting(2))
+    desk.play(frames[:75])
+    result = desk.answer(frames[75:], kind=Ask.Goal.SPELLING, options=names, prompt="Name?")
+    assert (result.outcome, result.answer) == (Ask.Result.ANSWERED, "Bill")
+    assert desk.wait(lambda: not desk.heard[Question][-1].is_open)
+    assert [q.list_withheld for q in desk.heard[Question] if q.prompt == "Name?"] == [True, True]
+    feedback = desk.feedback
+
+    def refuse():
+        result = desk.answer([], kind=Ask.Goal.SPELLING, options=["Quackenbush 2"])
+        assert "Quackenbush 2" in result.message
+
+    desk.repeat(refuse, until=lambda: any("refused" in log.msg for log in logs))
+    desk.destroy_subscription(rosout)
+    assert "Quackenbush" not in repr([desk.heard, feedback, logs, desk.diagnostics])
 
 
 def test_something_else_is_unexpected_and_keeps_its_reading(desk):
