@@ -142,7 +142,7 @@ class TaughtSigns:
                 if since is not None and since.get(file) != now.get(file):
                     raise InputError(
                         f"{word}: another `teach` changed it meanwhile, so nothing is saved; "
-                        "teach it again"
+                        "--replace teaches it anew"
                     )
             with ExitStack() as writes:
                 for file, sign in files.items():

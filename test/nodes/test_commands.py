@@ -11,10 +11,10 @@ import numpy as np
 import pytest
 from sensor_msgs.msg import CompressedImage
 
-from sign_turntaking.core.events import Action, Decision, Translation
+from sign_turntaking.core.events import Action, Decision, Question, QuestionKind, Translation
 from sign_turntaking.core.keypoints import Frame, Hands
 from sign_turntaking.nodes.cameras import image_message
-from sign_turntaking.nodes.topics import DEPTH, new_encoder
+from sign_turntaking.nodes.topics import DEPTH, new_encoder, subscription
 from sign_turntaking.recordings.bag_writer import BagWriter
 from test.nodes.scenario import finals
 from test.support import footage
@@ -70,6 +70,24 @@ def test_a_replay_waits_for_our_nodes_decides_as_offline_and_ends_its_last_turn(
     assert [d.t for d in earlier] == pytest.approx([d.t for d in wanted])
     assert (last.action, last.t) == (Action.CLAIM, pytest.approx(frames[-1].t))
     assert [final.reading.text for final in finals(probe)] == ["help", "student"]
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_a_bags_list_of_names_is_played_only_on_request(namespace, demo_frames, tmp_path, shared):
+    namespace += f"/shared_{shared}"
+    with closing(BagWriter(tmp_path / "bag", {})) as bag:
+        for event in [Question(QuestionKind.SPELLING, ("Anna",)), *demo_frames[:30]]:
+            bag.write(event)
+    probe = Probe(namespace, kinds=())
+    heard = []
+    subscription(probe, Question, heard.append)
+    options = ["--loop", "--wait", 0, "--namespace", namespace, "-p", f"share_names={shared}"]
+    with start("play", tmp_path / "bag", *options, stderr=subprocess.PIPE, text=True) as player:
+        probe.wait(lambda: heard)
+        player.send_signal(signal.SIGINT)
+        probe.destroy_node()
+        assert ("lacks its list of names" in player.stderr.read()) != shared
+    assert list(heard[0].options) == (["Anna"] if shared else [""])
 
 
 def test_a_best_effort_camera_whose_images_get_lost_is_taken_compressed(namespace, clip):
