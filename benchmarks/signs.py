@@ -20,7 +20,7 @@ from sign_turntaking.core.bundled import find_model
 from sign_turntaking.core.events import Pictures, Translation
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.recordings.video import read_video
-from sign_turntaking.words.example_cutter import ExampleCutter
+from sign_turntaking.teaching.example_cutter import ExampleCutter
 from test.support import footage
 from training.experiments import Experiment
 from training.translation.augment import concatenate, extent

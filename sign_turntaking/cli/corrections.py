@@ -9,16 +9,16 @@ from tqdm import tqdm
 
 from sign_translation.common.errors import InputError
 from sign_translation.signs.taught_signs import MIN_EXAMPLES
-from sign_turntaking.cli.lesson import Lesson
-from sign_turntaking.cli.marked_recording import MarkedRecording, interval_of
 from sign_turntaking.cli.teaching import counted, store_of
 from sign_turntaking.cli.threads import use_one_thread
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.recordings.marked_words import Mark, MarkedWords
 from sign_turntaking.recordings.sources import is_camera, open_recording
-from sign_turntaking.words.example_checks import ExampleChecker
-from sign_turntaking.words.example_pool import ExamplePool, Word
-from sign_turntaking.words.span_cutter import NO_SIGNING, UnusableSpanError
+from sign_turntaking.teaching.example_checks import ExampleChecker
+from sign_turntaking.teaching.example_pool import ExamplePool, Word
+from sign_turntaking.teaching.lesson import Lesson
+from sign_turntaking.teaching.marked_recording import MarkedRecording, interval_of
+from sign_turntaking.teaching.span_cutter import NO_SIGNING, UnusableSpanError
 
 _LISTED_SPANS = 8  # for each reason
 

@@ -76,7 +76,7 @@ def teach(
     fps: float | None = None,
 ) -> None:
     use_one_thread()
-    from sign_turntaking.words.example_checks import check_examples
+    from sign_turntaking.teaching.example_checks import check_examples
 
     word, store = clean_word(word), store_of(settings)
     since = store.snapshot()
@@ -93,7 +93,7 @@ def _examples(
     names: Sequence[str], settings: PipelineSettings, takes: int, fps: float | None
 ) -> list[Utterance]:
     from sign_turntaking.recordings.sources import is_camera, open_recording
-    from sign_turntaking.words.example_cutter import ExampleCutter
+    from sign_turntaking.teaching.example_cutter import ExampleCutter
 
     cutter = ExampleCutter(settings)
     if len(names) > MAX_EXAMPLES:

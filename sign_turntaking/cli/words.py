@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 
 from sign_turntaking.parameters import TranslationSettings
-from sign_turntaking.words.word_list import KnownWord, WordList
+from sign_turntaking.teaching.word_list import KnownWord, WordList
 
 _HEADINGS = ("word", "kind", "named", "clips", "signers", "test clips right")
 _UNKNOWN = "-"

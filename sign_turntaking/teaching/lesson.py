@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from sign_translation.common.errors import InputError
 from sign_translation.signs.taught_signs import Source, clean_word
-from sign_turntaking.cli.marked_recording import MarkedRecording
 from sign_turntaking.recordings.marked_words import Mark
-from sign_turntaking.words.example_pool import Example, ExamplePool
-from sign_turntaking.words.span_cutter import UnusableSpanError
+from sign_turntaking.teaching.example_pool import Example, ExamplePool
+from sign_turntaking.teaching.marked_recording import MarkedRecording
+from sign_turntaking.teaching.span_cutter import UnusableSpanError
 
 _LONGEST_NAME = 3  # in words; a longer text is a sentence
 

@@ -14,7 +14,7 @@ from sign_translation.signs.taught_signs import (
     TaughtSigns,
     read_sign,
 )
-from sign_turntaking.words.example_checks import ExampleChecker
+from sign_turntaking.teaching.example_checks import ExampleChecker
 
 
 class Example(NamedTuple):

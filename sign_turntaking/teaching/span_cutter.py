@@ -15,7 +15,7 @@ from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.parameters import TranslationSettings
 from sign_turntaking.perception.coverage import Coverage
 from sign_turntaking.perception.partner import nearest
-from sign_turntaking.words.example_cutter import MAX_HOLE_S, MAX_SIGN_S, shows_raised_hands
+from sign_turntaking.teaching.example_cutter import MAX_HOLE_S, MAX_SIGN_S, shows_raised_hands
 from sign_turntaking.words.segments import Segment, Segmenter
 
 NO_SIGNING = "no signing was seen there"

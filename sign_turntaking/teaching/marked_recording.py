@@ -11,7 +11,7 @@ from sign_turntaking.outputs.transcript import Transcript
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.marked_words import Mark
-from sign_turntaking.words.span_cutter import Interval, SpanCutter
+from sign_turntaking.teaching.span_cutter import Interval, SpanCutter
 
 
 class MarkedRecording:

@@ -20,8 +20,8 @@ from sign_turntaking.core.events import Translation
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.bag_writer import BagWriter
-from sign_turntaking.words.example_checks import check_examples
-from sign_turntaking.words.example_cutter import ExampleCutter
+from sign_turntaking.teaching.example_checks import check_examples
+from sign_turntaking.teaching.example_cutter import ExampleCutter
 from sign_turntaking.words.taught_signs_watcher import TaughtSignsWatcher
 from test.support import footage, puppet
 from test.support.disk import full_at
