@@ -60,7 +60,8 @@ setup(
             "evaluation/*.html",
             "screen/page/*",
             "screen/languages/*",
-        ]
+        ],
+        "sign_translation": ["common/*.json"],
     },
     install_requires=requirements(),
     extras_require={

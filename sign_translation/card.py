@@ -5,22 +5,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from sign_translation.common.cards import Card
+from sign_translation.common.cards import TRANSLATION_FORMAT_VERSION, Card
 from sign_translation.common.settings import Settings
 from sign_translation.inputs.crops import PictureSpec
 from sign_translation.inputs.features import KeypointSpec
+from sign_translation.meanings import Meanings
 from sign_translation.network.transformer import Architecture, TranslationNetwork
-
-_NEGATIONS = (
-    *("no", "not", "none", "never", "nothing", "negative", "without", "cannot", "can't", "don't"),
-    *("won't", "cancel", "deny", "disagree", "impossible", "refuse", "reject", "wrong"),
-    *("nein", "nicht", "nichts", "nie", "kein", "keine", "keinen", "ohne", "falsch"),
-)
-_QUESTION_WORDS = (
-    *("who", "what", "where", "when", "why", "how", "which", "question"),
-    *("wer", "was", "wo", "wann", "warum", "wie", "welche", "woher", "wohin"),
-)
-_WAVE_SENSES = ("hello", "hi", "goodbye", "bye", "hallo", "tschüss")
 
 
 class GlossSpec(Settings):
@@ -42,7 +32,8 @@ class Decoding(Settings):
     threshold: float = Field(1.0, ge=0, le=1, description="The confidence that is `understood`.")
 
 
-class TranslationCard(Card):
+class TranslationCard(Meanings, Card):
+    format_version: int = TRANSLATION_FORMAT_VERSION
     kind: Literal["translation"] = "translation"
     architecture: Architecture
     features: InputSpec
@@ -56,15 +47,6 @@ class TranslationCard(Card):
     )
     spellings: dict[str, str] = Field({}, description="A gloss's word, if not its lower case.")
     homonyms: dict[str, tuple[str, ...]] = Field({}, description="Each form's senses.")
-    negations: tuple[str, ...] = Field(
-        _NEGATIONS, description="Words, its own or taught, beside which an option is no answer."
-    )
-    question_words: tuple[str, ...] = Field(
-        _QUESTION_WORDS, description="Words over which a head shake is no negation."
-    )
-    wave_senses: tuple[str, ...] = Field(
-        _WAVE_SENSES, description="Words, its own or taught, that share their form with a wave."
-    )
 
     @classmethod
     @abstractmethod

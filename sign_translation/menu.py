@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 from sign_translation.common.errors import InputError
 from sign_translation.homonyms import key
+from sign_translation.meanings import Meanings
 from sign_translation.reading import Doubt
 
 MAX_OPTIONS = 100
 MAX_OPTION_LENGTH = 200  # characters
 MAX_PHRASE_WORDS = 6
-
-_YES_NO = {"yes": ("yes", "ja"), "no": ("no", "nein")}
 
 Phrase = tuple[str, ...]  # the key of each sign's word
 
@@ -46,11 +45,12 @@ class Menu:
         return cls(phrases)
 
     @classmethod
-    def yes_no(cls, known: Collection[str]) -> "Menu":
+    def yes_no(cls, known: Collection[str], meanings: Meanings) -> "Menu":
         """It may lack a sign for either answer, since the head can give both."""
         keys = {key(word) for word in known}
-        signs = ((word, answer) for answer, words in _YES_NO.items() for word in words)
-        return cls({(word,): answer for word, answer in signs if word in keys})
+        answers = {key(word): "yes" for word in meanings.yes_words}
+        answers |= {key(word): "no" for word in meanings.no_words}
+        return cls({(word,): answer for word, answer in answers.items() if word in keys})
 
     @property
     def words(self) -> set[str]:
@@ -59,7 +59,7 @@ class Menu:
     def judge(self, words: Phrase, negations: Collection[str]) -> Verdict:
         """One option answers, with any words around it but a negation or another option."""
         found, around = self._find(words)
-        if found and any(negates(word, negations) for word in around):
+        if found and any(word in negations for word in around):
             return Verdict("", Doubt.NEGATED)
         if len(found) == 1:
             return Verdict(found.pop(), Doubt.NONE)
@@ -77,11 +77,6 @@ class Menu:
                 around.append(words[0])
             words = words[len(phrase) if phrase else 1 :]
         return found, around
-
-
-def negates(word: str, negations: Collection[str]) -> bool:
-    """A sign's word may be several, as in "not yet"."""
-    return any(part in negations for part in [word, *word.split()])
 
 
 def unknown_word(word: str, known: Collection[str], *, teachable: bool) -> str:

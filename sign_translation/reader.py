@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 from sign_translation.card import TranslationCard
 from sign_translation.inputs.utterance import Utterance
+from sign_translation.meanings import Meanings
 from sign_translation.menu import Menu
 from sign_translation.network.transformer import TranslationNetwork
 from sign_translation.reading import Reading
@@ -25,6 +26,10 @@ class Reader(Protocol):
     @property
     def words(self) -> list[str]:
         """Those that a menu may hold."""
+
+    @property
+    def meanings(self) -> Meanings:
+        """Those of its card, and of any taught signs."""
 
     def read(self, utterance: Utterance) -> Reading:
         """`utterance` is as it was filmed, rests and holds included. The signs get its times."""

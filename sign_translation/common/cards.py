@@ -11,6 +11,7 @@ from sign_translation.common.errors import InputError
 from sign_translation.common.settings import Settings
 
 FORMAT_VERSION = 1
+TRANSLATION_FORMAT_VERSION = 2
 CARD = "model.json"
 WEIGHTS = "model.safetensors"
 
@@ -55,11 +56,20 @@ def read_card_values(folder: Path, kind: str | None = None) -> dict[str, Any]:
         values = json.loads(path.read_bytes())
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: not readable as JSON: {error}") from None
-    if not isinstance(values, dict) or values.get("format_version") != FORMAT_VERSION:
-        raise InputError(f"{path}: this release reads only format_version {FORMAT_VERSION}")
+    is_translation = isinstance(values, dict) and values.get("kind") == "translation"
+    newest = TRANSLATION_FORMAT_VERSION if is_translation else FORMAT_VERSION
+    if not isinstance(values, dict) or values.get("format_version") not in range(1, newest + 1):
+        raise InputError(f"{path}: this release reads only format_version {newest} and earlier")
+    if is_translation and values["format_version"] == 1:
+        values = version_1_words() | values | {"format_version": 2}
     if kind and values.get("kind") != kind:
         raise InputError(f"{folder}: holds a {values.get('kind')} model, not a {kind} model")
     return values
+
+
+def version_1_words() -> dict[str, list[str]]:
+    """What meant yes, no and so on for a translation model whose card did not say."""
+    return json.loads(Path(__file__).with_name("version_1_words.json").read_bytes())
 
 
 def model_hash(folder: Path) -> str:

@@ -16,6 +16,7 @@ from sign_translation.inputs.backbone import Backbone
 from sign_translation.inputs.crops import PictureSpec
 from sign_translation.inputs.features import KeypointSpec, keypoint_input
 from sign_translation.inputs.utterance import MIN_FRAMES, RATE_HZ, Times, Utterance
+from sign_translation.meanings import Meanings
 from sign_translation.menu import Menu
 from sign_translation.network.transformer import Encoding, TranslationNetwork
 from sign_translation.reader import Wave
@@ -49,6 +50,10 @@ class SentenceReader:
         if self.network.decoder is not None:
             return list(self.card.words)
         return [self.card.spelling(gloss) for gloss in self.card.vocabulary]
+
+    @property
+    def meanings(self) -> Meanings:
+        return self.card
 
     def examine(self, utterance: Utterance, waves: Sequence[Wave] = ()) -> Reading | None:
         reading = self.read(utterance)

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from sign_translation.homonyms import key
-from sign_translation.menu import Menu, Phrase, Verdict, negates
+from sign_translation.menu import Menu, Phrase, Verdict
 from sign_translation.reading import MAX_ALTERNATIVES, Alternative, Doubt, Reading, Sign
 from sign_translation.signs.card import SignCard
 from sign_translation.signs.lattice import Lattice
@@ -55,7 +55,7 @@ class Answerer:
     def __init__(self, card: SignCard, lexicon: Lexicon, namer: Namer, menu: Menu) -> None:
         self._settings, self._lexicon, self._namer, self._menu = card.decoding, lexicon, namer, menu
         self._has_signs = bool(card.signs)
-        self._negations = {key(word) for word in card.negations}
+        self._negations = set(lexicon.negations)
         indexes = lexicon.indexes
         self._expected = sorted(indexes[word] for word in menu.words if word in indexes)
         self._watched = {word: indexes[word] for word in sorted(menu.words) if word in indexes}
@@ -175,7 +175,7 @@ class Answerer:
             return sign if sign.doubt or is_sure else replace(sign, doubt=Doubt.UNSURE)
         gloss = self._lexicon.entries[self._watched[step.word]].gloss
         doubt = Doubt.NONE
-        if verdict.doubt == Doubt.NEGATED and negates(step.word, self._negations):
+        if verdict.doubt == Doubt.NEGATED and step.word in self._negations:
             doubt = Doubt.NEGATED
         return Sign(gloss, *step.lattice.interval(step.span), step.chance, doubt)
 

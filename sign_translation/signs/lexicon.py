@@ -14,7 +14,7 @@ from torch import Tensor
 from sign_translation.homonyms import key
 from sign_translation.inputs.features import features, keypoint_input, stacked
 from sign_translation.inputs.utterance import Utterance, mirrored, right_handed, stretched
-from sign_translation.menu import negates
+from sign_translation.meanings import Meaning
 from sign_translation.network.transformer import BLANK, TranslationNetwork
 from sign_translation.signs.card import SignCard
 from sign_translation.signs.vocabulary import CORE, choose_vocabulary
@@ -73,8 +73,10 @@ class Lexicon:
         return F.normalize(directions.mean(0), dim=0)
 
     @torch.inference_mode()
-    def know(self, prototypes: Mapping[str, Tensor]) -> None:
-        """As `teach`, of signs that are encoded already."""
+    def know(
+        self, prototypes: Mapping[str, Tensor], stated: Mapping[str, Meaning] | None = None
+    ) -> None:
+        """As `teach`, of signs that are encoded already, with the meanings that any state."""
         card, own = self._card, len(self._card.vocabulary)
         texts = {gloss: card.spelling(gloss) for gloss in card.signs}
         texts |= {word.upper(): word for word in prototypes}
@@ -82,10 +84,10 @@ class Lexicon:
         indexes = {gloss: index for index, gloss in enumerate(texts)}
         self.taught_indexes = [indexes[word.upper()] for word in prototypes]
         self.indexes = {key(entry.text): index for index, entry in enumerate(self.entries)}
-        senses = map(key, card.wave_senses)
+        self.meanings = card.with_stated(stated or {})
+        senses = dict.fromkeys(map(key, self.meanings.wave_senses))
         self.wave_senses = [self.indexes[word] for word in senses if word in self.indexes]
-        negations = {key(word) for word in card.negations}
-        self.negations = [word for word in self.indexes if negates(word, negations)]
+        self.negations = [word for word in self.indexes if self.meanings.negates(word)]
         self._means = torch.stack(list(prototypes.values())) if prototypes else self._directions[:0]
         nearness = self._means @ self._directions[own:].T  # (taught, distractors)
         displaced = nearness.topk(min(_DISPLACED, len(card.distractors))).indices + own

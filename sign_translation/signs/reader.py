@@ -11,6 +11,7 @@ import numpy as np
 import torch
 
 from sign_translation.inputs.utterance import MIN_FRAMES, HandArray, Utterance
+from sign_translation.meanings import Meanings
 from sign_translation.menu import Menu
 from sign_translation.network.transformer import TranslationNetwork
 from sign_translation.reader import Wave
@@ -35,6 +36,10 @@ class SignReader:
     @property
     def words(self) -> list[str]:
         return [entry.text for entry in self.lexicon.entries]
+
+    @property
+    def meanings(self) -> Meanings:
+        return self.lexicon.meanings
 
     def read(self, utterance: Utterance) -> Reading:
         lattice = self.examine(utterance)

@@ -27,8 +27,9 @@ from sign_translation.common.damage import is_within
 from sign_translation.common.errors import InputError
 from sign_translation.common.settings import unknown
 from sign_translation.inputs.utterance import LIP_POINTS, MIN_FRAMES, Utterance
+from sign_translation.meanings import Meaning
 
-FORMAT_VERSION = "1"
+FORMAT_VERSION = "2"  # a file of version 1 is one that states no meaning
 MAX_WORD_LENGTH = 100
 MIN_EXAMPLES, MAX_EXAMPLES = 3, 20
 _SUFFIX = ".safetensors"
@@ -58,6 +59,7 @@ class TaughtSign:
     word: str
     examples: Sequence[Utterance]
     sources: Mapping[int, Source] = field(default_factory=dict)  # by the example's index
+    meaning: Meaning | None = None  # without one, it means what the model's card says of its word
 
 
 def clean_word(text: str) -> str:
@@ -195,6 +197,8 @@ def _serialised(sign: TaughtSign) -> bytes:
             if points is not None:
                 arrays[f"{index}.{name}"] = np.ascontiguousarray(points, np.float32)
     about = {"format_version": FORMAT_VERSION, "word": clean_word(sign.word)}
+    if sign.meaning:
+        about["meaning"] = sign.meaning.value
     if sign.sources:
         about["sources"] = json.dumps(list(sign.sources.items()))
     return safetensors.numpy.save(arrays, about | {"sha256": _checksum(arrays, about)})
@@ -223,8 +227,8 @@ def _read(path: Path) -> TaughtSign:
     with safe_open(path, "np") as file:
         about, names = file.metadata() or {}, file.keys()
         arrays = {name: file.get_tensor(name).astype(np.float32) for name in names}
-    if about.get("format_version") != FORMAT_VERSION:
-        raise ValueError(f"this release reads only format_version {FORMAT_VERSION}")
+    if about.get("format_version") not in ("1", FORMAT_VERSION):
+        raise ValueError(f"this release reads only format_version {FORMAT_VERSION} and earlier")
     if "sha256" in about and about["sha256"] != _checksum(arrays, about):
         raise ValueError("it is damaged, and does not match its checksum")
     # Files of earlier releases have no checksum, but their names end in one of the word.
@@ -242,4 +246,5 @@ def _read(path: Path) -> TaughtSign:
     if not (examples and whole and all(is_within(array, _FARTHEST) for array in arrays.values())):
         raise ValueError("its keypoints are damaged")
     sources = {index: Source(*source) for index, source in json.loads(about.get("sources", "[]"))}
-    return TaughtSign(clean_word(about["word"]), examples, sources)
+    meaning = Meaning(about["meaning"]) if "meaning" in about else None
+    return TaughtSign(clean_word(about["word"]), examples, sources, meaning)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from sign_translation.common.errors import InputError
+from sign_translation.meanings import Meaning
 from sign_turntaking.cli.shell import new_app, run_app
 
 app = new_app("Turn-taking and translation for a robot that converses with someone who signs.")
@@ -256,6 +257,9 @@ def teach(
     fps: Fps = None,
     camera: Annotated[str | None, typer.Option(help="Film the examples with this camera.")] = None,
     takes: Annotated[int, typer.Option(min=3, max=20, help="How many to film.")] = 3,
+    means: Annotated[
+        Meaning | None, typer.Option(case_sensitive=False, help="What the word does; no negates.")
+    ] = None,
     replace: Annotated[bool, typer.Option(help="Teach a word anew.")] = False,
     remove: Annotated[bool, typer.Option("--remove", help="Forget the word.")] = False,
     listing: Annotated[bool, typer.Option("--list", help="List the taught signs.")] = False,
@@ -273,6 +277,8 @@ def teach(
     )
     names = [*(clips or ()), *filter(None, [camera])]
     corrected = teaching.corrected_recording([word, *names] if word else [], reference)
+    if means and (corrected or remove or listing):
+        raise InputError("--means goes only with a WORD that is taught, or is being taught")
     if corrected and not (camera or remove or listing):
         from sign_turntaking.cli.corrections import teach_corrections
 
@@ -285,7 +291,9 @@ def teach(
         teaching.store_of(settings).remove(word)
         print(f"Removed {word!r}.")
     elif word and names and not (remove or listing):
-        teaching.teach(word, names, settings, takes=takes, replace=replace, fps=fps)
+        teaching.teach(word, names, settings, takes=takes, replace=replace, meaning=means, fps=fps)
+    elif word and means:
+        teaching.set_meaning(word, means, teaching.store_of(settings))
     else:
         raise InputError(
             "give WORD with clips or --camera, or RECORDING with --reference FILE.eaf, "

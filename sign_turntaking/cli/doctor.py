@@ -66,7 +66,7 @@ def _tracker(settings: Parameters) -> Iterator[str]:
 def _models(settings: Parameters) -> Iterator[str]:
     from sign_turntaking.pipeline import Pipeline
 
-    Pipeline(settings.model_copy(update={"taught_signs": ""}))
+    Pipeline(settings)
     yield f"{settings.turn_model} and {settings.translation_model} load on {settings.device}"
 
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -9,12 +10,14 @@ from tqdm import tqdm
 
 from sign_translation.common.errors import InputError
 from sign_translation.inputs.utterance import Utterance
+from sign_translation.meanings import Meaning
 from sign_translation.signs.taught_signs import (
     MAX_EXAMPLES,
     MIN_EXAMPLES,
     TaughtSign,
     TaughtSigns,
     clean_word,
+    read_sign,
 )
 from sign_turntaking.cli.threads import use_one_thread
 from sign_turntaking.parameters import PipelineSettings
@@ -40,7 +43,8 @@ def list_signs(store: TaughtSigns) -> None:
     for fault in faults + more_faults:
         _log.warning("warning: %s", fault)
     for sign in signs:
-        print(f"{sign.word}\t{len(sign.examples)} examples")
+        means = f"\tmeans {sign.meaning.value}" if sign.meaning else ""
+        print(f"{sign.word}\t{len(sign.examples)} examples{means}")
     for sign in waiting:
         if not store.file_of(sign.word).exists():
             print(f"{sign.word}\tnot taught yet; {counted(len(sign.examples), 'example')} waiting")
@@ -73,6 +77,7 @@ def teach(
     *,
     takes: int,
     replace: bool,
+    meaning: Meaning | None = None,
     fps: float | None = None,
 ) -> None:
     use_one_thread()
@@ -82,11 +87,22 @@ def teach(
     since = store.snapshot()
     if store.file_of(word) in since and not replace:
         raise InputError(f"{word}: is taught already; add --replace to teach it anew")
-    sign = TaughtSign(word, _examples(names, settings, takes, fps))
+    with suppress(InputError):  # a sign that is taught anew keeps its meaning
+        meaning = meaning or read_sign(store.file_of(word)).meaning
+    sign = TaughtSign(word, _examples(names, settings, takes, fps), meaning=meaning)
     for doubt in check_examples(sign, store, settings.translation_model):
         _log.warning("warning: %s", doubt)
     store.save(sign, since)
     print(f"Taught {word!r} from {len(sign.examples)} examples. It is kept in {store.folder}")
+
+
+def set_meaning(word: str, meaning: Meaning, store: TaughtSigns) -> None:
+    since = store.snapshot()
+    if store.file_of(word) not in since:
+        raise InputError(f"{word}: is not taught; give its clips or --camera too")
+    sign = read_sign(store.file_of(word))
+    store.save(TaughtSign(sign.word, sign.examples, sign.sources, meaning), since)
+    print(f"{sign.word!r} now has the meaning {meaning.value!r}.")
 
 
 def _examples(

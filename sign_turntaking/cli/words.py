@@ -3,10 +3,12 @@
 import logging
 from collections.abc import Sequence
 
+from sign_translation.meanings import Meaning
 from sign_turntaking.parameters import TranslationSettings
 from sign_turntaking.teaching.word_list import KnownWord, WordList
 
-_HEADINGS = ("word", "kind", "named", "clips", "signers", "test clips right")
+_HEADINGS = ("word", "kind", "named", "clips", "signers", "test clips right", "means")
+_SENTENCE_HEADINGS = ("word", "kind", "means")
 _UNKNOWN = "-"
 
 _log = logging.getLogger(__name__)
@@ -21,7 +23,7 @@ def list_words(terms: Sequence[str], settings: TranslationSettings) -> bool:
     found = {term: known.search(term) for term in terms}
     shown = list(dict.fromkeys(word for each in found.values() for word in each))
     if shown or not terms:
-        _print_table(shown or known.words, columns=len(_HEADINGS) if known.is_recogniser else 2)
+        _print_table(shown or known.words, _HEADINGS if known.is_recogniser else _SENTENCE_HEADINGS)
     if not terms:
         print(f"\n{_summary(known, model)}")
     for term in terms:
@@ -30,25 +32,27 @@ def list_words(terms: Sequence[str], settings: TranslationSettings) -> bool:
     return all(found.values())
 
 
-def _print_table(words: Sequence[KnownWord], columns: int) -> None:
-    rows = [row[:columns] for row in (_HEADINGS, *map(_row, words))]
+def _print_table(words: Sequence[KnownWord], headings: Sequence[str]) -> None:
+    rows = [headings, *([row[name] for name in headings] for row in map(_row, words))]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         print("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
-def _row(word: KnownWord) -> tuple[str, ...]:
+def _row(word: KnownWord) -> dict[str, str]:
     support = word.support
     clips = [str(support.clips)] if support else []
     clips += [f"{word.taught_examples} taught"] if word.taught_examples else []
-    return (
+    cells = (
         word.text if word.text.isprintable() else ascii(word.text),
         word.kind,
         "when asked" if word.needs_question else "always",
         " + ".join(clips) or _UNKNOWN,
         str(support.signers) if support and support.signers else _UNKNOWN,
         f"{support.right} of {support.tested}" if support and support.tested else _UNKNOWN,
+        "" if word.meaning == Meaning.PLAIN else word.meaning.value,
     )
+    return dict(zip(_HEADINGS, cells, strict=True))
 
 
 def _summary(known: WordList, model: str) -> str:

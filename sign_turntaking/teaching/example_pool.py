@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sign_translation.inputs.utterance import Utterance
+from sign_translation.meanings import Meaning
 from sign_translation.signs.taught_signs import (
     MAX_EXAMPLES,
     MIN_EXAMPLES,
@@ -29,6 +30,7 @@ class Word:
     text: str
     examples: list[Example]
     is_taught: bool
+    meaning: Meaning | None = None
     agreeing: int = 0
     added: int = 0
     moved_away: int = 0  # to another word, which they are now marked as
@@ -40,7 +42,7 @@ class Word:
 
     @property
     def sign(self) -> TaughtSign:
-        return _sign(self.text, self.examples)
+        return _sign(self.text, self.examples, self.meaning)
 
 
 class ExamplePool:
@@ -53,7 +55,8 @@ class ExamplePool:
         for place in (store.waiting, store):  # a taught word takes the place of a waiting one
             for sign in place.read()[0]:
                 examples = [Example(u, sign.sources.get(i)) for i, u in enumerate(sign.examples)]
-                self._words[sign.word.casefold()] = Word(sign.word, examples, place is store)
+                word = Word(sign.word, examples, place is store, sign.meaning)
+                self._words[sign.word.casefold()] = word
 
     @property
     def words(self) -> list[Word]:
@@ -146,6 +149,6 @@ def _is_among(source: Source, examples: Iterable[Example]) -> bool:
     return any(each.source and each.source.is_same_as(source) for each in examples)
 
 
-def _sign(text: str, examples: Sequence[Example]) -> TaughtSign:
+def _sign(text: str, examples: Sequence[Example], meaning: Meaning | None = None) -> TaughtSign:
     sources = {index: each.source for index, each in enumerate(examples) if each.source}
-    return TaughtSign(text, [each.utterance for each in examples], sources)
+    return TaughtSign(text, [each.utterance for each in examples], sources, meaning)

@@ -8,8 +8,8 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from sign_translation.common.cards import CARD, read_card_values
-from sign_translation.common.settings import Settings
 from sign_translation.homonyms import key
+from sign_translation.meanings import Meaning, Meanings
 from sign_translation.signs.support import Support, SupportLine
 from sign_translation.signs.taught_signs import TaughtSigns
 from sign_turntaking.core.bundled import find_model
@@ -25,9 +25,10 @@ class KnownWord:
     needs_question: bool = False
     support: Support | None = None
     taught_examples: int = 0
+    meaning: Meaning = Meaning.PLAIN
 
 
-class _CardWords(Settings):
+class _CardWords(Meanings):
     """A card's fields that hold words. The whole card needs torch, which takes seconds to load."""
 
     sign_frames: int = 0
@@ -55,7 +56,7 @@ class WordList:
         folder = find_model(settings.translation_model)
         card = _CardWords.read(folder)
         if not card.sign_frames:
-            return cls(_sorted(_sentence_words(card)), is_recogniser=False, faults=[])
+            return cls(_listed(_sentence_words(card), card), is_recogniser=False, faults=[])
         store = TaughtSigns.named(settings.taught_signs)
         taught, faults = store.read() if store else ([], [])
         words = _own_signs(card)
@@ -68,7 +69,8 @@ class WordList:
         if settings.vocabulary != "all":
             named = _nameable(folder, settings.vocabulary, [sign.word for sign in taught])
             known = [replace(word, needs_question=key(word.text) not in named) for word in known]
-        return cls(_sorted(known), is_recogniser=True, faults=faults)
+        stated = {sign.word: sign.meaning for sign in taught if sign.meaning}
+        return cls(_listed(known, card.with_stated(stated)), is_recogniser=True, faults=faults)
 
     def search(self, term: str) -> list[KnownWord]:
         """The words that hold `term`: itself first, and then those that begin with it."""
@@ -113,8 +115,9 @@ def _nameable(folder: Path, vocabulary: str, taught: Sequence[str]) -> set[str]:
     return set(map(key, nameable_words(card, vocabulary, taught)))
 
 
-def _sorted(words: Collection[KnownWord]) -> list[KnownWord]:
-    return sorted(words, key=lambda word: _plain(word.text))
+def _listed(words: Collection[KnownWord], meanings: Meanings) -> list[KnownWord]:
+    in_order = sorted(words, key=lambda word: _plain(word.text))
+    return [replace(word, meaning=meanings.of(word.text)) for word in in_order]
 
 
 def _plain(text: str) -> str:

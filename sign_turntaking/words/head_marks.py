@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from sign_translation.card import TranslationCard
-from sign_translation.homonyms import key
-from sign_translation.menu import negates
+from sign_translation.reader import Reader
 from sign_translation.reading import Doubt, Reading, Sign
 from sign_turntaking.core.events import GestureKind
 from sign_turntaking.perception.head import HeadGesture
@@ -27,7 +25,7 @@ def head_answer(gestures: Sequence[HeadGesture]) -> Reading:
 
 
 def with_head(
-    reading: Reading, gestures: Sequence[HeadGesture], card: TranslationCard, *, yes_no: bool
+    reading: Reading, gestures: Sequence[HeadGesture], reader: Reader, *, yes_no: bool
 ) -> Reading:
     """`gestures` are those of the reading's time. A shake may also follow the sign it negates."""
     kinds = {gesture.kind for gesture in gestures}
@@ -35,10 +33,12 @@ def with_head(
         return reading.doubted(Doubt.UNSURE)
     if GestureKind.SHAKE not in kinds or not reading.text:
         return reading
-    shaken_anyway = {key(word) for word in (*card.negations, *card.question_words)}
-    words = [reading.text, *(card.spelling(gloss) for gloss in reading.glosses)]
-    is_yes = yes_no and reading.text == "yes"
-    if not is_yes and any(negates(key(word), shaken_anyway) for word in words):
+    if yes_no and reading.text in _ANSWERS.values():
+        is_shaken_anyway = reading.text == "no"
+    else:
+        words = [reading.text, *map(reader.card.spelling, reading.glosses)]
+        is_shaken_anyway = any(map(reader.meanings.comes_with_a_shake, words))
+    if is_shaken_anyway:
         return reading
     shakes = [gesture for gesture in gestures if gesture.kind == GestureKind.SHAKE]
     signs = tuple(

@@ -36,7 +36,7 @@ def read_signs(
     reading = translator.read([each.evidence for each in said], question)
     gestures = during(segmenter.head.recent, start, end)
     yes_no = question.expected == QuestionKind.YES_NO
-    return with_head(reading, gestures, translator.reader.card, yes_no=yes_no)
+    return with_head(reading, gestures, translator.reader, yes_no=yes_no)
 
 
 def read_turn(

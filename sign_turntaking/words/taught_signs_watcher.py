@@ -3,19 +3,25 @@
 import logging
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
+from typing import NamedTuple
 
 from torch import Tensor
 
 from sign_translation.common.errors import InputError
+from sign_translation.meanings import Meaning
 from sign_translation.signs.lexicon import Lexicon
 from sign_translation.signs.taught_signs import TaughtSigns, read_sign
 
 _LOOK_S = 0.4  # a new sign is found at one look and known at the next
 _WAIT_S = 0.1  # by the clock
 
-_Encoded = tuple[str, Tensor]  # a word and its prototype
-
 _log = logging.getLogger(__name__)
+
+
+class _Encoded(NamedTuple):
+    word: str
+    prototype: Tensor
+    meaning: Meaning | None
 
 
 class TaughtSignsWatcher:
@@ -76,7 +82,7 @@ class TaughtSignsWatcher:
         prototype = self._lexicon.prototype(sign.examples)
         if not prototype.isfinite().all():  # it would spoil the probability of every other sign
             return f"{file}: not a taught sign: the model cannot encode its keypoints"
-        return sign.word, prototype
+        return _Encoded(sign.word, prototype, sign.meaning)
 
     def _keep(self, file: Path, result: _Encoded | str) -> None:
         self._read[file] = result
@@ -85,4 +91,6 @@ class TaughtSignsWatcher:
 
     def _tell_lexicon(self) -> None:
         results = (self._read[file] for file in sorted(self._read))
-        self._lexicon.know(dict(each for each in results if not isinstance(each, str)))
+        signs = [each for each in results if isinstance(each, _Encoded)]
+        stated = {sign.word: sign.meaning for sign in signs if sign.meaning}
+        self._lexicon.know({sign.word: sign.prototype for sign in signs}, stated)

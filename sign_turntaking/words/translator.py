@@ -1,5 +1,6 @@
 """One translation model as the settings choose it, with its vocabulary and its taught signs."""
 
+import logging
 from collections.abc import Sequence
 
 from sign_translation.common.errors import InputError
@@ -18,6 +19,13 @@ from sign_turntaking.parameters import TranslationSettings
 from sign_turntaking.words.spelling import Spelling
 from sign_turntaking.words.taught_signs_watcher import TaughtSignsWatcher
 
+_NO_NEGATION = (
+    "%s knows no sign that negates, so only a head shake keeps a negated option from being the "
+    "answer; `sign-turntaking teach WORD ... --means no`, or `meanings` in training, adds one"
+)
+
+_log = logging.getLogger(__name__)
+
 
 class Translator:
     def __init__(self, settings: TranslationSettings) -> None:
@@ -32,6 +40,9 @@ class Translator:
         elif settings.vocabulary.strip().casefold() != ALL:
             raise InputError(f"{self.name}: learned from sentences, so vocabulary must be {ALL}")
         self.spelling = Spelling(spelling_model(settings.spelling_model, self.reader.card.language))
+        known = [*self.reader.words, *self.reader.card.vocabulary]
+        if not any(map(self.reader.meanings.negates, known)):
+            _log.warning(_NO_NEGATION, self.name)
 
     @property
     def crops(self) -> PictureSpec | None:
@@ -67,5 +78,5 @@ class Translator:
         if question.options:
             raise InputError("a question of this kind takes no options")
         if question.kind == QuestionKind.YES_NO:
-            return Menu.yes_no(self.reader.words)
+            return Menu.yes_no(self.reader.words, self.reader.meanings)
         return None

@@ -1,7 +1,5 @@
 """The demo's real signs under a synthetic head."""
 
-from dataclasses import replace
-
 import pytest
 
 from sign_translation.reading import Doubt
@@ -13,20 +11,9 @@ from sign_turntaking.core.events import (
     QuestionKind,
     RobotActive,
 )
-from test.support import footage, heads, puppet, splicing
+from test.support import footage, heads, puppet
 
 YES_NO = Question(QuestionKind.YES_NO)
-
-
-def signed(word, axis):
-    frames = splicing.spliced(word)
-    signers = [frame.signers[0] for frame in frames]
-    moving = heads.swinging([signer.points for signer in signers[:60]], axis)
-    points = moving + [heads.turned(signer.points) for signer in signers[60:]]
-    return [
-        replace(frame, signers=(replace(signer, points=each),))
-        for frame, signer, each in zip(frames, signers, points, strict=True)
-    ]
 
 
 def head_alone(axis):
@@ -49,7 +36,7 @@ def said(inputs):
     ],
 )
 def test_a_shake_negates_the_sign_and_a_nod_does_not(questions, word, axis, doubt):
-    assert said([*questions, *signed(word, axis)]) == [(word, doubt)]
+    assert said([*questions, *heads.signed(word, axis)]) == [(word, doubt)]
 
 
 @pytest.mark.parametrize(("axis", "answer"), [("pitch", "yes"), ("yaw", "no")])

@@ -10,7 +10,7 @@ from sign_turntaking.core.bundled import MODELS
 
 KNOWN = ["toilet", "bathroom", "doctor", "thank you", "you", "not", "understand", "no", "please"]
 KNOWN += ["last year", "last", "year", "Universität"]
-NEGATIONS = ["not", "no"]
+NEGATIONS = ["not", "no", "not yet"]
 
 
 def menu(*options):

@@ -1,6 +1,7 @@
 """Other people's head measurements, and synthetic ones, as a signer's keypoints."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from scipy.spatial.transform import Rotation
 
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Points
-from test.support import footage, puppet
+from test.support import footage, puppet, splicing
 
 # The nose and the left and right ear from the head's pivot, in shoulder widths: x, y, and forward.
 _HEAD = np.array([[0, -0.12, 0.3], [0.2, -0.15, 0], [-0.2, -0.15, 0]])
@@ -37,6 +38,18 @@ def swinging(frames: list[Points], axis: str, hertz: float = 2.5, angle: float =
     """Frames at 30 Hz, with a head that swings in yaw, pitch or roll throughout."""
     angles = angle * np.sin(2 * np.pi * hertz * np.arange(len(frames)) / 30)
     return [turned(points, **{axis: each}) for points, each in zip(frames, angles, strict=True)]
+
+
+def signed(word: str, axis: str) -> list[kp.Frame]:
+    """One of the demo's signs, under a head that swings."""
+    frames = splicing.spliced(word)
+    signers = [frame.signers[0] for frame in frames]
+    moving = swinging([signer.points for signer in signers[:60]], axis)
+    points = moving + [turned(signer.points) for signer in signers[60:]]
+    return [
+        replace(frame, signers=(replace(signer, points=each),))
+        for frame, signer, each in zip(frames, signers, points, strict=True)
+    ]
 
 
 def libras(clip: str) -> tuple[Stream, NDArray[np.bool_]]:

@@ -37,7 +37,7 @@ def test_every_sign_that_can_be_named_is_listed_with_its_support(words, model, c
     card = read_translation_card(find_model(model))
     assert (status, len(rows)) == (0, count)
     assert set(rows) == set(nameable_words(card, "all"))
-    assert all(int(clips) > 0 for _, _, clips, _, _ in rows.values())
+    assert all(int(clips) > 0 for _, _, clips, *_ in rows.values())
     assert tuple(each for each in card.vocabulary if not card.support[each].tested) == card.untested
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from sign_translation.kinds import read_translation_card
+from sign_translation.kinds import load_reader
 from sign_translation.reading import Doubt, Reading, Sign
 from sign_turntaking.core.bundled import MODELS
 from sign_turntaking.core.events import GestureKind
@@ -8,6 +8,11 @@ from sign_turntaking.perception.head import HeadGesture
 from sign_turntaking.words.head_marks import head_answer, with_head
 
 NOD, SHAKE = HeadGesture(GestureKind.NOD, 0, 1), HeadGesture(GestureKind.SHAKE, 0, 1)
+
+
+@pytest.fixture(scope="module")
+def asl():
+    return load_reader(MODELS / "asl")
 
 
 @pytest.mark.parametrize(
@@ -20,10 +25,9 @@ NOD, SHAKE = HeadGesture(GestureKind.NOD, 0, 1), HeadGesture(GestureKind.SHAKE, 
         ("no", NOD, Doubt.UNSURE),
     ],
 )
-def test_negative_signs_and_question_words_are_shaken_anyway(word, gesture, doubt):
+def test_negative_signs_and_question_words_are_shaken_anyway(asl, word, gesture, doubt):
     reading = Reading((word.upper(),), word, 0.9, True, signs=(Sign(word.upper(), 0, 1, 0.9),))
-    card = read_translation_card(MODELS / "asl")
-    assert with_head(reading, [gesture], card, yes_no=True).doubt == doubt
+    assert with_head(reading, [gesture], asl, yes_no=True).doubt == doubt
 
 
 def test_a_nod_and_a_shake_in_one_answer_are_doubt():

@@ -7,6 +7,8 @@ card:
   training_data: The owner's videos.
   licence: That of the videos.
 corpus: {kind: elan, folder: my_signs}
+# Unless your glosses are English or German, say which of them answer, negate, ask and greet:
+# meanings: {yes: [oui], no: [non], negation: [pas, jamais], question: [où], greeting: [bonjour]}
 init_from: asl
 features: {kind: keypoints}
 architecture:

@@ -2,11 +2,12 @@
 
 from typing import Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from sign_translation.card import InputSpec
 from sign_translation.common.settings import Settings
 from sign_translation.inputs.features import KeypointSpec
+from sign_translation.meanings import Meaning
 from sign_translation.network.transformer import Architecture
 from sign_translation.signs.card import SignDecoding
 from training.common.config import ExperimentConfig, TrainerSettings, UserPath
@@ -98,11 +99,23 @@ class TranslationConfig(ExperimentConfig):
     optimiser: Optimiser = Optimiser()
     augmentation: Augmentation = Augmentation()
     vocabulary: Vocabulary = Vocabulary()
+    meanings: dict[Meaning, tuple[str, ...]] | None = Field(
+        None, description="The glosses or words with each. By default, English and German ones."
+    )
     search: Search = Search()
     homonyms: HomonymSource | None = None
     predicted_glosses: UserPath | None = Field(
         None, description="A recogniser's lines of name|glosses, to translate at test time too."
     )
+
+    @field_validator("meanings", mode="before")
+    @classmethod
+    def _spell_keys(cls, meanings: object) -> object:
+        """YAML reads the keys yes and no as true and false."""
+        if not isinstance(meanings, dict):
+            return meanings
+        spelled = {True: Meaning.YES.value, False: Meaning.NO.value}
+        return {spelled.get(name, name): words for name, words in meanings.items()}
 
     @model_validator(mode="after")
     def _fits_the_input(self) -> "TranslationConfig":

@@ -13,6 +13,8 @@ from sign_translation.homonyms import Homonyms
 from sign_translation.inputs.backbone import Backbone
 from sign_translation.inputs.utterance import Utterance
 from sign_translation.kinds import load_camera_reader, load_reader
+from sign_translation.menu import Menu
+from sign_translation.reading import Doubt, Reading
 from sign_turntaking.core.bundled import MODELS
 from sign_turntaking.recordings.elan import Span, Tier, write_elan
 from sign_turntaking.recordings.video import VideoWriter, read_video
@@ -91,6 +93,24 @@ def test_the_joint_network_learns_to_translate_and_cannot_run_on_a_camera(toy, c
     assert scores.get("wer", 0) < 10
     with pytest.raises(InputError, match=f"reads {kind}, which a camera does not give"):
         load_camera_reader(config.parent / "run/model")
+
+
+def test_a_sentence_model_answers_and_negates_as_its_config_says(toy, command):
+    config = toy("own", trainer={"epochs": 1})
+    config.write_text(config.read_text() + "meanings: {yes: [A], no: [b], negation: [so]}")
+    for change, cause in {"[E]": "unknown gloss or word 'e'", "[a]": "'a' has two"}.items():
+        assert cause in command("training", "train", config, f"meanings.question={change}")[2]
+    assert command("training", "train", config)[0] == 0
+    reader = load_reader(config.parent / "run/model")
+
+    def answer(text, menu):
+        reading = reader.interpret([Reading((), text, 1.0, True)], menu)
+        return reading.text, reading.doubt == Doubt.NEGATED
+
+    yes_no = Menu.yes_no(reader.words, reader.meanings)
+    assert [answer(text, yes_no) for text in ("a c", "b c")] == [("yes", False), ("no", False)]
+    choice = Menu.of(["c"], reader.words, teachable=False)
+    assert [answer(text, choice)[1] for text in ("b c", "so c", "a c")] == [True, True, False]
 
 
 def test_the_rate_falls_on_a_plateau_until_training_ends(toy):
