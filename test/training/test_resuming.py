@@ -8,11 +8,13 @@ import pytest
 import torch
 import yaml
 from safetensors.torch import load_file
+from torch.utils.data import DataLoader, DistributedSampler, TensorDataset
 
 from test.support.checkout import CONFIGS
 from test.support.corpus import write_synthetic
 from test.support.wlasl import small_asl, write_subset
 from training.common import engine
+from training.common.config import ExperimentConfig
 from training.experiments import Experiment
 
 
@@ -103,3 +105,32 @@ def test_the_weights_are_those_of_an_unbroken_run(kind, tmp_path, request, monke
         load_file(run.config.model_folder / "model.safetensors") for run in (unbroken, resumed)
     )
     torch.testing.assert_close(got, wanted, rtol=0, atol=0)
+
+
+class Line(engine.LossModule):
+    def __init__(self):
+        super().__init__()
+        self.slope = torch.nn.Parameter(torch.zeros(()))
+
+    def loss(self, batch):
+        return (self.slope - batch[0]).square().mean()
+
+    def configure_optimizers(self):
+        return torch.optim.SGD(self.parameters(), 0.1)
+
+
+def test_ddps_sampler_keeps_its_order_with_workers(tmp_path, monkeypatch):
+    def fit(out):
+        trainer = {"epochs": 3, "keep": "last"}
+        config = ExperimentConfig(task="line", out=tmp_path / out, trainer=trainer)
+        data, line = TensorDataset(torch.arange(6.0)), Line()
+        loader = DataLoader(data, sampler=DistributedSampler(data, 1, 0), num_workers=1)
+        engine.fit(config, line, loader, DataLoader(data))
+        return line.slope.item()
+
+    wanted, got = fit("a"), None
+    cut_power_in_each_epoch_and_after_each_fit(monkeypatch)
+    while got is None:
+        with suppress(PowerCutError):
+            got = fit("b")
+    assert got == wanted

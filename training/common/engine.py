@@ -81,6 +81,13 @@ class _Resumable(Callback):
         torch.manual_seed(int(np.random.SeedSequence([self._seed, epoch]).generate_state(1)[0]))
 
 
+class _LazyLoader(DataLoader[Any]):
+    """On resuming, Lightning starts a loader's workers before it tells DDP's sampler the epoch."""
+
+    def __iter__(self) -> Any:
+        yield from super().__iter__()
+
+
 class _WholeCheckpoints(TorchCheckpointIO):
     """Lightning's own copies from the temporary folder, and a full disk then ruins the last one."""
 
@@ -136,6 +143,7 @@ def fit(
         folder, "latest", save_on_train_epoch_end=True, enable_version_counter=False
     )
     steps = settings.epochs * -(-len(train) // settings.devices)
+    train.__class__ = _LazyLoader
     trainer = lightning.Trainer(
         accelerator=settings.accelerator,
         devices=settings.devices,
