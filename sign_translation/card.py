@@ -9,7 +9,7 @@ from sign_translation.common.cards import TRANSLATION_FORMAT_VERSION, Card
 from sign_translation.common.settings import Settings
 from sign_translation.inputs.crops import PictureSpec
 from sign_translation.inputs.features import KeypointSpec
-from sign_translation.meanings import Meanings
+from sign_translation.meanings import Words
 from sign_translation.network.transformer import Architecture, TranslationNetwork
 
 
@@ -32,20 +32,13 @@ class Decoding(Settings):
     threshold: float = Field(1.0, ge=0, le=1, description="The confidence that is `understood`.")
 
 
-class TranslationCard(Meanings, Card):
+class TranslationCard(Words, Card):
     format_version: int = TRANSLATION_FORMAT_VERSION
     kind: Literal["translation"] = "translation"
     architecture: Architecture
     features: InputSpec
     decoding: Decoding = Decoding()
     language: str = Field(description="Of the text, as a BCP 47 tag.")
-    vocabulary: tuple[str, ...] = Field(description="The glosses that it reports, or takes in.")
-    distractors: tuple[str, ...] = Field(
-        (),
-        description="Further classes of the gloss head. They are never reported, but a sign that "
-        "looks like one of them lowers the confidence.",
-    )
-    spellings: dict[str, str] = Field({}, description="A gloss's word, if not its lower case.")
     homonyms: dict[str, tuple[str, ...]] = Field({}, description="Each form's senses.")
 
     @classmethod
@@ -69,6 +62,3 @@ class TranslationCard(Meanings, Card):
     def decoder_words(self) -> tuple[str, ...]:
         """What its decoder can say. A model without one has none."""
         return ()
-
-    def spelling(self, gloss: str) -> str:
-        return self.spellings.get(gloss, gloss.lower())

@@ -69,3 +69,18 @@ class Meanings(Settings):
 
     def comes_with_a_shake(self, word: str) -> bool:
         return self.negates(word) or self.of(word) == Meaning.QUESTION
+
+
+class Words(Meanings):
+    """All of a card that names words. It loads at once, whereas the whole card needs torch."""
+
+    vocabulary: tuple[str, ...] = Field(description="The glosses that it reports, or takes in.")
+    distractors: tuple[str, ...] = Field(
+        (),
+        description="Further classes of the gloss head. They are never reported, but a sign that "
+        "looks like one of them lowers the confidence.",
+    )
+    spellings: dict[str, str] = Field({}, description="A gloss's word, if not its lower case.")
+
+    def spelling(self, gloss: str) -> str:
+        return self.spellings.get(gloss, gloss.lower())

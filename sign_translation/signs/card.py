@@ -8,7 +8,7 @@ from sign_translation.card import Decoding, TranslationCard
 from sign_translation.inputs.features import KeypointSpec
 from sign_translation.network.embeddings import HandEmbedding
 from sign_translation.network.transformer import TranslationNetwork
-from sign_translation.signs.support import SupportLine
+from sign_translation.signs.vocabulary import SignWords
 
 
 class SignDecoding(Decoding):
@@ -28,25 +28,13 @@ class SignDecoding(Decoding):
     least_clarity: float = Field(0.25, ge=0, le=1, description="Less clear signing is too fluent.")
 
 
-class SignCard(TranslationCard):
+class SignCard(SignWords, TranslationCard):
     features: KeypointSpec
     decoding: SignDecoding = SignDecoding()
     vocabulary: tuple[str, ...] = Field(description="Empty where all its words must be taught.")
     sign_frames: int = Field(ge=1, le=256, description="It reads each sign in so many frames.")
     members: int = Field(1, ge=1, le=16, description="It averages so many networks.")
     untested: tuple[str, ...] = Field((), description="Its signs that have no test clip.")
-    foreign: tuple[str, ...] | None = Field(
-        None,
-        description="The distractors that are of another language, and so can never be named. "
-        "Where the card does not say, all of them may be.",
-    )
-    support: dict[str, SupportLine] = Field({}, description="Each sign's clips and test results.")
-
-    @property
-    def signs(self) -> tuple[str, ...]:
-        """The glosses that it can name: its vocabulary, and the distractors of its language."""
-        foreign = set(self.distractors if self.foreign is None else self.foreign)
-        return self.vocabulary + tuple(each for each in self.distractors if each not in foreign)
 
     @model_validator(mode="after")
     def _has_classes(self) -> "SignCard":

@@ -1,13 +1,14 @@
 """The `sign-turntaking` command. Each command imports what it needs, so that `--help` is quick."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from sign_translation.common.errors import InputError
 from sign_translation.meanings import Meaning
 from sign_turntaking.cli.shell import new_app, run_app
+from sign_turntaking.parameters import Parameters
 
 app = new_app("Turn-taking and translation for a robot that converses with someone who signs.")
 
@@ -38,9 +39,25 @@ ImageTopic = Annotated[str | None, typer.Option(help="The camera's topic (/camer
 SecondImageTopic = Annotated[str | None, typer.Option(help="A second camera's topic.")]
 Compressed = Annotated[bool | None, typer.Option(help="Use JPEG on <topic>/compressed.")]
 
+_PARAMETER_OPTIONS = (
+    *("image_topic", "second_image_topic", "compressed", "mode", "preset", "policy"),
+    *("turn_model", "translation_model", "vocabulary"),
+)
+
+
+def _settings(context: typer.Context, **more: Any) -> Parameters:
+    """Of a command's parameter file, its `-p` pairs, and its options that name a parameter."""
+    from sign_turntaking.formats.parameter_files import gather
+
+    given = context.params
+    file = Path(given["params_file"]) if given["params_file"] else None
+    options = {name: given.get(name) for name in _PARAMETER_OPTIONS} | more
+    return gather(file, given["params"] or (), namespace=given["namespace"], **options)
+
 
 @app.command(epilog="Example: sign-turntaking run talk.mp4 --out out/talk --overlay")
 def run(
+    context: typer.Context,
     inputs: Inputs,
     out: Annotated[Path, typer.Option(help="A folder for the results.")],
     mode: Mode = None,
@@ -62,19 +79,9 @@ def run(
     from sign_turntaking.cli.offline import run_offline
     from sign_turntaking.cli.questions import question_from
     from sign_turntaking.cli.recorded_settings import start_from_recorded
-    from sign_turntaking.formats.parameter_files import gather
 
     two = len(inputs) == 2 or len(topics or ()) == 2
-    settings = gather(
-        params_file,
-        params or (),
-        namespace=namespace,
-        mode=mode or ("observer" if two else None),
-        preset=preset,
-        policy=policy,
-        turn_model=turn_model,
-        translation_model=translation_model,
-    )
+    settings = _settings(context, mode=mode or ("observer" if two else None))
     question = question_from(ask, options)
     settings = start_from_recorded(settings, map(Path, inputs))
     run_offline(
@@ -91,7 +98,6 @@ def demo(
     from itertools import count
 
     from sign_turntaking.core.bundled import DEMO_BAG
-    from sign_turntaking.parameters import Parameters
 
     folders = (Path(f"out/demo-{number}" if number > 1 else "out/demo") for number in count(1))
     out = out or next(folder for folder in folders if not folder.exists())
@@ -107,6 +113,7 @@ def demo(
 
 @app.command(epilog="Example: sign-turntaking robot --camera 0")
 def robot(
+    context: typer.Context,
     image_topic: ImageTopic = None,
     second_image_topic: SecondImageTopic = None,
     compressed: Compressed = None,
@@ -126,28 +133,15 @@ def robot(
     """Run all nodes in one process, where there is no `ros2 launch`."""
     from functools import partial
 
-    from sign_turntaking.formats.parameter_files import gather
     from sign_turntaking.nodes.robot import run_robot
 
-    settings = partial(
-        gather,
-        params_file,
-        params or (),
-        namespace=namespace,
-        image_topic=image_topic,
-        second_image_topic=second_image_topic,
-        compressed=compressed,
-        mode=mode,
-        preset=preset,
-        policy=policy,
-        turn_model=turn_model,
-        translation_model=translation_model,
-    )
+    settings = partial(_settings, context)
     run_robot(settings, namespace, camera=camera, use_sim_time=use_sim_time, hri=hri, screen=screen)
 
 
 @app.command(epilog="Example: sign-turntaking play talk.mp4 --hold 3")
 def play(
+    context: typer.Context,
     inputs: Inputs,
     image_topic: ImageTopic = None,
     second_image_topic: SecondImageTopic = None,
@@ -164,17 +158,9 @@ def play(
     params: Params = None,
 ) -> None:
     """Publish a video, camera or recording onto the nodes' topics."""
-    from sign_turntaking.formats.parameter_files import gather
     from sign_turntaking.nodes.player import Playback, run_player
 
-    cameras = gather(
-        params_file,
-        params or (),
-        namespace=namespace,
-        image_topic=image_topic,
-        second_image_topic=second_image_topic,
-        compressed=compressed,
-    )
+    cameras = _settings(context)
     timing = (rate, hold, loop, clock, wait, fps)
     playback = Playback(inputs, topics or [], *timing, share_names=cameras.share_names)
     run_player(playback, cameras, namespace)
@@ -195,6 +181,7 @@ def record(
 
 @app.command(epilog="Example: sign-turntaking evaluate bags/monday --reference m.eaf --out out/m")
 def evaluate(
+    context: typer.Context,
     recording: Annotated[Path, typer.Argument(help="A bag, video or .pose file, or a folder.")],
     out: Annotated[Path, typer.Option(help="A folder for the results.")],
     reference: Annotated[
@@ -220,18 +207,8 @@ def evaluate(
     """Score the decisions and words against ELAN references, and tune the policy."""
     from sign_turntaking.cli.evaluate import run_evaluation
     from sign_turntaking.cli.questions import question_from
-    from sign_turntaking.formats.parameter_files import gather
 
-    settings = gather(
-        params_file,
-        params or (),
-        namespace=namespace,
-        mode=mode,
-        preset=preset,
-        policy=policy,
-        turn_model=turn_model,
-        translation_model=translation_model,
-    )
+    settings = _settings(context)
     question = question_from(ask, options)
     run_evaluation(recording, reference, topics or [], settings, cut_off_rate, out, question, fps)
 
@@ -241,6 +218,7 @@ def evaluate(
     "Example: sign-turntaking teach bags/monday --reference monday.eaf"
 )
 def teach(
+    context: typer.Context,
     word: Annotated[
         str | None, typer.Argument(help="What the robot should report; or a corrected recording.")
     ] = None,
@@ -270,11 +248,8 @@ def teach(
 ) -> None:
     """Add signs from a few examples, or from a corrected ELAN file. Running nodes pick them up."""
     from sign_turntaking.cli import teaching
-    from sign_turntaking.formats.parameter_files import gather
 
-    settings = gather(
-        params_file, params or (), namespace=namespace, translation_model=translation_model
-    )
+    settings = _settings(context)
     names = [*(clips or ()), *filter(None, [camera])]
     corrected = teaching.corrected_recording([word, *names] if word else [], reference)
     if means and (corrected or remove or listing):
@@ -303,6 +278,7 @@ def teach(
 
 @app.command(epilog="Example: sign-turntaking words nurse appointment")
 def words(
+    context: typer.Context,
     terms: Annotated[list[str] | None, typer.Argument(help="Words, or parts of words.")] = None,
     vocabulary: Annotated[str | None, typer.Option(help="What may be named unasked.")] = None,
     translation_model: Model = None,
@@ -312,20 +288,13 @@ def words(
 ) -> None:
     """List or search what a model knows. Status 1 means that a word was not found."""
     from sign_turntaking.cli.words import list_words
-    from sign_turntaking.formats.parameter_files import gather
 
-    settings = gather(
-        params_file,
-        params or (),
-        namespace=namespace,
-        translation_model=translation_model,
-        vocabulary=vocabulary,
-    )
-    raise typer.Exit(0 if list_words(terms or [], settings) else 1)
+    raise typer.Exit(0 if list_words(terms or [], _settings(context)) else 1)
 
 
 @app.command(epilog="Example: sign-turntaking doctor --image-topic /camera/image_raw")
 def doctor(
+    context: typer.Context,
     image_topic: ImageTopic = None,
     second_image_topic: SecondImageTopic = None,
     compressed: Compressed = None,
@@ -337,19 +306,8 @@ def doctor(
 ) -> None:
     """Check the libraries, models, ROS and the camera. Status 1 means that something is wrong."""
     from sign_turntaking.cli.doctor import diagnose
-    from sign_turntaking.formats.parameter_files import gather
 
-    settings = gather(
-        params_file,
-        params or (),
-        namespace=namespace,
-        image_topic=image_topic,
-        second_image_topic=second_image_topic,
-        compressed=compressed,
-        turn_model=turn_model,
-        translation_model=translation_model,
-    )
-    raise typer.Exit(0 if diagnose(settings, namespace) else 1)
+    raise typer.Exit(0 if diagnose(_settings(context), namespace) else 1)
 
 
 def main() -> None:

@@ -2,7 +2,7 @@
 
 `teach` gets its examples from `example_cutter`, and `example_checks` judges them. From a
 `marked_recording`, `span_cutter` cuts them, the `lesson` chooses those that teach something, and
-they add up in the `example_pool`. `words` prints the `word_list`.
+they add up in the `example_pool`. Both cutters use the `follower`. `words` prints the `word_list`.
 """
 
 __all__ = [

@@ -12,15 +12,16 @@ from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.core.resampling import MAX_BRIDGE_S
 from sign_turntaking.core.stamps import StampFilter
 from sign_turntaking.parameters import PipelineSettings
-from sign_turntaking.perception.coverage import Coverage
 from sign_turntaking.perception.partner import nearest
-from sign_turntaking.perception.stage import PoseStage
-from sign_turntaking.words.segments import Segment, Segmenter
+from sign_turntaking.perception.tracking.tracker import Tracker
+from sign_turntaking.teaching.follower import Follower
+from sign_turntaking.words.segments import Segment
 
 MAX_SIGN_S = 10.0
 MAX_HOLE_S = 0.6
 _COUNTDOWN_S = 3
 _PATIENCE_S = 15.0
+_TEACHER = 0  # in place of their id, which changes if they are lost for a moment
 
 
 class ExampleCutter:
@@ -60,8 +61,8 @@ class ExampleCutter:
         )
 
     @cached_property
-    def _pose(self) -> PoseStage:
-        return PoseStage(self._settings)
+    def _tracker(self) -> Tracker:
+        return Tracker(self._settings)
 
     def _frames(self, inputs: Iterable[Input]) -> Iterator[tuple[Frame, bool]]:
         """The frames that the robot's stamp filter passes, each with whether time starts again."""
@@ -73,8 +74,8 @@ class ExampleCutter:
             for passed, restarts in stamps.push(item.t, item):
                 if isinstance(passed, Pictures):
                     if is_first or restarts:
-                        self._pose.tracker.reset()
-                    passed = self._pose.tracker.process(passed.t, *passed.images)
+                        self._tracker.reset()
+                    passed = self._tracker.process(passed.t, *passed.images)
                 yield passed, restarts
                 is_first = False
 
@@ -82,25 +83,21 @@ class ExampleCutter:
         self, inputs: Iterable[Input], name: str
     ) -> Iterator[tuple[float, Utterance | None]]:
         """The seconds that have passed at each frame, with the sign that it ends."""
-        segmenter, previous, elapsed_s = None, None, 0.0
+        follower, previous, elapsed_s = Follower(self._settings), None, 0.0
         broken_at = -math.inf
         for frame, restarts in self._frames(inputs):
             if previous and (restarts or frame.epoch != previous.epoch):
-                segmenter, broken_at = None, frame.t
+                follower, broken_at = Follower(self._settings), frame.t
             elif previous:
                 elapsed_s += frame.t - previous.t
-            previous = frame
-            if segmenter is None:
-                coverage = Coverage(frame.t, from_the_start=True)
-                segmenter = Segmenter(self._settings, frame.t, coverage)
-            segment = segmenter.update(frame.t, frame.partner or nearest(frame))
-            yield elapsed_s, _example(segment, segmenter.coverage, broken_at, name)
-        if segmenter:
-            yield elapsed_s, _example(segmenter.cut(), segmenter.coverage, broken_at, name)
+            previous, teacher = frame, frame.partner or nearest(frame)
+            ended = follower.update(frame.t, {_TEACHER: teacher} if teacher else {})
+            yield elapsed_s, _example(ended.get(_TEACHER), follower, broken_at, name)
+        yield elapsed_s, _example(follower.cut().get(_TEACHER), follower, broken_at, name)
 
 
 def _example(
-    segment: Segment | None, coverage: Coverage, broken_at: float, name: str
+    segment: Segment | None, follower: Follower, broken_at: float, name: str
 ) -> Utterance | None:
     """An example is one sign by itself, so only a hole within it matters.
 
@@ -108,7 +105,7 @@ def _example(
     """
     if segment is None or segment.start < broken_at + MAX_BRIDGE_S:
         return None
-    if coverage.longest_hole_s(segment.start, segment.end) > MAX_HOLE_S:
+    if follower.longest_holes_s(segment.start, segment.end).get(_TEACHER, math.inf) > MAX_HOLE_S:
         return None
     if segment.end - segment.start > MAX_SIGN_S:
         raise InputError(f"{name}: the signing goes on for over {MAX_SIGN_S:g} s; show one sign")

@@ -1,6 +1,5 @@
 """Which of an ELAN file's marks teach which word, and why the others do not."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -10,6 +9,7 @@ from sign_turntaking.recordings.marked_words import Mark
 from sign_turntaking.teaching.example_pool import Example, ExamplePool
 from sign_turntaking.teaching.marked_recording import MarkedRecording
 from sign_turntaking.teaching.span_cutter import UnusableSpanError
+from sign_turntaking.teaching.word_list import plain
 
 _LONGEST_NAME = 3  # in words; a longer text is a sentence
 
@@ -27,7 +27,7 @@ class Lesson:
         replace: bool,
     ) -> None:
         self._recording, self._marks, self._pool, self._replace = recording, marks, pool, replace
-        self._spellings = {_key(word): word for word in known_words}
+        self._spellings = {plain(word): word for word in known_words}
         self._glosses = {mark: recording.source(mark) for mark in marks if mark.is_gloss}
 
     def learn(self) -> dict[Mark, str]:
@@ -49,7 +49,7 @@ class Lesson:
                 passed_over[mark] = str(error)
                 continue
             taken[source] = mark
-            examples[self._spellings.setdefault(_key(word), word)].append(
+            examples[self._spellings.setdefault(plain(word), word)].append(
                 Example(utterance, source)
             )
         for word, new in examples.items():
@@ -69,7 +69,7 @@ class Lesson:
         except InputError:
             raise UnusableSpanError("it is too long or unprintable for a word") from None
         is_capitals = mark.is_gloss and word.isupper()
-        return self._spellings.get(_key(word), word.lower() if is_capitals else word)
+        return self._spellings.get(plain(word), word.lower() if is_capitals else word)
 
     def _check_other_tiers(self, mark: Mark) -> None:
         source = self._recording.source(mark)
@@ -78,7 +78,7 @@ class Lesson:
                 continue
             if not mark.is_gloss:
                 raise UnusableSpanError("its glosses are read instead")
-            if _key(gloss.span.text) != _key(mark.span.text):
+            if plain(gloss.span.text) != plain(mark.span.text):
                 raise UnusableSpanError("another tier gives the same signing another word")
 
     def _check_is_news(self, mark: Mark, word: str) -> None:
@@ -90,22 +90,17 @@ class Lesson:
         for final in (True, False):
             readings = self._recording.readings(mark, final=final)
             said = " ".join(reading.text for reading in readings)
-            agrees = _key(word) in map(_key, [said, *said.split("|")])  # as in "toilet|bathroom"
+            agrees = plain(word) in map(plain, [said, *said.split("|")])  # as in "toilet|bathroom"
             if agrees and not mark.is_gloss and all(each.understood for each in readings):
                 raise UnusableSpanError("the robot understands it already")
 
     def _check_is_one_sign(self, mark: Mark, word: str) -> None:
         """A text of several words may be one sign, as "living room" is, or several in a row."""
         length = len(word.split())
-        if mark.is_gloss or length == 1 or _key(word) in self._spellings:
+        if mark.is_gloss or length == 1 or plain(word) in self._spellings:
             return
         signs = sum(len(each.glosses) for each in self._recording.readings(mark, final=False))
         if signs > 1 or length > _LONGEST_NAME:
             raise UnusableSpanError(
                 "it seems to hold several signs; mark each sign on a tier named gloss_A or gloss_B"
             )
-
-
-def _key(word: str) -> str:
-    """THANK-YOU is "thank you"."""
-    return " ".join(re.split(r"[\s_-]+", word.casefold()))

@@ -4,7 +4,7 @@ import hashlib
 import math
 from bisect import bisect_right
 from collections import defaultdict, deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -13,14 +13,13 @@ from sign_translation.inputs.utterance import Utterance
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.parameters import TranslationSettings
-from sign_turntaking.perception.coverage import Coverage
 from sign_turntaking.perception.partner import nearest
 from sign_turntaking.teaching.example_cutter import MAX_HOLE_S, MAX_SIGN_S, shows_raised_hands
-from sign_turntaking.words.segments import Segment, Segmenter
+from sign_turntaking.teaching.follower import Follower
+from sign_turntaking.words.segments import Segment
 
 NO_SIGNING = "no signing was seen there"
 _SLACK_S = 0.3  # a mark that leaves out less of an utterance leaves out only the rise or the fall
-_FORGET_S = 5.0
 
 
 class Interval(NamedTuple):
@@ -46,7 +45,7 @@ class SpanCutter:
         self._settings = settings
         self._spans = sorted(set(spans), key=lambda span: span.end)
         self._open_spans = deque(self._spans)
-        self._segmenters: dict[int, Segmenter] = {}
+        self._follower = Follower(settings)
         self._segments: dict[int, list[Segment]] = defaultdict(list)  # by signer
         self._holes_s: dict[Interval, dict[int, float]] = {}  # the longest, by signer
         self._partners: list[tuple[float, int]] = []  # from when
@@ -64,18 +63,12 @@ class SpanCutter:
         self._origin = frame.t if self._origin is None else self._origin
         t = self.seconds = frame.t - self._origin
         if frame.epoch != self._epoch:
-            self._end_utterances()
-            self._epoch = frame.epoch
+            self._keep(self._follower.cut())
+            self._follower, self._epoch = Follower(self._settings), frame.epoch
+        self._keep(self._follower.update(t, {signer.id: signer for signer in frame.signers}))
         for signer in frame.signers:
-            if signer.id not in self._segmenters:
-                coverage = Coverage(t, from_the_start=True)
-                self._segmenters[signer.id] = Segmenter(self._settings, t, coverage)
             for hand in kp.HANDS:
                 self._digest.update(signer.points[hand, :2].astype(np.float32).tobytes())
-        for signer_id, segmenter in list(self._segmenters.items()):
-            self._keep(signer_id, segmenter.update(t, frame.signer(signer_id)))
-            if frame.signer(signer_id) is None and segmenter.unseen_s > _FORGET_S:
-                del self._segmenters[signer_id]
         partner = frame.partner or nearest(frame)
         if partner and not (self._partners and self._partners[-1][1] == partner.id):
             self._partners.append((t, partner.id))
@@ -83,7 +76,7 @@ class SpanCutter:
 
     def finish(self) -> None:
         self._close_spans(until=math.inf)
-        self._end_utterances()
+        self._keep(self._follower.cut())
 
     def partner_in(self, span: Interval) -> int | None:
         middle = (span.start + span.end) / 2
@@ -120,16 +113,9 @@ class SpanCutter:
     def _close_spans(self, until: float) -> None:
         while self._open_spans and self._open_spans[0].end <= until:
             span = self._open_spans.popleft()
-            self._holes_s[span] = {
-                signer: segmenter.coverage.longest_hole_s(*span)
-                for signer, segmenter in self._segmenters.items()
-            }
+            self._holes_s[span] = self._follower.longest_holes_s(*span)
 
-    def _end_utterances(self) -> None:
-        for signer, segmenter in self._segmenters.items():
-            self._keep(signer, segmenter.cut())
-        self._segmenters = {}
-
-    def _keep(self, signer: int, segment: Segment | None) -> None:
-        if segment and any(span.meets(segment.start, segment.end) for span in self._spans):
-            self._segments[signer].append(segment)
+    def _keep(self, ended: Mapping[int, Segment]) -> None:
+        for signer, segment in ended.items():
+            if any(span.meets(segment.start, segment.end) for span in self._spans):
+                self._segments[signer].append(segment)

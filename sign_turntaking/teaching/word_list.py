@@ -1,8 +1,7 @@
 """All the words that a model knows, from its card and the taught signs. No network is loaded."""
 
 import re
-import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -10,8 +9,9 @@ from pathlib import Path
 from sign_translation.common.cards import CARD, read_card_values
 from sign_translation.homonyms import key
 from sign_translation.meanings import Meaning, Meanings
-from sign_translation.signs.support import Support, SupportLine
+from sign_translation.signs.support import Support
 from sign_translation.signs.taught_signs import TaughtSigns
+from sign_translation.signs.vocabulary import SignWords, nameable_words
 from sign_turntaking.core.bundled import find_model
 from sign_turntaking.parameters import TranslationSettings
 
@@ -28,15 +28,10 @@ class KnownWord:
     meaning: Meaning = Meaning.PLAIN
 
 
-class _CardWords(Meanings):
-    """A card's fields that hold words. The whole card needs torch, which takes seconds to load."""
+class _CardWords(SignWords):
+    """The words of either kind of card."""
 
     sign_frames: int = 0
-    vocabulary: tuple[str, ...]
-    distractors: tuple[str, ...] = ()
-    foreign: tuple[str, ...] | None = None
-    spellings: dict[str, str] = {}  # noqa: RUF012
-    support: dict[str, SupportLine] = {}  # noqa: RUF012
     words: tuple[str, ...] = ()
 
     @classmethod
@@ -65,37 +60,32 @@ class WordList:
             words[sign.word.upper()] = replace(
                 own, text=sign.word, taught_examples=len(sign.examples)
             )
-        known = list(words.values())
-        if settings.vocabulary != "all":
-            named = _nameable(folder, settings.vocabulary, [sign.word for sign in taught])
-            known = [replace(word, needs_question=key(word.text) not in named) for word in known]
+        nameable = nameable_words(card, settings.vocabulary, [sign.word for sign in taught])
+        named = set(map(key, nameable))
+        known = [replace(w, needs_question=key(w.text) not in named) for w in words.values()]
         stated = {sign.word: sign.meaning for sign in taught if sign.meaning}
         return cls(_listed(known, card.with_stated(stated)), is_recogniser=True, faults=faults)
 
     def search(self, term: str) -> list[KnownWord]:
         """The words that hold `term`: itself first, and then those that begin with it."""
-        term = _plain(term)
-        found = [word for word in self.words if term and term in _plain(word.text)]
-        return sorted(found, key=lambda w: (_plain(w.text) != term, _plain(w.text).find(term) > 0))
+        term = plain(term)
+        found = [word for word in self.words if term and term in plain(word.text)]
+        return sorted(found, key=lambda w: (plain(w.text) != term, plain(w.text).find(term) > 0))
 
     def near(self, term: str) -> list[str]:
         """Words that are spelled much like `term`, or are a part of it."""
-        texts = {_plain(word.text): word.text for word in self.words}
-        parts = [part for part in _plain(term).split() if part in texts]
-        close = get_close_matches(_plain(term), texts, _NEAR_MATCHES)
-        close.sort(key=lambda each: sorted(each) != sorted(_plain(term)))  # swapped letters first
+        texts = {plain(word.text): word.text for word in self.words}
+        parts = [part for part in plain(term).split() if part in texts]
+        close = get_close_matches(plain(term), texts, _NEAR_MATCHES)
+        close.sort(key=lambda each: sorted(each) != sorted(plain(term)))  # swapped letters first
         return [texts[each] for each in dict.fromkeys(parts + close)][:_NEAR_MATCHES]
 
 
 def _own_signs(card: _CardWords) -> dict[str, KnownWord]:
     """By gloss."""
-    foreign = set(card.distractors if card.foreign is None else card.foreign)
-    kinds = dict.fromkeys(card.vocabulary, "core")
-    kinds |= {gloss: "further" for gloss in card.distractors if gloss not in foreign}
+    kinds = dict.fromkeys(card.signs, "further") | dict.fromkeys(card.vocabulary, "core")
     return {
-        gloss: KnownWord(
-            card.spellings.get(gloss, gloss.lower()), kind, support=card.support.get(gloss)
-        )
+        gloss: KnownWord(card.spelling(gloss), kind, support=card.support.get(gloss))
         for gloss, kind in kinds.items()
     }
 
@@ -105,21 +95,11 @@ def _sentence_words(card: _CardWords) -> list[KnownWord]:
     return glosses + [KnownWord(word, "word") for word in card.words]
 
 
-def _nameable(folder: Path, vocabulary: str, taught: Sequence[str]) -> set[str]:
-    from sign_translation.kinds import read_translation_card
-    from sign_translation.signs.card import SignCard
-    from sign_translation.signs.vocabulary import nameable_words
-
-    card = read_translation_card(folder)
-    assert isinstance(card, SignCard)
-    return set(map(key, nameable_words(card, vocabulary, taught)))
-
-
 def _listed(words: Collection[KnownWord], meanings: Meanings) -> list[KnownWord]:
-    in_order = sorted(words, key=lambda word: _plain(word.text))
+    in_order = sorted(words, key=lambda word: plain(word.text))
     return [replace(word, meaning=meanings.of(word.text)) for word in in_order]
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """Without case and punctuation, so that THANK-YOU finds "thank you"."""
-    return re.sub(r"[\s_-]+", " ", key(unicodedata.normalize("NFC", text))).strip()
+    return re.sub(r"[\s-]+", " ", key(text)).strip()
