@@ -51,7 +51,7 @@ def _settings(context: typer.Context, **more: Any) -> Parameters:
 
     given = context.params
     file = Path(given["params_file"]) if given["params_file"] else None
-    options = {name: given.get(name) for name in _PARAMETER_OPTIONS} | more
+    options: dict[str, Any] = {name: given.get(name) for name in _PARAMETER_OPTIONS} | more
     return gather(file, given["params"] or (), namespace=given["namespace"], **options)
 
 

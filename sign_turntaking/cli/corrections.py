@@ -17,8 +17,12 @@ from sign_turntaking.recordings.sources import is_camera, open_recording
 from sign_turntaking.teaching.example_checks import ExampleChecker
 from sign_turntaking.teaching.example_pool import ExamplePool, Word
 from sign_turntaking.teaching.lesson import Lesson
-from sign_turntaking.teaching.marked_recording import MarkedRecording, interval_of
-from sign_turntaking.teaching.span_cutter import NO_SIGNING, UnusableSpanError
+from sign_turntaking.teaching.marked_recording import (
+    NO_SIGNING,
+    MarkedRecording,
+    UnusableSpanError,
+    interval_of,
+)
 
 _LISTED_SPANS = 8  # for each reason
 

@@ -7,8 +7,7 @@ from sign_translation.common.errors import InputError
 from sign_translation.signs.taught_signs import Source, clean_word
 from sign_turntaking.recordings.marked_words import Mark
 from sign_turntaking.teaching.example_pool import Example, ExamplePool
-from sign_turntaking.teaching.marked_recording import MarkedRecording
-from sign_turntaking.teaching.span_cutter import UnusableSpanError
+from sign_turntaking.teaching.marked_recording import MarkedRecording, UnusableSpanError
 from sign_turntaking.teaching.word_list import plain
 
 _LONGEST_NAME = 3  # in words; a longer text is a sentence

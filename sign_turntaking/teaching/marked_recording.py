@@ -1,17 +1,50 @@
-"""A recording played as `run` played it, so that times and signers are those of its ELAN file."""
+"""Examples from the spans that someone has marked in a recording.
 
-from collections.abc import Iterable, Sequence
+It is played as `run` played it, so that times and signers are those of its ELAN file.
+"""
+
+import hashlib
+import math
+from bisect import bisect_right
+from collections import defaultdict, deque
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
 
 from sign_translation.inputs.utterance import Utterance
 from sign_translation.reading import Reading
 from sign_translation.signs.taught_signs import Source
+from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import Input
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.outputs.transcript import Transcript
 from sign_turntaking.parameters import PipelineSettings
+from sign_turntaking.perception.partner import nearest
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.marked_words import Mark
-from sign_turntaking.teaching.span_cutter import Interval, SpanCutter
+from sign_turntaking.teaching.example_cutter import MAX_HOLE_S, MAX_SIGN_S, shows_raised_hands
+from sign_turntaking.teaching.follower import Follower
+from sign_turntaking.words.segments import Segment
+
+NO_SIGNING = "no signing was seen there"
+_SLACK_S = 0.3  # a mark that leaves out less of an utterance leaves out only the rise or the fall
+
+
+class Interval(NamedTuple):
+    """In seconds since the recording's first frame."""
+
+    start: float
+    end: float
+
+    def meets(self, start: float, end: float) -> bool:
+        """Whether the two share more than the blur of a boundary."""
+        shared_s = min(self.end, end) - max(self.start, start)
+        return shared_s > min(_SLACK_S, (self.end - self.start) / 2, (end - start) / 2)
+
+
+class UnusableSpanError(Exception):
+    """Its text says why a span gives no example."""
 
 
 class MarkedRecording:
@@ -19,23 +52,48 @@ class MarkedRecording:
         self, inputs: Iterable[Input], marks: Sequence[Mark], settings: PipelineSettings
     ) -> None:
         # The face is kept for any later model that reads the lips.
-        settings = settings.model_copy(update={"face": True})
-        self._transcript = Transcript(settings.mode)
-        self._cutter = SpanCutter(settings, map(interval_of, marks))
+        self._settings = settings.model_copy(update={"face": True})
         self._marked_signers = {mark.signer for mark in marks}
-        for event in Pipeline(settings).run(inputs):
+        self._spans = sorted(set(map(interval_of, marks)), key=lambda span: span.end)
+        self._open_spans = deque(self._spans)
+        self._transcript = Transcript(settings.mode)
+        self._follower, self._epoch = Follower(settings), 0
+        self._segments: dict[int, list[Segment]] = defaultdict(list)  # by signer
+        self._holes_s: dict[Interval, dict[int, float]] = {}  # the longest, by signer
+        self._partners: list[tuple[float, int]] = []  # from when
+        self._digest = hashlib.sha256()  # of the hands, which a copy or a run's bag has too
+        self.seconds = 0.0
+        for event in Pipeline(self._settings).run(inputs):
             self._transcript.add(event)
             if isinstance(event, Frame):
-                self._cutter.push(event)
-        self._cutter.finish()
-        self.seconds = self._cutter.seconds
+                self._follow(event)
+        self._close_spans(until=math.inf)
+        self._keep(self._follower.cut())
 
     def source(self, mark: Mark) -> Source:
-        span = mark.span
-        return Source(self._cutter.recording, mark.signer or "A", span.start_ms, span.end_ms)
+        recording, span = self._digest.hexdigest()[:16], mark.span
+        return Source(recording, mark.signer or "A", span.start_ms, span.end_ms)
 
     def example(self, mark: Mark) -> Utterance:
-        return self._cutter.example(interval_of(mark), self._signer(mark))
+        """An utterance as the robot cuts it or, if the span is only a part of one, that part."""
+        span, signer = interval_of(mark), self._signer(mark)
+        if signer is None or self._hole_s(span, signer) > MAX_HOLE_S:
+            raise UnusableSpanError("the hands were not seen throughout")
+        segments = [each for each in self._segments[signer] if span.meets(each.start, each.end)]
+        if not segments:
+            raise UnusableSpanError(NO_SIGNING)
+        if len(segments) > 1:
+            raise UnusableSpanError("it holds several signs; give each an annotation of its own")
+        (segment,) = segments
+        if min(span.end, segment.end) - max(span.start, segment.start) > MAX_SIGN_S:
+            raise UnusableSpanError(f"the signing goes on for over {MAX_SIGN_S:g} s; mark one sign")
+        start = span.start if span.start > segment.start + _SLACK_S else -math.inf
+        end = span.end if span.end < segment.end - _SLACK_S else math.inf
+        inside = (start <= segment.times) & (segment.times <= end)
+        example = segment.utterance.at(np.flatnonzero(inside))
+        if not shows_raised_hands(example):
+            raise UnusableSpanError("it is too short to hold a sign")
+        return example
 
     def readings(self, mark: Mark, *, final: bool) -> list[Reading]:
         """What the robot now makes of the turns, or of the utterances, in that span."""
@@ -52,8 +110,39 @@ class MarkedRecording:
         span, names = interval_of(mark), self._transcript.names
         is_alone = len(set(names.values())) == len(self._marked_signers) == 1
         if self._transcript.mode == "robot" or not mark.signer or is_alone:
-            return self._cutter.partner_in(span)
-        return self._cutter.best_seen(span, (i for i in names if names[i] == mark.signer))
+            middle = (span.start + span.end) / 2
+            later = bisect_right(self._partners, middle, key=lambda change: change[0])
+            return self._partners[later - 1][1] if later else None
+        # Someone who was lost and found again has had several ids, and the best seen counts.
+        ids = [signer for signer, name in names.items() if name == mark.signer]
+        return min(ids, key=lambda signer: self._hole_s(span, signer), default=None)
+
+    def _follow(self, frame: Frame) -> None:
+        t = self.seconds = frame.t - self._transcript.origin
+        if frame.epoch != self._epoch:
+            self._keep(self._follower.cut())
+            self._follower, self._epoch = Follower(self._settings), frame.epoch
+        self._keep(self._follower.update(t, {signer.id: signer for signer in frame.signers}))
+        for signer in frame.signers:
+            for hand in kp.HANDS:
+                self._digest.update(signer.points[hand, :2].astype(np.float32).tobytes())
+        partner = frame.partner or nearest(frame)
+        if partner and not (self._partners and self._partners[-1][1] == partner.id):
+            self._partners.append((t, partner.id))
+        self._close_spans(until=t)
+
+    def _hole_s(self, span: Interval, signer: int) -> float:
+        return self._holes_s[span].get(signer, math.inf)
+
+    def _close_spans(self, until: float) -> None:
+        while self._open_spans and self._open_spans[0].end <= until:
+            span = self._open_spans.popleft()
+            self._holes_s[span] = self._follower.longest_holes_s(*span)
+
+    def _keep(self, ended: Mapping[int, Segment]) -> None:
+        for signer, segment in ended.items():
+            if any(span.meets(segment.start, segment.end) for span in self._spans):
+                self._segments[signer].append(segment)
 
 
 def interval_of(mark: Mark) -> Interval:
