@@ -47,7 +47,7 @@ GROUPS = {
         "recorded_questions.conversation",
         "recorded_questions.popsign",
     ],
-    "head": ["head.libras", "head.krsl", "head.videos", "head.false_negations"],
+    "head": ["head.libras", "head.krsl", "head.videos", "head.nobody_answers", "head.false_doubts"],
     "spelling": [
         "spelling.words",
         "spelling.dictionary",

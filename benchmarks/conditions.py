@@ -10,6 +10,7 @@ import numpy as np
 from sign_turntaking.core.events import Action, Event, Floor, Framing, Pictures
 from sign_turntaking.core.resampling import RATE_HZ
 from sign_turntaking.perception.hand_state import REST_DEPTH
+from sign_turntaking.recordings.holds import with_noise
 from test.support import footage
 from test.support.footage import Clip
 from test.support.spoiling import CONDITIONS, Take
@@ -42,7 +43,8 @@ def measure(conditions: Sequence[str] = tuple(CONDITIONS)) -> dict[str, Any]:
         turn = _turn(words)
         for name in conditions:
             images = zip(turn.take.clip, CONDITIONS[name](turn.take), strict=True)
-            pictures = (Pictures(t, (image,)) for (t, _), image in images)
+            noisy = ((t, with_noise(image, n)) for n, ((t, _), image) in enumerate(images))
+            pictures = (Pictures(t, (image,)) for t, image in noisy)
             for outcome in _judge(turn, footage.converse(footage.watch(pictures))):
                 outcomes[name][outcome].append(turn.words)
     right_when_clean = outcomes["clean"]["right"]

@@ -1,27 +1,37 @@
 """Nods and head shakes on real heads."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
+
 from sign_translation.reading import Doubt
-from sign_turntaking.core.events import Gesture, GestureKind, Question, QuestionKind
-from sign_turntaking.core.keypoints import Points, Signer
-from sign_turntaking.perception.head import HeadGesture, HeadGestures
-from test.support import footage, heads, puppet
+from sign_turntaking.core.events import Action, Event, Gesture, GestureKind, Question, QuestionKind
+from sign_turntaking.core.keypoints import Frame, Points, Signer
+from sign_turntaking.perception.scene import Scene
+from test.support import dictionary, footage, heads, puppet
+from test.support.passing import pass_in_front
 from training.common.index_tables import read_table
 from training.turntaking.data.annotations import runs
 
 _EXPRESSIONS = {"affirmative": GestureKind.NOD, "negative": GestureKind.SHAKE}
+_PASSES, _LOOKS = 100, 50
+_LEAD_S = 1.0
 
 
-def _gestures(stream: Iterable[tuple[float, Points]]) -> list[HeadGesture]:
-    watch = HeadGestures()
-    found: dict[float, HeadGesture] = {}
-    for t, points in stream:
-        watch.update(t, Signer(0, points, puppet.SIZE))
-        found |= {gesture.start: gesture for gesture in list(watch.recent)[-1:]}
-    return list(found.values())
+def _gestures(events: Iterable[Event]) -> list[Gesture]:
+    return [event for event in events if isinstance(event, Gesture)]
+
+
+def _frames(stream: Iterable[tuple[float, Points]]) -> list[Frame]:
+    scene = Scene()
+    return [scene.update(t, puppet.SIZE, [Signer(0, points, puppet.SIZE)]) for t, points in stream]
+
+
+def _answers(frames: Iterable[Frame]) -> list[str]:
+    events = footage.converse([Question(QuestionKind.YES_NO), *frames])
+    return [final.reading.text for final in footage.finals(events) if final.reading.understood]
 
 
 def libras() -> dict[str, Any]:
@@ -30,47 +40,71 @@ def libras() -> dict[str, Any]:
     for signer in "ab":
         for expression, kind in _EXPRESSIONS.items():
             stream, labels = heads.libras(f"{signer}_{expression}")
-            gestures, counts = _gestures(stream), Counter(spans=0)
+            gestures, counts = _gestures(footage.converse(_frames(stream))), Counter(spans=0)
             for first, last in runs(labels):
                 start, end = stream[first][0], stream[last - 1][0]
-                kinds = {each.kind for each in gestures if each.start < end and start < each.end}
+                kinds = {each.gesture for each in gestures if each.start < end and start < each.end}
                 counts["spans"] += 1
                 counts["found" if kind in kinds else "the other" if kinds else "missed"] += 1
-                counts["both"] += len(kinds) > 1
             results[f"{signer} {expression}"] = dict(counts)
     return results
 
 
 def krsl() -> dict[str, Any]:
-    """How many sentences of each kind have a shake."""
-    counts: Counter[str] = Counter()
-    for row in read_table(footage.data() / "head/krsl/index.csv", ["clip", "label"]):
-        kinds = {gesture.kind for gesture in _gestures(heads.krsl(row["clip"]))}
-        counts[row["label"]] += 1
-        counts[f"{row['label']} with a shake"] += GestureKind.SHAKE in kinds
-    return dict(counts)
+    """How many statements have a shake."""
+    rows = read_table(footage.data() / "head/krsl/index.csv", ["clip", "label"])
+    clips = [row["clip"] for row in rows if row["label"].startswith("statement")]
+    found = (_gestures(footage.converse(_frames(heads.krsl(clip)))) for clip in clips)
+    shaken = sum(any(each.gesture == GestureKind.SHAKE for each in one) for one in found)
+    return {"statements": len(clips), "with a shake": shaken}
 
 
 def videos() -> dict[str, Any]:
-    """Through the tracker, under a yes-or-no question."""
-    results = {}
-    for name in ("nod", "shake"):
-        clip = footage.read_clip(footage.data() / f"head/{name}.mp4")
-        frames = footage.track(footage.held(clip, 1.0))
-        events = footage.converse([Question(QuestionKind.YES_NO), *frames])
-        results[name] = {
-            "gestures": [each.gesture.name for each in events if isinstance(each, Gesture)],
-            "answers": [(f.reading.text, f.reading.understood) for f in footage.finals(events)],
+    """The answers to a yes-or-no question."""
+    paths = {name: footage.data() / f"head/{name}.mp4" for name in ("nod", "shake")}
+    clips = {name: footage.held(footage.read_clip(path), _LEAD_S) for name, path in paths.items()}
+    return {name: _answers(footage.track(clip)) for name, clip in clips.items()}
+
+
+def nobody_answers() -> dict[str, Any]:
+    """The answers to a yes-or-no question from people who give none. Only `not_signing` is real."""
+    rng = np.random.default_rng(0)
+    people = [footage.read_clip(video)[0][1] for video in footage.intel_videos()]
+    pairs = [rng.choice(len(people), 2, replace=False) for _ in range(_PASSES)]
+    sets = {
+        "not_signing": map(footage.read_clip, sorted(footage.data().glob("intel/not_signing/*"))),
+        "passes": (pass_in_front(people[a], people[b], rng) for a, b in pairs),
+    }
+    results = {
+        name: [_answers(footage.track(footage.held(clip, 0))) for clip in clips]
+        for name, clips in sets.items()
+    }
+    results["looks"] = [_answers(puppet.frames(heads.looking_around(rng))) for _ in range(_LOOKS)]
+    return {
+        name: {"clips": len(found), "answers": sum(map(len, found))}
+        for name, found in results.items()
+    }
+
+
+def false_doubts(split: str = "test") -> dict[str, Any]:
+    """What the guards make of dictionary signs whose meaning is not negative. Each video's first
+    picture is held for a second, and its last for three."""
+    sample = dictionary.not_negative(split)
+    found = defaultdict(list)
+    for word, video in sample.items():
+        pictures = footage.held(footage.read_clip(video))
+        events = footage.converse(
+            footage.watch(p for p in pictures if p.t >= footage.HOLD_S - _LEAD_S)
+        )
+        doubts = {final.reading.doubt for final in footage.finals(events)}
+        is_repaired = bool(footage.decisions(events, Action.REPAIR))
+        has_waved = any(each.gesture == GestureKind.WAVE for each in _gestures(events))
+        outcomes = {
+            "negated": Doubt.NEGATED in doubts,
+            "a wave": has_waved and word not in dictionary.GREETINGS,
+            "unseen or repaired": Doubt.UNSEEN in doubts or is_repaired,
+            "no turn": not doubts and not is_repaired,
         }
-    return results
-
-
-def false_negations(split: str = "test") -> dict[str, Any]:
-    """The videos of single signs that are `negated`, with no question."""
-    paths = [*footage.wlasl_videos(split), *(footage.intel_videos() if split == "test" else [])]
-    negated = []
-    for video in paths:
-        events = footage.converse(footage.track(footage.held(footage.read_clip(video))))
-        if any(final.reading.doubt == Doubt.NEGATED for final in footage.finals(events)):
-            negated.append(video.stem)
-    return {"videos": len(paths), "negated": negated}
+        for outcome in filter(outcomes.get, outcomes):
+            found[outcome].append(word)
+    return {"videos": len(sample)} | {name: [len(words), *words] for name, words in found.items()}

@@ -18,7 +18,7 @@ from sign_turntaking.core.events import Decision, Event, Input, Question, Questi
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.parameters import TranslationSettings
 from sign_turntaking.perception.wave import Waves
-from sign_turntaking.recordings.sources import with_holds
+from sign_turntaking.recordings.holds import with_holds
 from sign_turntaking.words.segments import utterance_of
 from sign_turntaking.words.stage import TranslationStage
 from test.support import footage, splicing

@@ -20,3 +20,8 @@ float32[] right_hand  # 21 points
 float32[] face        # OpenPose's 70 points
 
 uint8 hands  # one of the constants above
+
+# The head's yaw (to the picture's right), pitch (down) and roll (clockwise) in radians, and the
+# share of the face that is covered, which is 1 where no face was measured. Empty if the source has
+# only points.
+float32[] head

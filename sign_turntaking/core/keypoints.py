@@ -9,6 +9,7 @@ import math
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,6 +61,15 @@ class Hands(IntEnum):
     UNSEEN = 4
 
 
+class HeadPose(NamedTuple):
+    """A head's rotation in radians, all 0 when it faces the camera upright."""
+
+    yaw: float  # toward the picture's right
+    pitch: float  # down
+    roll: float  # clockwise in the picture
+    covered: float  # the share of the face that is hidden, or that no longer looks like this face
+
+
 @dataclass(frozen=True, eq=False)
 class Signer:
     """One person in one frame. `size` is the width and height of their camera's image."""
@@ -70,6 +80,7 @@ class Signer:
     hands: Hands = Hands.UNSEEN
     is_partner: bool = False
     camera: int = 0
+    head: HeadPose | None = None  # only our tracker, which sees the picture, measures it
 
     @property
     def aspect(self) -> float:
@@ -89,6 +100,7 @@ class Frame:
     size: tuple[int, int]
     signers: tuple[Signer, ...] = ()
     epoch: int = 0  # rises at each reset
+    repeated: bool = False  # the camera only gave its last picture again
 
     def signer(self, signer_id: int | None) -> Signer | None:
         return next((signer for signer in self.signers if signer.id == signer_id), None)

@@ -1,4 +1,7 @@
-"""ROS messages to events, whether they come from rclpy or from a bag."""
+"""ROS messages to events, whether they come from rclpy or from a bag.
+
+A field that is read with `getattr` is missing in the bags of an earlier format version.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -28,7 +31,7 @@ from sign_turntaking.core.events import (
     Translation,
     Turn,
 )
-from sign_turntaking.core.keypoints import Frame, Hands, Signer
+from sign_turntaking.core.keypoints import Frame, Hands, HeadPose, Signer
 from sign_turntaking.formats.messages import NOBODY, WITHHELD_LIST, seconds
 
 MAX_SIGNERS = 64
@@ -64,7 +67,8 @@ def _frame(t: float, message: Any) -> Frame:
     size = (message.image_width, message.image_height)
     if len(message.signers) > MAX_SIGNERS:
         raise InputError(f"a frame has {len(message.signers)} signers; the limit is {MAX_SIGNERS}")
-    return Frame(t, size, tuple(_signer(each, size) for each in message.signers), message.epoch)
+    signers = tuple(_signer(each, size) for each in message.signers)
+    return Frame(t, size, signers, message.epoch, getattr(message, "repeated", False))
 
 
 def _signer(message: Any, frame_size: tuple[int, int]) -> Signer:
@@ -86,9 +90,14 @@ def _signer(message: Any, frame_size: tuple[int, int]) -> Signer:
         )
         raise InputError(f"{name} has values that are NaN, infinite or no fraction of the image")
     points[points[:, 3] <= 0] = 0
-    return Signer(
-        message.id, points, size, Hands(message.hands), message.is_partner, message.camera
-    )
+    hands, head = Hands(message.hands), _head(getattr(message, "head", ()))
+    return Signer(message.id, points, size, hands, message.is_partner, message.camera, head)
+
+
+def _head(values: Any) -> HeadPose | None:
+    if len(values) not in (0, len(HeadPose._fields)) or not np.isfinite(values).all():
+        raise InputError("head must be yaw, pitch, roll and the covered share, or be empty")
+    return HeadPose(*map(float, values)) if len(values) else None
 
 
 def _crops(t: float, message: Any) -> Crops:

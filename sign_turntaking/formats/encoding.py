@@ -69,6 +69,7 @@ class Encoder:
                     "image_width": event.size[0],
                     "image_height": event.size[1],
                     "epoch": event.epoch,
+                    "repeated": event.repeated,
                     "signers": [self._signer(signer) for signer in event.signers],
                 }
             case Prediction():
@@ -147,6 +148,7 @@ class Encoder:
             image_width=signer.size[0],
             image_height=signer.size[1],
             hands=int(signer.hands),
+            head=self._arrays(np.array(signer.head or (), np.float32)),
             **{
                 name: self._arrays((points if points[:, 3].any() else points[:0]).ravel())
                 for name, points in parts.items()

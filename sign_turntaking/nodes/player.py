@@ -21,7 +21,8 @@ from sign_turntaking.nodes.outlet import await_receipts, publishers, subscribers
 from sign_turntaking.nodes.pictures import PicturePublishers
 from sign_turntaking.nodes.running import ros, spin
 from sign_turntaking.parameters import CameraSettings
-from sign_turntaking.recordings.sources import is_camera, open_recording, video_files, with_holds
+from sign_turntaking.recordings.holds import with_holds
+from sign_turntaking.recordings.sources import is_camera, open_recording, video_files
 
 _SETTLE_S = 0.5  # for the subscribers to find us once we have found them
 

@@ -125,7 +125,7 @@ class Arms:
             hands = Hands.UNSEEN
         if self._swept_away and hands == Hands.RESTING:
             hands = Hands.UNSEEN
-        missing = any(arm.at_work and not arm.found for arm in self.sides)
+        missing = any(arm.at_work and not arm.found for arm in self.sides) and not hidden_by_other
         missing = missing or (hands in (Hands.MOVING, Hands.HELD) and not any_found)
         return Sight(hands, arm_moves, missing)
 

@@ -9,12 +9,13 @@ import math
 from collections import deque
 from typing import NamedTuple
 
-from sign_turntaking.core.keypoints import Hands, Signer
+from sign_turntaking.core.keypoints import Hands, Signer, wrist_depth
 from sign_turntaking.perception.arms import OUT_OF_VIEW, Arms, Sight
 
 _HOLE_S = 0.31  # while the hands are up: the shortest of signs
 _ONE_HAND_WEIGHT = 0.5  # of the time in which one of two raised hands is missing
 _HOLE_AT_REST_S = 0.5  # in less, no hand can rise, sign and come down again
+_SINKING_S, _TREMBLE = 0.11, 0.05  # between two frames, and in shoulder widths
 _SHADOW_S = 2.0  # a turn that starts so soon after a hole may have begun within it
 _BRIEF_SHADOW_S = 0.8  # where there is no sign that anything was lost
 
@@ -36,6 +37,8 @@ class Coverage:
         self._t = self._seen_at = self._first_seen_at = t
         self._at_rest = True  # at `_seen_at` and, as far as is known, since
         self._one_hand_s = 0.0  # since `_seen_at`
+        self._depth = math.inf  # of the higher wrist
+        self._only_sank = False  # the arms, in every frame since `_seen_at`
         self._unreadable_at = self._blind_at = -math.inf
         self._holes: deque[_Hole] = deque(maxlen=64)
         shadow_s = 0.0 if from_the_start else _BRIEF_SHADOW_S
@@ -65,14 +68,18 @@ class Coverage:
         resting = sight.hands == Hands.RESTING and not sight.hand_missing
         if signer:
             self._at_rest = self._at_rest and resting
+        before, self._depth = self._depth, float(wrist_depth(signer.body)) if signer else -math.inf
+        self._only_sank &= elapsed < _SINKING_S and self._depth > before - _TREMBLE
         if sight.hands == Hands.UNSEEN or sight.hand_missing:
             if any(arm.found and arm.at_work for arm in self._arms.sides) and signer:
                 self._one_hand_s += min(elapsed, _HOLE_S)
             if self._lost_s(t) > _HOLE_AT_REST_S and sight.hands == Hands.UNSEEN:
                 self._unreadable_at = t
         else:
+            self._at_rest |= resting and self._only_sank  # falling hands blur, and make no sign
             self._holes += self._hole_until(t)
             self._seen_at, self._at_rest, self._one_hand_s = t, resting, 0.0
+            self._only_sank = self._depth > before
         return sight
 
     def miss(self, start: float, end: float) -> None:

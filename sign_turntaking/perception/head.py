@@ -1,55 +1,60 @@
-"""Nods and head shakes, from where the nose is between the ears.
+"""Nods and head shakes: a head that swings to and fro in pitch or in yaw.
 
-That place changes only when the head turns or pitches. It does not when the head tilts, when the
-body sways or when the camera moves. Lengths are in distances between the ears.
+Each stroke of the swing is evidence, from 0 to 1. It counts fully if it stands clear of the
+measurement's error, keeps to its axis, and is quicker and narrower than a look. A gesture is a run
+of strokes with enough evidence, so a slow or wide one has to go on for longer.
 """
 
 import math
+from bisect import bisect_left
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from sign_translation.inputs.strokes import Stroke, latest_strokes
-from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import GestureKind
 from sign_turntaking.core.keypoints import Hands, Signer
+from sign_turntaking.perception.head_pose import HeadObservation, observe_head
 
-_NOSE_AND_EARS = [kp.NOSE, *kp.EARS]
-_IN_FACE = [kp.FACE.start + kp.HEAD_IN_FACE[index] for index in _NOSE_AND_EARS]
-_WINDOW_S = 4.0
-_STEP = 1e-4
-_SETTLING_S = 0.18  # a tracker's first measurements close in on the face
+_WINDOW_S = 5.0
 _LOST_S = 0.7
+_JUMP = 0.5  # head widths from one frame to the next, which is the track's move and not the head's
 _OVER_S = 0.35  # after a gesture's last stroke
-_STROKES_OVER_A_SIGN = 3  # the head often dips once with a sign, whatever the sign says
+_LONGEST_STAND_S = 0.65  # between two strokes; someone who looks away stays there for longer
+_BLUR_S = 0.2  # the edge of what covers a face bends the mesh before it shows in the colours
+_SETTLING = 0.05  # of a wide stroke, by which a head sways on after it
+_STOPPED_S, _STILL_GOING = 0.05, 0.15  # the share of a stroke that an unfinished one adds meanwhile
+_LEAST_STROKE = math.radians(1.5)
+
+# A stroke's evidence goes from none to full between these ratios of its length to its error.
+_CLEAR = [1.0, 4.0]
+# It is quick if it lasts under 0.7 s or, when it is as wide as a look, under 0.3 s.
+_WIDTHS, _QUICK_S = np.radians([15, 30]), [0.7, 0.3]
+_SLOW_S, _SLOW_EVIDENCE, _TOO_SLOW_S = 1.0, 0.55, 1.25
+_ONE_FRAME_S = 0.05  # a head that is measured seldom jumps with each measurement's error
 
 
-class _Pattern(NamedTuple):
+class _Swing(NamedTuple):
     kind: GestureKind
-    axis: int  # 0 is sideways, 1 is down
-    least_strokes: int
-    least_stroke: float
-    least_largest: float  # one of the strokes is at least so long
-    largest_stroke: float
-    slowest_stroke_s: float
-    longest_stand_s: float  # between two strokes; someone who looks away stays there for longer
-    dominance: float  # of the strokes over what they move along the other line
-    least_head_px: float = 0.0  # between the ears; the points of a smaller head waver by as much
+    needed: float  # evidence
+    needed_with_a_sign: float
+    least_error: float  # a head moves by as much with any signing
+    straying: float  # how much a movement along the other axis counts against a stroke
 
 
-_PATTERNS = (
-    _Pattern(GestureKind.SHAKE, 0, 3, 0.04, 0.09, 0.75, 0.45, 0.35, 3.4),
-    _Pattern(GestureKind.NOD, 1, 2, 0.02, 0.04, 0.75, 0.6, 0.35, 1.4, least_head_px=28),
-    # A slow shake must be wide and go on, or it might be a look to either side.
-    _Pattern(GestureKind.SHAKE, 0, 4, 0.15, 0.4, 1.3, 0.8, 0.55, 5.0),
-)
+# The head often dips once with a sign, whatever the sign says.
+_NOD = _Swing(GestureKind.NOD, 1.7, 3.3, math.radians(0.3), 0.5)
+_SHAKE = _Swing(GestureKind.SHAKE, 2.5, 2.5, math.radians(1.2), 1.0)
 
 
 class HeadGesture(NamedTuple):
     kind: GestureKind
     start: float
     end: float
+    confidence: float
 
     def is_over(self, t: float) -> bool:
         return t - self.end >= _OVER_S
@@ -61,60 +66,53 @@ class HeadGestures:
     def __init__(self) -> None:
         self.recent: deque[HeadGesture] = deque(maxlen=64)
         self.may_be_shaking = False  # one more stroke would make it a shake
-        self._samples: deque[tuple[float, float, float]] = deque()
-        self._from_face = False
-        self._ears_apart_px = 0.0
-        self._found_at = self._seen_at = self._signed_at = -math.inf
+        self._samples: deque[tuple[float, HeadObservation]] = deque()
+        self._signed_at = -math.inf
 
     def update(self, t: float, signer: Signer | None) -> HeadGesture | None:
         """The gesture that this frame has made sure of, if it is a new one."""
         self.may_be_shaking = False
-        if signer is None or not self._take_sample(t, signer):
+        if signer is None or (head := observe_head(signer)) is None:
             return None
         if signer.hands == Hands.MOVING:
             self._signed_at = t
-        times, *axes = zip(*self._samples, strict=True)
-        for pattern in _PATTERNS:
-            places = axes[pattern.axis]
-            if self._ears_apart_px < pattern.least_head_px:
+        self._add(t, head)
+        if not self._samples:
+            return None
+        times, heads = zip(*self._samples, strict=True)
+        yaws, pitches, errors, *_ = zip(*heads, strict=True)
+        for swing, along, across in ((_SHAKE, yaws, pitches), (_NOD, pitches, yaws)):
+            evidence = _weigh(_latest_run(times, along), swing, times, across, errors)
+            if not evidence:
                 continue
-            if max(places) - min(places) < pattern.least_largest:
-                continue
-            run = _unbroken(latest_strokes(times, places, pattern.least_stroke), pattern, t)
-            if not _fits(run, pattern, times, axes[1 - pattern.axis]):
-                continue
-            if _only_jumps(run, times, places):
-                continue
-            with_sign = pattern.kind == GestureKind.NOD and run[0].start <= self._signed_at
-            if len(run) >= (_STROKES_OVER_A_SIGN if with_sign else pattern.least_strokes):
-                return self._note(HeadGesture(pattern.kind, run[0].start, run[-1].end))
-            self.may_be_shaking |= pattern.kind == GestureKind.SHAKE
+            start, end = min(evidence).start, max(evidence).end
+            needed = swing.needed_with_a_sign if start <= self._signed_at else swing.needed
+            surplus = sum(evidence.values()) - needed
+            if surplus >= 0:
+                return self._note(HeadGesture(swing.kind, start, end, _confidence(surplus)))
+            if swing is _SHAKE:
+                self.may_be_shaking = surplus >= -1 and t - end <= _OVER_S
         return None
 
-    def _take_sample(self, t: float, signer: Signer) -> bool:
-        from_face = bool(signer.points[_IN_FACE[0], 3] and signer.points[_IN_FACE, 3].all())
-        points = signer.points[_IN_FACE if from_face else _NOSE_AND_EARS]
-        nose, left, right = (complex(x * signer.aspect, y) for x, y, _, _ in points.tolist())
-        if not points[:, 3].all() or left == right:
-            return False
+    def _add(self, t: float, head: HeadObservation) -> None:
         samples = self._samples
-        if from_face != self._from_face or t - self._seen_at > _LOST_S:
-            samples.clear()
-            self._found_at = t
-        self._seen_at = t
-        self._from_face, self._ears_apart_px = from_face, abs(left - right) * signer.size[1]
-        if t - self._found_at < _SETTLING_S:
-            return False
-        place = (nose - (left + right) / 2) / (left - right)
-        samples.append((t, place.real, place.imag))
-        while t - samples[0][0] > _WINDOW_S:
+        if samples:
+            seen_at, before = samples[-1]
+            moved_px = abs(head.centre - before.centre) + abs(head.width_px - before.width_px)
+            if t - seen_at > _LOST_S or moved_px > _JUMP * before.width_px:
+                samples.clear()
+        if math.isinf(head.error) and samples:  # no face was measured, so its angles say nothing
+            head = samples[-1][1]._replace(error=math.inf)
+        if samples or math.isfinite(head.error):
+            samples.append((t, head))
+        while samples and t - samples[0][0] > _WINDOW_S:
             samples.popleft()
-        return True
 
     def _note(self, gesture: HeadGesture) -> HeadGesture | None:
         last = self.recent[-1] if self.recent else None
         if last and last.kind == gesture.kind and gesture.start <= last.end:
-            self.recent[-1] = last._replace(end=max(last.end, gesture.end))
+            confidence = max(last.confidence, gesture.confidence)
+            self.recent[-1] = last._replace(end=max(last.end, gesture.end), confidence=confidence)
             return None
         if last and last.kind == GestureKind.SHAKE and gesture.start < last.end:
             return None  # a head that shakes also bobs
@@ -122,32 +120,54 @@ class HeadGestures:
         return gesture
 
 
-def _unbroken(latest_first: Iterable[Stroke], pattern: _Pattern, t: float) -> list[Stroke]:
-    """The latest strokes that are quick and follow each other at once, up to now."""
+def _latest_run(times: Sequence[float], angles: Sequence[float]) -> list[Stroke]:
+    """The finished strokes that follow each other at once, up to now."""
     run: list[Stroke] = []
-    for stroke in latest_first:
-        stood_s = (run[0].start if run else t) - stroke.end
-        is_quick = stroke.end - stroke.start <= pattern.slowest_stroke_s
-        is_small = abs(stroke.length) <= pattern.largest_stroke
-        if stood_s > pattern.longest_stand_s or not is_quick or not is_small:
-            break
-        run.insert(0, stroke)
+    if max(angles) - min(angles) > _LEAST_STROKE:
+        for stroke in latest_strokes(times, angles, _LEAST_STROKE):
+            stand_s = (run[0].start if run else times[-1]) - stroke.end
+            if stand_s > _LONGEST_STAND_S or stroke.end - stroke.start > _TOO_SLOW_S:
+                break
+            run.insert(0, stroke)
+    just_now = max(bisect_left(times, times[-1] - _STOPPED_S) - 1, 0)
+    if run and (angles[-1] - angles[just_now]) / run[-1].length > _STILL_GOING:
+        run.pop()  # the beginning of a slow and wide stroke looks like a quick and narrow one
     return run
 
 
-def _only_jumps(run: list[Stroke], times: tuple[float, ...], places: tuple[float, ...]) -> bool:
-    """A head that is measured a few times a second jumps with each measurement's error."""
-    during = [place for t, place in zip(times, places, strict=True) if t >= run[0].start]
-    steps = sum(abs(after - before) > _STEP for before, after in pairwise(during))
-    return steps <= len(run)
-
-
-def _fits(
-    run: list[Stroke], pattern: _Pattern, times: tuple[float, ...], across: tuple[float, ...]
-) -> bool:
+def _weigh(
+    run: list[Stroke],
+    swing: _Swing,
+    times: Sequence[float],
+    across: Sequence[float],
+    errors: Sequence[float],
+) -> dict[Stroke, float]:
+    """The evidence of each stroke that has some. `across` are the angles of the other axis."""
     if len(run) < 2:
-        return False
-    lengths = [abs(stroke.length) for stroke in run]
-    places = dict(zip(times, across, strict=True))
-    astray = sum(abs(places[stroke.end] - places[stroke.start]) for stroke in run)
-    return max(lengths) >= pattern.least_largest and sum(lengths) >= pattern.dominance * astray
+        return {}
+    least_error = swing.least_error + _SETTLING * max(abs(stroke.length) for stroke in run)
+    stands_s = [after.start - before.end for before, after in pairwise(run)]
+    evidence = {}
+    for stroke, stand_s in zip(run, [stands_s[0], *stands_s], strict=True):
+        first, last = np.searchsorted(times, [stroke.start, stroke.end])
+        length = abs(stroke.length) - swing.straying * abs(across[last] - across[first])
+        before, after = np.searchsorted(times, [stroke.start - _BLUR_S, stroke.end + _BLUR_S])
+        error = least_error + max(errors[before : after + 1])
+        clarity = float(np.interp(length / error, _CLEAR, [0, 1]))
+        evidence[stroke] = clarity * _quickness(stroke, stand_s)
+    return {stroke: weight for stroke, weight in evidence.items() if weight}
+
+
+def _quickness(stroke: Stroke, stand_s: float) -> float:
+    if stroke.end - stroke.start < _ONE_FRAME_S < stand_s / 4:
+        return 0.0
+    quick_s = float(np.interp(abs(stroke.length), _WIDTHS, _QUICK_S))
+    durations_s = [quick_s, min(quick_s + 0.2, _SLOW_S), _SLOW_S, _TOO_SLOW_S]
+    duration_s = stroke.end - stroke.start + stand_s
+    return float(np.interp(duration_s, durations_s, [1, _SLOW_EVIDENCE, _SLOW_EVIDENCE, 0]))
+
+
+def _confidence(surplus: float) -> float:
+    """Four to one when the evidence is just enough, and each further stroke trebles those odds."""
+    odds = 4 * 3**surplus
+    return odds / (1 + odds)

@@ -12,6 +12,8 @@ from sign_turntaking.core.keypoints import Frame, Hands, Signer
 # second they are too far to converse with, unless the camera has the pixels to read their hands.
 SMALLEST, _NEAR, _READABLE_PIXELS = 0.07, 0.13, 100
 _WALKING_SPEED = 1.0  # shoulder widths a second
+_BACKGROUND = 0.7  # of the nearest person's shoulder width: a screen, or somebody further back
+_STANDS_S = 1.0  # before a newcomer puts the partner in the background
 _SIGNS_FOR_S = 0.2
 _KEEPS_PLACE_S = 3.0  # after signing, or after vanishing
 _YIELDS_S = 0.8  # with the hands down or out of view for so long, they yield to one who signs
@@ -41,17 +43,23 @@ def could_converse(signer: Signer) -> bool:
     return near_enough(signer) and faces_camera(signer)
 
 
+def _is_behind(signer: Signer, others: Sequence[Signer]) -> bool:
+    widths = [shoulder_width(other) for other in others if other.camera == signer.camera]
+    return 0 < shoulder_width(signer) < _BACKGROUND * max(widths, default=0)
+
+
 @dataclass
 class _History:
     seen_at: float
     path: deque[tuple[float, float]] = field(default_factory=deque)
+    stands_since: float = math.inf
     rested_at: float = -math.inf
     raised_at: float = -math.inf
     signed_at: float = -math.inf
 
 
 class PartnerChoice:
-    """The nearest person who stands facing the camera, until someone signs: then that person."""
+    """The nearest person who stands facing the camera, until someone about as near signs."""
 
     def __init__(self) -> None:
         self._partner: int | None = None
@@ -65,6 +73,12 @@ class PartnerChoice:
             self._partner = self.overruled
             return self._partner
         self.overruled = None
+        standing = [s for s in candidates if t - self._history[s.id].stands_since >= _STANDS_S]
+        if any(s.id == self._partner and _is_behind(s, standing) for s in signers):
+            self._partner = None
+        candidates = [
+            s for s in candidates if s.id == self._partner or not _is_behind(s, candidates)
+        ]
         current = self._history.get(self._partner) if self._partner is not None else None
         signing = [signer for signer in candidates if self._history[signer.id].signed_at == t]
         if current and t - current.signed_at < _KEEPS_PLACE_S:
@@ -86,6 +100,7 @@ class PartnerChoice:
         (then, start), (_, end) = history.path[0], history.path[-1]
         speed = abs(end - start) / max(t - then, _SIGNS_FOR_S)
         plausible = could_converse(signer) and speed < _WALKING_SPEED * shoulder_width(signer)
+        history.stands_since = min(history.stands_since, t) if plausible else math.inf
         if signer.hands == Hands.RESTING:
             history.rested_at = t
         else:

@@ -1,4 +1,4 @@
-"""A wave: one open hand, raised beside the body, that swings to and fro or flaps its fingers.
+"""A wave: one open hand, raised beside the body, that swings to and fro or flaps from the wrist.
 
 Lengths are in shoulder widths, and depth is the distance below the shoulders.
 """
@@ -13,7 +13,7 @@ from sign_turntaking.core.keypoints import Points
 
 _TIPS, _KNUCKLES = [8, 12, 16, 20], [5, 9, 13, 17]
 _OPEN = 1.5  # each fingertip is so many times as far from the wrist as its knuckle
-_OPEN_SHARE = 0.4  # of the frames, since flapping fingers are bent for the rest
+_OPEN_SHARE = 0.85  # of the frames; a hand that opens and closes is making a sign, such as MILK
 _HIGH_DEPTH = 0.45  # of the knuckles
 _OTHER_HAND_DEPTH = 0.9
 _BESIDE = 0.35  # from the middle; in front of the face or chest, such movements are signs

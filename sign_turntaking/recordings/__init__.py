@@ -7,6 +7,7 @@ __all__ = [
     "bag",
     "bag_writer",
     "elan",
+    "holds",
     "layouts",
     "marked_words",
     "people",

@@ -28,7 +28,7 @@ from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.formats.encoding import Encoder
 from sign_turntaking.formats.messages import TOPICS
 
-FORMAT_VERSION = 2  # version 1 lacks the last fields of Translation and Floor
+FORMAT_VERSION = 3
 
 _METADATA, _ROOT = "metadata.yaml", "rosbag2_bagfile_information"
 _ABOUT = ("parameters", "models", "taught_signs")

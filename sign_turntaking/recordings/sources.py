@@ -1,8 +1,7 @@
 """Any recording or camera as the pipeline's input."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -10,8 +9,8 @@ from sign_translation.common.errors import InputError
 from sign_turntaking.core.camera_pair import paired
 from sign_turntaking.core.events import Input, Pictures
 from sign_turntaking.core.image import Image
-from sign_turntaking.core.keypoints import Frame, Signer
-from sign_turntaking.core.resampling import MAX_BRIDGE_S, RATE_HZ
+from sign_turntaking.core.keypoints import Signer
+from sign_turntaking.core.resampling import MAX_BRIDGE_S
 from sign_turntaking.perception.scene import Scene
 from sign_turntaking.recordings import bag, frame_rate
 from sign_turntaking.recordings.openpose_folder import OpenPoseFolder, is_openpose_folder
@@ -48,20 +47,6 @@ def open_recording(
     if first is None:
         raise InputError(f"{names[0]}: has no frames")
     return chain([first], items)
-
-
-def with_holds(items: Iterable[Input], hold_s: float) -> Iterator[Input]:
-    """The recording with its first and its last frame held, as by a person who stands still."""
-    steps = [step / RATE_HZ for step in range(round(hold_s * RATE_HZ))]
-    last = None
-    for item in items:
-        if isinstance(item, Pictures | Frame):
-            if last is None:
-                yield from (replace(item, t=item.t + step) for step in steps)
-            item = last = replace(item, t=item.t + len(steps) / RATE_HZ)
-        yield item
-    if last:
-        yield from (replace(last, t=last.t + step + 1 / RATE_HZ) for step in steps)
 
 
 class Backdrops:

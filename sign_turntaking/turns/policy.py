@@ -93,7 +93,7 @@ class Policy:
         return self._remember(decisions)
 
     def finish(self, t: float) -> list[Decision]:
-        """The input has ended. That completes a turn whose hands came down or held a letter."""
+        """The input has ended. That completes a turn whose hands came down or were held."""
         decisions = []
         for turn in list(self._turns.values()):
             activity = self._people[turn.signer].activity
@@ -101,6 +101,8 @@ class Policy:
                 decisions.append(self._end(t, turn, "the hands came down as the input ended"))
             elif self._question.is_spelled and activity.still_s >= _LAST_LETTER_S:
                 decisions.append(self._end(t, turn, "a letter was held as the input ended"))
+            elif activity.still_s >= self._timing.hold_timeout_s:
+                decisions.append(self._end(t, turn, "the hands were held as the input ended"))
         return self._remember(decisions) + self.abandon(t, "the input ended within the turn")
 
     def _change_partner(self, t: float, cues: Mapping[int, Cue]) -> list[Decision]:

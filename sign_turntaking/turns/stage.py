@@ -16,7 +16,7 @@ from sign_turntaking.core.events import (
 )
 from sign_turntaking.core.keypoints import Frame, Hands, Signer
 from sign_turntaking.core.resampling import MAX_BRIDGE_S
-from sign_turntaking.core.stamps import StampFilter
+from sign_turntaking.core.stamps import FrameFilter
 from sign_turntaking.parameters import TurnSettings
 from sign_turntaking.perception.presence import Presence
 from sign_turntaking.turns.audience import Audience
@@ -56,7 +56,7 @@ class TurnStage:
             folder = find_model(settings.turn_model)
             model = ProjectionModel.load(folder, mode=settings.mode)
             self._projector = Projector(model)
-        self.stamps: StampFilter[Frame] = StampFilter()
+        self.stamps = FrameFilter()
         self.policy = Policy(settings, settings.mode)
         self.robot_active = False
         self.question = QuestionKind.ANYTHING

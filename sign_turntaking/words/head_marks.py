@@ -9,7 +9,6 @@ from sign_turntaking.core.events import GestureKind
 from sign_turntaking.perception.head import HeadGesture
 
 _ANSWERS = {GestureKind.NOD: "yes", GestureKind.SHAKE: "no"}
-_CONFIDENCE = 0.95  # the rules that find a gesture give no probability of their own
 
 
 def during(gestures: Iterable[HeadGesture], start: float, end: float) -> list[HeadGesture]:
@@ -18,10 +17,11 @@ def during(gestures: Iterable[HeadGesture], start: float, end: float) -> list[He
 
 def head_answer(gestures: Sequence[HeadGesture]) -> Reading:
     """To a yes-or-no question, of a turn without signs."""
-    signs = tuple(Sign(each.kind.name, each.start, each.end, _CONFIDENCE) for each in gestures)
+    signs = tuple(Sign(each.kind.name, each.start, each.end, each.confidence) for each in gestures)
     agree = len({each.kind for each in gestures}) == 1
     glosses, text = tuple(sign.gloss for sign in signs), _ANSWERS[gestures[-1].kind]
-    return Reading(glosses, text, _CONFIDENCE if agree else 0.5, agree, signs=signs)
+    confidence = max(each.confidence for each in gestures) if agree else 0.5
+    return Reading(glosses, text, confidence, agree, signs=signs)
 
 
 def with_head(

@@ -5,7 +5,7 @@ import math
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.events import Action, Decision, Question, Translation, Turn
 from sign_turntaking.core.keypoints import Frame
-from sign_turntaking.core.stamps import StampFilter
+from sign_turntaking.core.stamps import FrameFilter
 from sign_turntaking.parameters import TranslationSettings
 from sign_turntaking.words.crop_store import CropStore
 from sign_turntaking.words.questions import Questions
@@ -21,7 +21,7 @@ class TranslationStage:
     """Frames and decisions come by different ways, so either may be a little ahead of the other."""
 
     def __init__(self, settings: TranslationSettings) -> None:
-        self.stamps: StampFilter[Frame] = StampFilter()
+        self.stamps = FrameFilter()
         self._translator = Translator(settings)
         self._gets_lips = self._translator.reads_lips
         self.crops = CropStore(self._translator.crops) if self._translator.crops else None

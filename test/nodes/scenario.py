@@ -10,6 +10,7 @@ from std_srvs.srv import Trigger
 
 from sign_turntaking.core.events import Action, Decision, Translation
 from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.recordings.holds import with_noise
 from test.support import footage
 from test.support.harness import serialised
 
@@ -27,7 +28,7 @@ def connect(probe, picture):
         return answered and all(map(probe.received, probe.diagnostics))
 
     probe.repeat(lambda: probe.send(image, probe.stamp + 1 / 30), until=connected)
-    probe.film([image], in_step=True)
+    hold(probe, picture, 1 / 30)
 
 
 def start_afresh(probe):
@@ -42,13 +43,13 @@ def show(probe, clip):
 
 
 def hold(probe, picture, seconds):
-    probe.film([serialised(picture)] * round(30 * seconds), in_step=True)
+    for _ in range(round(30 * seconds)):
+        probe.film([serialised(with_noise(picture, round(30 * probe.stamp)))], in_step=True)
 
 
 def hold_until(probe, picture, condition):
-    image = serialised(picture)
     for _ in range(5 * 30):
-        probe.film([image], in_step=True)
+        hold(probe, picture, 1 / 30)
         probe.catch_up()
         if condition():
             return

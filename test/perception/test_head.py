@@ -54,3 +54,29 @@ def test_a_head_of_a_few_pixels_cannot_say_yes():
 def test_a_shaking_camera_is_no_gesture():
     shifts = 0.03 * np.sin(np.arange(60) / 2)
     assert gestures([heads.turned(puppet.pose(x=0.5 + s, y=0.4 - s)) for s in shifts]) == []
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_slow_looks_tilts_and_leans_are_no_gesture(seed):
+    assert gestures(heads.looking_around(np.random.default_rng(seed))) == []
+
+
+def test_a_wide_and_quick_shake_needs_no_more_strokes_than_a_small_one():
+    assert gestures(heads.swinging(puppet.resting(0.75), "yaw", 2, 0.35)) == [GestureKind.SHAKE]
+
+
+def test_the_confidence_follows_the_evidence():
+    def confidence(seconds, angle):
+        watch = HeadGestures()
+        for n, points in enumerate(
+            STILL + heads.swinging(puppet.resting(seconds), "pitch", 2, angle)
+        ):
+            watch.update(n / 30, Signer(0, points, puppet.SIZE))
+        return watch.recent[-1].confidence
+
+    assert 0.8 <= confidence(1.2, 0.025) < confidence(1.2, 0.12) < confidence(2, 0.12) < 1
+
+
+def test_a_track_that_jumps_between_two_faces_makes_no_gesture():
+    faces = [heads.turned(puppet.pose(x=x), yaw) for x, yaw in ((0.4, 0.15), (0.6, -0.15))]
+    assert gestures([faces[n // 5 % 2] for n in range(60)]) == []

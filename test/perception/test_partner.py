@@ -35,3 +35,10 @@ def test_the_choice_can_be_overruled():
     assert scene.update(0.1, puppet.SIZE, people).partner.id == 1
     with pytest.raises(InputError, match="signer 5 is not in view"):
         scene.set_partner(5)
+
+
+def test_a_much_smaller_signer_is_no_partner_while_somebody_stands_nearer():
+    screen = signing(4, x=0.2, y=0.25, width=0.17)
+    assert set(partners(resting(4, x=0.7), screen)) == {0}
+    arriving = partners([None] * 45 + resting(2.5, x=0.7), screen)
+    assert (arriving[40], arriving[-1]) == (1, 0)

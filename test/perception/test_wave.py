@@ -46,6 +46,12 @@ def test_other_movements_are_no_wave(change):
     assert not [event for event in converse(waving(1.5, **change)) if isinstance(event, Gesture)]
 
 
+def test_a_raised_hand_that_opens_and_closes_is_no_wave():
+    spreads = 0.5 + 0.5 * np.sign(np.sin(np.arange(60) / 2 + 0.1))
+    movement = [waving(0.01, spread=spread)[0] for spread in spreads]
+    assert not [event for event in converse(movement) if isinstance(event, Gesture)]
+
+
 def test_the_partner_arrives_and_leaves_but_not_when_hidden_for_a_moment():
     visit = [None] * 15 + puppet.resting(1) + [None] * 30 + puppet.resting(1) + [None] * 70
     floors = [e for e in footage.converse(puppet.frames(visit)) if isinstance(e, Floor)]

@@ -14,7 +14,7 @@ from sign_turntaking.core.events import (
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.perception.scene import Scene
 from sign_turntaking.pipeline import Pipeline
-from sign_turntaking.recordings.sources import with_holds
+from sign_turntaking.recordings.holds import with_holds
 from sign_turntaking.words.stage import TranslationStage
 from test.support import footage, puppet
 from test.support.puppet import holding, lowering, resting, signing
@@ -38,7 +38,7 @@ def test_each_intel_video_gives_one_claim_after_its_sign_and_one_final_translati
             f.t for f, depth in zip(frames, footage.depths(frames), strict=True) if depth < 0.7
         ]
         sign_end = frames[-1].t - hold_s if video.stem == "school" else raised[-1]
-        assert sign_end < claim.t < sign_end + 2, video.stem
+        assert sign_end < claim.t <= sign_end + hold_s, video.stem
         assert {signer.id for frame in frames for signer in frame.signers if signer.is_partner} == {
             0
         }

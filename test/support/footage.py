@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from copy import copy
 from functools import cache
 from pathlib import Path
 
@@ -22,11 +23,12 @@ from sign_turntaking.core.events import (
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.core.resampling import RATE_HZ
+from sign_turntaking.core.stamps import StampFilter
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.perception.partner import nearest
-from sign_turntaking.perception.tracking.tracker import Tracker
+from sign_turntaking.perception.stage import PoseStage
 from sign_turntaking.pipeline import Pipeline
-from sign_turntaking.recordings.sources import with_holds
+from sign_turntaking.recordings.holds import with_holds, with_noise
 from sign_turntaking.recordings.video import read_video
 from training.common.index_tables import read_table
 
@@ -62,7 +64,12 @@ def read_clip(path: Path) -> Clip:
 
 
 def timed(images: Iterable[Image]) -> Clip:
-    return [(index / RATE_HZ, image) for index, image in enumerate(images)]
+    """A picture that is held gets a sensor's noise."""
+    clip, before = [], None
+    for index, image in enumerate(images):
+        clip.append((index / RATE_HZ, with_noise(image, index) if image is before else image))
+        before = image
+    return clip
 
 
 def held(clip: Clip, hold_s: float = HOLD_S) -> Iterator[Pictures]:
@@ -90,23 +97,22 @@ def letterboxed(image: Image, width: int, height: int) -> Image:
     return np.pad(np.asarray(scaled, np.uint8), margins, constant_values=110)
 
 
-@cache
-def tracker() -> Tracker:
-    return Tracker(PipelineSettings(threads=1))
+def watch(pictures: Iterable[Pictures]) -> list[Frame | Darkness]:
+    """What the pipeline's first stage makes of the pictures, to be run with several settings."""
+    stage = copy(_pose_stage())
+    stage.stamps = StampFilter()
+    stage.tracker.reset()
+    found = (event for each in pictures for event in stage.push(each))
+    return [event for event in found if isinstance(event, Frame | Darkness)]
 
 
 def track(pictures: Iterable[Pictures]) -> list[Frame]:
-    tracker().reset()
-    return [tracker().process(each.t, *each.images) for each in pictures]
+    return [event for event in watch(pictures) if isinstance(event, Frame)]
 
 
-def watch(pictures: Iterable[Pictures]) -> Iterator[Frame | Darkness]:
-    """`track`, with what the pose stage says of the light."""
-    tracker().reset()
-    for each in pictures:
-        frame = tracker().process(each.t, *each.images)
-        yield Darkness(tracker().too_dark)
-        yield frame
+@cache
+def _pose_stage() -> PoseStage:
+    return PoseStage(PipelineSettings(threads=1))
 
 
 def depths(frames: Iterable[Frame]) -> np.typing.NDArray[np.float64]:

@@ -5,7 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
+from scipy.interpolate import PchipInterpolator
 from scipy.spatial.transform import Rotation
 
 from sign_turntaking.core import keypoints as kp
@@ -16,7 +18,8 @@ from test.support import footage, puppet, splicing
 _HEAD = np.array([[0, -0.12, 0.3], [0.2, -0.15, 0], [-0.2, -0.15, 0]])
 _PIVOT_DEPTH = -0.43
 _POINTS = [kp.NOSE, *kp.EARS]
-_KINECT_POINTS = [89, 86, 68]
+_REACHES = [(0.3, 0.9), (0.2, 0.5), (0.2, 0.5), (0.05, 0.15)]  # yaw, pitch, roll and sideways
+_KINECT_POINTS = [89, 8, 88, 12, 0, 87, 4, 86, 68, 54, 48]  # in the order of `kp.HEAD`
 _KINECT_SIZE = (640, 480)
 
 Stream = list[tuple[float, Points]]
@@ -52,6 +55,21 @@ def signed(word: str, axis: str) -> list[kp.Frame]:
     ]
 
 
+def looking_around(rng: Generator) -> list[Points]:
+    """Composed, at 30 Hz: a person who slowly looks to either side and up and down, tilts the
+    head and leans, in random order. A movement takes 0.6 to 2 s, and a stay up to 1.5 s."""
+    poses, times = [np.zeros(4)] * 2, [0.0, 1.0]
+    for axis in rng.permutation(4):
+        reach = rng.choice([-1, 1]) * rng.uniform(*_REACHES[axis]) * np.eye(4)[axis]
+        for pose in (reach, *[0 * reach] * rng.integers(2), -reach, 0 * reach):
+            arrival = times[-1] + rng.uniform(0.6, 2.0)
+            times += [arrival, arrival + rng.uniform(0.01, 1.5)]
+            poses += [pose, pose]
+    path = PchipInterpolator(times, poses)(np.arange(0, times[-1] + 1, 1 / 30), extrapolate=False)
+    path = np.nan_to_num(path) + rng.normal(0, (0.004, 0.004, 0.004, 0.0005), path.shape)
+    return [turned(puppet.pose(x=0.5 + lean), *angles) for *angles, lean in path.tolist()]
+
+
 def libras(clip: str) -> tuple[Stream, NDArray[np.bool_]]:
     """Kinect's face points, and which frames are labelled with the clip's expression."""
     with np.load(footage.data() / "head/libras/clips.npz") as clips:
@@ -61,8 +79,8 @@ def libras(clip: str) -> tuple[Stream, NDArray[np.bool_]]:
     frames = np.arange(len(times))
     times = np.interp(frames, frames[~ahead], times[~ahead]) + 1e-4 * frames
     points = np.repeat(puppet.pose()[None], len(times), 0)
-    points[:, _POINTS, :2] = places[:, _KINECT_POINTS] / _KINECT_SIZE
-    points[:, _POINTS, 3] = 1
+    points[:, kp.HEAD, :2] = places[:, _KINECT_POINTS] / _KINECT_SIZE
+    points[:, kp.HEAD, 3] = 1
     return list(zip(times.tolist(), points, strict=True)), labels > 0
 
 

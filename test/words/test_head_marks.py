@@ -7,7 +7,7 @@ from sign_turntaking.core.events import GestureKind
 from sign_turntaking.perception.head import HeadGesture
 from sign_turntaking.words.head_marks import head_answer, with_head
 
-NOD, SHAKE = HeadGesture(GestureKind.NOD, 0, 1), HeadGesture(GestureKind.SHAKE, 0, 1)
+NOD, SHAKE = HeadGesture(GestureKind.NOD, 0, 1, 0.9), HeadGesture(GestureKind.SHAKE, 0, 1, 0.9)
 
 
 @pytest.fixture(scope="module")

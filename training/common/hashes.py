@@ -7,7 +7,7 @@ from pathlib import Path
 from sign_turntaking.perception.tracking import network_files
 
 # Raise it with any change to what is cached: tracked keypoints, crops, dialogues or shards.
-CACHE_VERSION = 1
+CACHE_VERSION = 2
 
 
 def cache_key(*sources: object) -> str:

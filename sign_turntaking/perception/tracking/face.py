@@ -7,6 +7,7 @@ import numpy as np
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.image import Image
 from sign_turntaking.perception.tracking.body import Body
+from sign_turntaking.perception.tracking.head import UNSEEN_HEAD, HeadTrack
 from sign_turntaking.perception.tracking.networks import Network
 from sign_turntaking.perception.tracking.regions import Pixels, Region, Snapshot
 
@@ -35,7 +36,9 @@ class FaceTrack:
         self._region: Region | None = None
         self._snapshot: Snapshot | None = None
         self._measured_at = -math.inf
+        self._head = HeadTrack()
         self.points: Pixels | None = None  # (70, 4)
+        self.pose = UNSEEN_HEAD
 
     def follow(self, t: float, image: Image, body: Body) -> None:
         if t - self._measured_at < self._period_s:
@@ -54,11 +57,17 @@ class FaceTrack:
             mesh = region.to_image(raw.reshape(-1, 3), self._network.side)
             outline = Region.around(mesh, _tilt(mesh[33], mesh[263]))
             self._region = outline.grown(1.5)
-            self._snapshot = Snapshot(image, outline.grown(0.8))
+            self.pose = self._head.update(t, image, mesh, outline)
+            # A mesh that was fitted from a region far off is poor, so it is measured again.
+            has_settled = (
+                math.dist((region.x, region.y), (outline.x, outline.y)) < 0.1 * outline.size
+            )
+            self._snapshot = Snapshot(image, outline.grown(0.8)) if has_settled else None
             self.points = np.column_stack([face_from_mesh(mesh), np.ones(70, np.float32)])
 
     def forget(self) -> None:
         self.points = self._region = self._snapshot = None
+        self.pose = UNSEEN_HEAD
 
 
 def _tilt(right_eye: Pixels, left_eye: Pixels) -> float:

@@ -21,6 +21,7 @@ _SURE = 0.6
 _SURE_IF_GLOVED = 0.8  # in the colour of skin, more things look like a hand
 _SKIN = np.array([1.0, 0.75, 0.62], np.float32)
 _NEAR_WRIST = 0.3  # shoulder widths
+_AT_WRIST = 0.7  # of the region in which a hand is sought, which a hand about fills
 # A hand is calm while less than this share of its picture changes. It is then measured less often,
 # and beside the other hand its points move by no more than so much of its region.
 _CALM_SHARE, _CALM_PERIOD_S, _CALM_STEP = 0.06, 0.05, 0.04
@@ -74,7 +75,7 @@ class HandTrack:
 
     @property
     def sure(self) -> bool:
-        return self.points is not None and bool(self.points[0, 3] >= _SURE)
+        return _is_sure(self.points)
 
     def worth_seeking(self, body: Body, image: Image) -> bool:
         """Whether the body shows a raised hand where none is followed with confidence."""
@@ -131,7 +132,13 @@ class HandTrack:
         crop = rough.crop(image, finder.side)
         (raw,) = finder.infer(crop if _shows_skin(crop) else _skin_coloured(crop))
         centre, bottom = rough.to_image(raw.reshape(2, 2), finder.side)
-        return self._measure(image, Region.circling(centre, 2 * centre - bottom).grown(1, 0.1))
+        found = self._measure(image, Region.circling(centre, 2 * centre - bottom).grown(1, 0.1))
+        if not _is_sure(
+            found
+        ):  # the finder takes a face or an arm beside the hand for a part of it
+            at_wrist = self._measure(image, rough.grown(_AT_WRIST))
+            found = at_wrist if _is_sure(at_wrist) else found
+        return found
 
     def _measure(self, image: Image, region: Region) -> Pixels | None:
         network = self._networks.hand
@@ -156,6 +163,10 @@ class HandTrack:
         self.points = points
         if points is not None:
             self._snapshot = Snapshot(image, Region.around(points, 0).grown(1.2))
+
+
+def _is_sure(points: Pixels | None) -> bool:
+    return points is not None and bool(points[0, 3] >= _SURE)
 
 
 def _region_of(points: Pixels) -> Region:

@@ -9,7 +9,7 @@ import numpy as np
 
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.image import Image
-from sign_turntaking.core.keypoints import Points
+from sign_turntaking.core.keypoints import Signer
 from sign_turntaking.parameters import TrackerSettings
 from sign_turntaking.perception.tracking.body import Body, measure_body
 from sign_turntaking.perception.tracking.detector import Detection, detect, views
@@ -50,8 +50,7 @@ class People:
         self._eager_searches = 0
         self._empty_room: Snapshot | None = None
 
-    def update(self, t: float, image: Image, partner: int | None) -> dict[int, Points]:
-        """Each person's points by id."""
+    def update(self, t: float, image: Image, partner: int | None) -> list[Signer]:
         height, width = image.shape[:2]
         if image.shape != self._shape:
             for person in self._people:
@@ -68,7 +67,7 @@ class People:
         for detection in detections:
             self._admit(t, image, detection)
         self._run([job for person in self._people for job in person.seek(t, image)])
-        return {person.id: person.points(t, width, height) for person in self._people}
+        return [person.signer(t, width, height) for person in self._people]
 
     def _view_has_changed(self, image: Image) -> bool:
         """As when a camera's first black frames end or the light comes on, since the last call."""

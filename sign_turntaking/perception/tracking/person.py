@@ -8,7 +8,7 @@ import numpy as np
 
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.image import Image
-from sign_turntaking.core.keypoints import Points
+from sign_turntaking.core.keypoints import Signer
 from sign_turntaking.perception.tracking.body import Body, measure_body
 from sign_turntaking.perception.tracking.face import FaceTrack
 from sign_turntaking.perception.tracking.hands import LOWEST, HandTrack
@@ -77,7 +77,7 @@ class Person:
                 self._misses[hand.side] = 0
         return jobs
 
-    def points(self, t: float, width: int, height: int) -> Points:
+    def signer(self, t: float, width: int, height: int) -> Signer:
         """The frame's result, after its jobs."""
         self._check_hands(t)
         points = kp.no_points()
@@ -93,7 +93,7 @@ class Person:
             if self._gives_face:
                 points[kp.FACE] = self._face.points
         points[:, :3] /= (width, height, width)
-        return points
+        return Signer(self.id, points, (width, height), head=self._face.pose)
 
     def body_is_due(self, t: float, image: Image) -> bool:
         age = t - self.measured_at

@@ -1,13 +1,16 @@
 """Camera pictures to frames of signers."""
 
 import time
-from collections import deque
+from collections import defaultdict, deque
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import count
 
 from sign_turntaking.core.image import Image, check_image
-from sign_turntaking.core.keypoints import Frame, Signer
+from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.core.stamps import PADDING_S
 from sign_turntaking.parameters import TrackerSettings
+from sign_turntaking.perception.repeats import Repeats
 from sign_turntaking.perception.scene import Scene
 from sign_turntaking.perception.tracking.networks import Networks
 from sign_turntaking.perception.tracking.people import People
@@ -33,6 +36,9 @@ class Tracker:
         self._ids = count()
         self._partner: int | None = None
         self._cameras: dict[int, People] = {}
+        self._repeats: dict[int, Repeats] = defaultdict(Repeats)
+        self._latest = Frame(0.0, (0, 0))
+        self._new_picture_at = 0.0
 
     @property
     def too_dark(self) -> bool:
@@ -40,21 +46,25 @@ class Tracker:
 
     def process(self, t: float, *images: Image | None) -> Frame:
         """One picture per camera, or None for a camera that has none. Stamps must increase."""
-        people: list[Signer] = []
-        sizes = []
-        for camera, image in enumerate(images):
-            if image is None:
-                continue
+        given = {camera: image for camera, image in enumerate(images) if image is not None}
+        for image in given.values():
             check_image(image)
-            size = (image.shape[1], image.shape[0])
-            sizes.append(size)
-            found = self._camera(camera).update(t, image, self._partner)
-            people += [Signer(i, points, size, camera=camera) for i, points in found.items()]
-        frame = self.scene.update(t, sizes[0], people)
+        repeats = [self._repeats[camera].is_repeat(image) for camera, image in given.items()]
+        if not all(repeats):
+            self._new_picture_at = t
+        elif t - self._new_picture_at < PADDING_S:
+            return replace(self._latest, t=t, repeated=True)
+        people = [
+            replace(signer, camera=camera)
+            for camera, image in given.items()
+            for signer in self._camera(camera).update(t, image, self._partner)
+        ]
+        height, width, _ = next(iter(given.values())).shape
+        frame = self._latest = self.scene.update(t, (width, height), people)
         self._partner = frame.partner.id if frame.partner else None
         self._usual_work_s += (1 - _MEMORY) * (sum(self._job_times_s) - self._usual_work_s)
         self._job_times_s = []
-        return frame
+        return replace(frame, repeated=all(repeats))
 
     def _camera(self, camera: int) -> People:
         if camera not in self._cameras:

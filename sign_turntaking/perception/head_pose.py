@@ -1,0 +1,79 @@
+"""Where a head points in one frame, and how far that measurement can be trusted."""
+
+import math
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.keypoints import HeadPose, Signer
+
+# A mean head's `kp.HEAD` points as x, y and how far forward, in distances between the ears.
+_MEAN_HEAD = np.array(
+    [
+        (0, 0.06, 0.7),  # the nose
+        (0.13, -0.15, 0.4), (0.23, -0.15, 0.39), (0.32, -0.15, 0.36),  # the left eye
+        (-0.13, -0.15, 0.4), (-0.23, -0.15, 0.39), (-0.32, -0.15, 0.36),
+        (0.5, 0, 0), (-0.5, 0, 0),  # the ears
+        (0.17, 0.33, 0.48), (-0.17, 0.33, 0.48),  # the corners of the mouth
+    ]
+)  # fmt: skip
+_HEAD_IN_FACE = kp.FACE.start + np.array(kp.HEAD_IN_FACE)
+_NOSE_AND_EARS = [kp.NOSE, *kp.EARS]
+_HAND_POINTS = np.r_[kp.HANDS]
+_HAND_REACH = 0.25  # of the head's width, around each of a hand's points
+
+# A rotation's error, in radians, is the sum of these.
+_BLUR_PX = 6.0  # over the head's width, squared: the points of a small head waver
+_ERROR_UNDER_A_HAND = math.radians(8)  # times the share that is covered
+_ERROR_UNDER_ANYTHING_ELSE = math.radians(200)
+_EXPRESSION = 0.04  # the share of a face that blinking and mouthing change
+
+
+class HeadObservation(NamedTuple):
+    yaw: float
+    pitch: float
+    error: float  # of either
+    centre: complex  # in pixels
+    width_px: float
+
+
+def observe_head(signer: Signer) -> HeadObservation | None:
+    """None unless the nose and both ears have points."""
+    in_face = signer.points[_HEAD_IN_FACE]
+    head = in_face if in_face[_NOSE_AND_EARS, 3].all() else signer.points[kp.HEAD]
+    if not head[_NOSE_AND_EARS, 3].all():
+        return None
+    found = head[:, 3] > 0
+    places = _in_pixels(head[found], signer.size)
+    scale, forward, centre = (_fitting(tuple(found.tolist())) @ places).tolist()
+    if abs(scale) < 1:
+        return None
+    under_hands = _share_under_hands(places, signer, abs(scale))
+    turn = forward / scale
+    pose = signer.head or HeadPose(math.atan(turn.real), math.atan(turn.imag), 0, under_hands)
+    cover_error = _ERROR_UNDER_A_HAND if under_hands else _ERROR_UNDER_ANYTHING_ELSE
+    error = (_BLUR_PX / abs(scale)) ** 2 + cover_error * max(pose.covered - _EXPRESSION, 0)
+    error = math.inf if pose.covered == 1 else error
+    return HeadObservation(pose.yaw, pose.pitch, error, centre, abs(scale))
+
+
+@cache
+def _fitting(found: tuple[bool, ...]) -> NDArray[np.complex128]:
+    """Least squares for the mean head as a distant camera sees it, with places as complex numbers:
+    place = scale * (x + iy) + forward * z + centre. `scale` holds the roll too."""
+    x, y, z = _MEAN_HEAD[list(found)].T
+    return np.linalg.pinv(np.column_stack([x + 1j * y, z, np.ones_like(z)]))
+
+
+def _share_under_hands(places: NDArray[np.complex64], signer: Signer, width_px: float) -> float:
+    hands = signer.points[_HAND_POINTS]
+    hands = _in_pixels(hands[hands[:, 3] > 0], signer.size)
+    is_near = np.abs(places[:, None] - hands) < _HAND_REACH * width_px
+    return float(is_near.any(1).mean())
+
+
+def _in_pixels(points: kp.Points, size: tuple[int, int]) -> NDArray[np.complex64]:
+    return np.asarray(points[:, 0] * size[0] + 1j * size[1] * points[:, 1], np.complex64)
