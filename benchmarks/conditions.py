@@ -9,7 +9,7 @@ import numpy as np
 
 from sign_turntaking.core.events import Action, Event, Floor, Framing, Pictures
 from sign_turntaking.core.resampling import RATE_HZ
-from sign_turntaking.perception.hand_state import REST_DEPTH
+from sign_turntaking.perception.depths import REST_DEPTH
 from sign_turntaking.recordings.holds import with_noise
 from test.support import footage
 from test.support.footage import Clip

@@ -16,7 +16,7 @@ from benchmarks.turns import composed_turns
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import Action, Decision, Pictures
 from sign_turntaking.core.keypoints import Frame
-from sign_turntaking.perception.hand_state import REST_DEPTH
+from sign_turntaking.perception.depths import REST_DEPTH
 from sign_turntaking.recordings.video import read_video
 from test.support import footage
 from test.support.footage import HOLD_S, Clip

@@ -9,7 +9,7 @@ import numpy as np
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Points
 from sign_turntaking.parameters import TrackerSettings
-from sign_turntaking.perception.hand_state import REST_DEPTH
+from sign_turntaking.perception.depths import REST_DEPTH
 from sign_turntaking.perception.partner import nearest
 from sign_turntaking.perception.tracking.tracker import Tracker
 from test.support import footage

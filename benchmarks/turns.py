@@ -7,7 +7,7 @@ import numpy as np
 
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.resampling import RATE_HZ
-from sign_turntaking.perception.hand_state import REST_DEPTH
+from sign_turntaking.perception.depths import REST_DEPTH
 from test.support import footage
 from test.support.footage import Clip
 

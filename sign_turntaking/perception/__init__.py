@@ -9,6 +9,7 @@ __all__ = [
     "arms",
     "coverage",
     "crops",
+    "depths",
     "framing",
     "hand_state",
     "head",

@@ -10,13 +10,12 @@ from typing import NamedTuple
 
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Hands, Signer
+from sign_turntaking.perception.depths import FOLDED_DEPTH, RAISED_DEPTH
 
 # A hand that is missing for less is not lost yet. At just three frames, rounding would decide.
 BLINK_S = 0.11
 _COVERED = 0.55  # between the wrists, when one hand may hide the other
 _VISIBLE = 0.65  # less sure wrists jump about beside a hand that is below the picture
-_RAISED_DEPTH = 0.95
-_HIGH_DEPTH = 0.7  # below it, an arm that keeps still lies folded or on a table
 _STEP = 0.2  # the body's wrists tremble by less
 _MOVING_S = 0.4  # after each step
 _PARKED_S = 3.0  # an arm that stays still and handless for so long holds a bag, or a chin
@@ -25,7 +24,7 @@ _JUST_SIGNED_S = 1.0
 _SHOULDERS_AND_WRISTS = [*kp.SHOULDERS, *kp.WRISTS]
 
 
-class Sight(NamedTuple):
+class Observation(NamedTuple):
     """What one frame shows of a signer's hands and arms together."""
 
     hands: Hands
@@ -33,7 +32,7 @@ class Sight(NamedTuple):
     hand_missing: bool = False  # an arm is at work, and this frame has no points for its hand
 
 
-OUT_OF_VIEW = Sight(Hands.UNSEEN)
+OUT_OF_VIEW = Observation(Hands.UNSEEN)
 
 
 class _Wrist(NamedTuple):
@@ -52,11 +51,11 @@ class Arm:
 
     @property
     def high(self) -> bool:
-        return self._depth < _HIGH_DEPTH
+        return self._depth < FOLDED_DEPTH
 
     @property
     def moving(self) -> bool:
-        return self._depth < _RAISED_DEPTH and self._t - self._moved_at < _MOVING_S
+        return self._depth < RAISED_DEPTH and self._t - self._moved_at < _MOVING_S
 
     @property
     def parked(self) -> bool:
@@ -99,7 +98,7 @@ class Arms:
         self.overlap = False  # one hand may hide the other
         self._path: deque[tuple[float, float]] = deque()  # of the shoulders across the picture
         self._worked_at = -math.inf
-        self._swept_away = False
+        self._on_passer_by = False
 
     def update(self, t: float, signer: Signer) -> None:
         points, body = signer.points[kp.BODY].tolist(), signer.body[kp.BODY].tolist()
@@ -113,9 +112,9 @@ class Arms:
             arm.update(t, wrist, width, found=min(signer.points[hand, 3].tolist()) > 0)
         left, right = (body[index] for index in kp.WRISTS)
         self.overlap = bool(left[3] and right[3]) and math.dist(left[:2], right[:2]) < _COVERED
-        self._watch_for_passers_by(t, (shoulders[0][0] + shoulders[1][0]) / 2, width)
+        self._detect_passer_by(t, (shoulders[0][0] + shoulders[1][0]) / 2, width)
 
-    def sight(self, hands: Hands) -> Sight:
+    def observation(self, hands: Hands) -> Observation:
         """`hands` is what the found hands do. While an arm's hand is lost, that is not all."""
         any_found = any(arm.found for arm in self.sides)
         arm_moves = any(arm.lost and arm.moving for arm in self.sides)
@@ -123,13 +122,13 @@ class Arms:
         lost = any(arm.lost for arm in self.sides) and not hidden_by_other
         if lost and not (hands == Hands.MOVING and any_found):
             hands = Hands.UNSEEN
-        if self._swept_away and hands == Hands.RESTING:
+        if self._on_passer_by and hands == Hands.RESTING:
             hands = Hands.UNSEEN
         missing = any(arm.at_work and not arm.found for arm in self.sides) and not hidden_by_other
         missing = missing or (hands in (Hands.MOVING, Hands.HELD) and not any_found)
-        return Sight(hands, arm_moves, missing)
+        return Observation(hands, arm_moves, missing)
 
-    def _watch_for_passers_by(self, t: float, x: float, width: float) -> None:
+    def _detect_passer_by(self, t: float, x: float, width: float) -> None:
         """The track lands on whoever passes in front, so a signer seems to drop their hands and
         rush off sideways. Those resting hands are somebody else's."""
         self._path.append((t, x))
@@ -137,6 +136,6 @@ class Arms:
             self._path.popleft()
         places = [place for _, place in self._path]
         rushing = max(places) - min(places) > _PASSING_STEP * width
-        self._swept_away = rushing and t - self._worked_at < _JUST_SIGNED_S
-        if self._swept_away or any(arm.at_work for arm in self.sides):
+        self._on_passer_by = rushing and t - self._worked_at < _JUST_SIGNED_S
+        if self._on_passer_by or any(arm.at_work for arm in self.sides):
             self._worked_at = t

@@ -10,7 +10,7 @@ from collections import deque
 from typing import NamedTuple
 
 from sign_turntaking.core.keypoints import Hands, Signer, wrist_depth
-from sign_turntaking.perception.arms import OUT_OF_VIEW, Arms, Sight
+from sign_turntaking.perception.arms import OUT_OF_VIEW, Arms, Observation
 
 _HOLE_S = 0.31  # while the hands are up: the shortest of signs
 _ONE_HAND_WEIGHT = 0.5  # of the time in which one of two raised hands is missing
@@ -54,12 +54,12 @@ class Coverage:
         """Of late, for whatever cause, no hand at work was seen for the length of a sign."""
         return self._t - self._blind_at < _SHADOW_S
 
-    def observe(self, t: float, signer: Signer | None) -> Sight:
+    def observe(self, t: float, signer: Signer | None) -> Observation:
         """Take in a frame, in which the signer may be out of view."""
         sight = OUT_OF_VIEW
         if signer:
             self._arms.update(t, signer)
-            sight = self._arms.sight(signer.hands)
+            sight = self._arms.observation(signer.hands)
         if t == self._first_seen_at and any(arm.high for arm in self._arms.sides):
             self._holes.append(_Hole(-math.inf, t, _BRIEF_SHADOW_S))
         elapsed, self._t = t - self._t, t

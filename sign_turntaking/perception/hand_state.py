@@ -4,24 +4,20 @@ Lengths are in shoulder widths, and depth is the distance below the shoulders.
 """
 
 import math
+from collections import deque
+from dataclasses import dataclass
 from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sign_translation.inputs import utterance
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Hands, Signer
+from sign_turntaking.perception import depths
 from sign_turntaking.perception.arms import BLINK_S, Arms
-from sign_turntaking.perception.hand_motion import PALM, HandMotion, Sighting
 
-# Of the wrist. A hand counts as resting just above the line at which a reader stops seeing it.
-REST_DEPTH = utterance.REST_DEPTH - 0.05
-_PALM_REST_DEPTH = 0.95  # a low wrist with the fingers raised is still signing
-_FOLDED_DEPTH = 0.7  # below it, hands that stay still lie folded or on a table
-_FOLDED_S = 1.5
+_FOLDED_S = 1.5  # for which a hand must keep still to count as folded
 _LOWERING_SPEED = 1.2  # a second
-_LOWERING_DEPTH = 0.6
 _TRUST_BODY_S = 0.6  # how long the body must put a vanished hand at rest before it is believed
 _DIP_S = 1.1  # how long a hand may stay just below the picture before it rests there
 _MARGIN = 0.1  # around a depth at which a hand has rested
@@ -29,12 +25,25 @@ _CLEAR_OF_REST = 0.18  # a hand that has come so far up from its own rest has le
 _REST_MEMORY_S = 0.7
 _LOW_SIGN_S = 0.5  # a hand that moves on below the line within this time is still signing
 _SURE = 0.45  # the confidence that a hand needs to leave its rest
+_WINDOW_S = 0.3
+_MOVEMENT = 0.07  # within the window
+_MOVING_POINTS = 4  # one finger is enough, one point is not
+_JUMP_S = 0.07  # in a hold, large steps that last no longer than this are the tracker's
+_SPEED_OVER_S = 0.1
 
-_URGENCY = [Hands.MOVING, Hands.UNSEEN, Hands.HELD, Hands.LOWERING, Hands.RESTING]
+_PALM = [0, 5, 9, 13, 17]
+_PRIORITY = [Hands.MOVING, Hands.UNSEEN, Hands.HELD, Hands.LOWERING, Hands.RESTING]
+
+
+@dataclass(frozen=True)
+class _Sample:
+    t: float
+    on_body: NDArray[np.float32]  # (21, 2)
+    in_image: NDArray[np.float32]  # (21, 2), in heights of the image
 
 
 class HandState:
-    """Follows one signer. Not seen is never taken for resting without a reason."""
+    """One signer's. Not seen is never taken for resting without a reason."""
 
     def __init__(self) -> None:
         self._hands = [_Hand(), _Hand()]
@@ -51,28 +60,28 @@ class HandState:
         self._arms.update(t, signer)
         sides = zip(self._hands, self._arms.sides, kp.HANDS, kp.WRISTS, strict=True)
         for hand, arm, part, wrist in sides:
-            # A low and doubtful hand is followed, but does not start anything.
+            # A low and doubtful hand is tracked, but does not start anything.
             confidences = body[part, 3].tolist()
-            doubtful = fmean(confidences) < _SURE and body[part.start, 1] > _LOWERING_DEPTH
+            doubtful = fmean(confidences) < _SURE and body[part.start, 1] > depths.LOWERING_DEPTH
             if min(confidences) > 0 and not (doubtful and hand.state == Hands.RESTING):
-                hand.see(Sighting(t, body[part, :2], in_image[part]), width, edge)
+                hand.update(_Sample(t, body[part, :2], in_image[part]), width, edge)
             elif arm.parked and hand.state == Hands.UNSEEN:
                 hand.state = Hands.RESTING
             elif arm.lost and arm.high and hand.state == Hands.RESTING:
                 hand.state = Hands.UNSEEN
             else:
-                hand.miss(t, body[wrist], edge)
+                hand.update_missing(t, body[wrist], edge)
         states = [hand.state for hand in self._hands]
         if self._arms.overlap:
             visible = [hand.state for hand in self._hands if hand.motion.seen_at == t]
             states = visible or states
-        return self._arms.sight(min(states, key=_URGENCY.index)).hands
+        return self._arms.observation(min(states, key=_PRIORITY.index)).hands
 
 
 class _Hand:
     def __init__(self) -> None:
         self.state = Hands.RESTING
-        self.motion = HandMotion()
+        self.motion = _Motion()
         self._moved_at = -math.inf
         self._folded_depth = math.inf  # where this hand last came to rest above REST_DEPTH
         self._hidden_rest_depth = -math.inf  # where the body put the wrist when it rested unseen
@@ -81,33 +90,33 @@ class _Hand:
         self._leaving = False  # if it vanishes now, it has most likely gone down
         self._down_since = math.inf
 
-    def see(self, now: Sighting, width: float, edge: float) -> None:
+    def update(self, now: _Sample, width: float, edge: float) -> None:
         motion = self.motion
         motion.add(now)
-        turned_up_in_the_air = self.state == Hands.UNSEEN and motion.sightings == 1
+        turned_up_in_the_air = self.state == Hands.UNSEEN and motion.sample_count == 1
         if turned_up_in_the_air or motion.has_moved(width, ignore_jumps=self.state == Hands.HELD):
             self._moved_at = now.t
         depth, speed = float(now.on_body[0, 1]), motion.fall_speed()
-        low = depth > min(_LOWERING_DEPTH, edge - 0.15)
+        low = depth > min(depths.LOWERING_DEPTH, edge - 0.15)
         self._leaving = low or speed > _LOWERING_SPEED / 3
         self._down_since = math.inf
         if self._is_at_rest(now) and not self._signs_low(now, speed):
             self.state = Hands.RESTING
             self._learn_rest(now.t, depth)
         elif self._moved_at < now.t:
-            if motion.sightings > 2:
+            if motion.sample_count > 2:
                 self.state = Hands.HELD
-        elif speed > _LOWERING_SPEED and depth > _LOWERING_DEPTH:
+        elif speed > _LOWERING_SPEED and depth > depths.LOWERING_DEPTH:
             self.state = Hands.LOWERING
         else:
             self.state, self._signed_at = Hands.MOVING, now.t
 
-    def miss(self, t: float, wrist: NDArray[np.float32], edge: float) -> None:
+    def update_missing(self, t: float, wrist: NDArray[np.float32], edge: float) -> None:
         """`wrist` is the body's guess, which alone never makes a hand move."""
         depth = float(wrist[1])
         if self.state == Hands.RESTING:
             self._hidden_rest_depth = max(self._hidden_rest_depth, depth)
-            if wrist[3] >= kp.SEEN and depth > REST_DEPTH:
+            if wrist[3] >= kp.SEEN and depth > depths.REST_DEPTH:
                 self._learn_rest(t, depth)
             return
         down, wait_s = self._is_down(wrist, edge)
@@ -119,27 +128,27 @@ class _Hand:
         elif t - self.motion.seen_at > BLINK_S:
             self.state = Hands.UNSEEN
 
-    def _is_at_rest(self, now: Sighting) -> bool:
+    def _is_at_rest(self, now: _Sample) -> bool:
         """Below the rest line, or back where this hand has lain folded or on a table."""
         depth = float(now.on_body[0, 1])
-        palm_depth = float(now.on_body[PALM, 1].mean())
+        palm_depth = float(now.on_body[_PALM, 1].mean())
         long_still = self.motion.window_is_full and now.t - self._moved_at > _FOLDED_S
-        below_the_line = depth > REST_DEPTH and palm_depth > _PALM_REST_DEPTH
+        below_the_line = depth > depths.REST_DEPTH and palm_depth > depths.RAISED_DEPTH
         if below_the_line:
             self._folded_depth = math.inf
-        elif long_still and palm_depth > _FOLDED_DEPTH:
+        elif long_still and palm_depth > depths.FOLDED_DEPTH:
             self._folded_depth = min(depth, palm_depth)
         is_folded = min(depth, palm_depth) > self._folded_depth - _MARGIN
         return below_the_line or is_folded or self._fidgets(now)
 
-    def _fidgets(self, now: Sighting) -> bool:
+    def _fidgets(self, now: _Sample) -> bool:
         """A hand that lies just below the line crosses it without going anywhere."""
         if self.state != Hands.RESTING or self._rest_depth is None:
             return False
-        lowest = min(now.on_body[0, 1], now.on_body[PALM, 1].mean() + _CLEAR_OF_REST)
+        lowest = min(now.on_body[0, 1], now.on_body[_PALM, 1].mean() + _CLEAR_OF_REST)
         return bool(lowest > self._rest_depth - _CLEAR_OF_REST)
 
-    def _signs_low(self, now: Sighting, fall_speed: float) -> bool:
+    def _signs_low(self, now: _Sample, fall_speed: float) -> bool:
         """Someone whose hands hang when they rest may go on signing below the line."""
         if self._rest_depth is None or now.t - self._signed_at > _LOW_SIGN_S:
             return False
@@ -160,7 +169,7 @@ class _Hand:
         depth, confidence = float(wrist[1]), float(wrist[3])
         if confidence == 0:  # some sources give no point out of view
             return self._leaving, 0.0
-        rest_depth = min(REST_DEPTH, self._folded_depth)
+        rest_depth = min(depths.REST_DEPTH, self._folded_depth)
         if self._hidden_rest_depth > edge:
             rest_depth = min(rest_depth, self._hidden_rest_depth - _MARGIN)
         if depth <= rest_depth:  # just below a close camera's picture, it may only be dipping
@@ -168,3 +177,60 @@ class _Hand:
         if confidence >= kp.SEEN or self._leaving:
             return True, 0.0
         return depth > edge, _TRUST_BODY_S
+
+
+class _Motion:
+    """How far and how fast one hand has moved in the last 0.3 s."""
+
+    def __init__(self) -> None:
+        self.seen_at = -math.inf
+        self._recent: deque[_Sample] = deque()
+
+    @property
+    def sample_count(self) -> int:
+        return len(self._recent)
+
+    @property
+    def window_is_full(self) -> bool:
+        return self.seen_at - self._recent[0].t >= _WINDOW_S
+
+    def add(self, now: _Sample) -> None:
+        if now.t - self.seen_at > 2 * _WINDOW_S:
+            self._recent.clear()
+        self.seen_at = now.t
+        self._recent.append(now)
+        while len(self._recent) > 2 and now.t - self._recent[1].t >= _WINDOW_S:
+            self._recent.popleft()
+
+    def has_moved(self, shoulder_width: float, *, ignore_jumps: bool) -> bool:
+        """On the body and in the picture: one alone is a moving camera, or noisy shoulders."""
+        on_body = np.array([sample.on_body for sample in self._recent])
+        in_image = np.array([sample.in_image for sample in self._recent]) / shoulder_width
+        paths = np.stack([on_body, in_image])  # (2, T, 21, 2)
+        if ignore_jumps:
+            paths = _without_jumps(paths, self.seen_at - self._recent[0].t)
+        distances = np.linalg.norm(paths - paths[:, -1:], axis=-1).min(0)  # (T, 21), from now
+        return bool(np.sort(distances)[:, -_MOVING_POINTS].max() > _MOVEMENT)
+
+    def fall_speed(self) -> float:
+        return float(self._velocity()[1])
+
+    def speed(self) -> float:
+        return float(np.linalg.norm(self._velocity()))
+
+    def _velocity(self) -> NDArray[np.float32]:
+        """Of the palm, in shoulder widths a second."""
+        now = self._recent[-1]
+        earlier = min(self._recent, key=lambda each: abs(now.t - each.t - _SPEED_OVER_S))
+        step = (now.on_body - earlier.on_body)[_PALM].mean(0)
+        return step / np.float32(max(now.t - earlier.t, 1e-3))
+
+
+def _without_jumps(paths: NDArray[np.float32], seconds: float) -> NDArray[np.float32]:
+    """Paths (2, T, 21, 2) less their largest steps: points can jump, but a hand takes its time."""
+    steps = np.diff(paths, axis=1, prepend=paths[:, :1])
+    sizes = np.linalg.norm(steps[0], axis=-1).max(-1)
+    count = round((len(sizes) - 1) * _JUMP_S / max(seconds, _WINDOW_S))
+    largest = np.argsort(-sizes)[:count]
+    steps[:, largest[sizes[largest] > _MOVEMENT]] = 0
+    return steps.cumsum(1)

@@ -10,12 +10,11 @@ import numpy as np
 from sign_translation.inputs.strokes import strokes
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Points
+from sign_turntaking.perception.depths import IDLE_DEPTH, WAVE_DEPTH
 
 _TIPS, _KNUCKLES = [8, 12, 16, 20], [5, 9, 13, 17]
 _OPEN = 1.5  # each fingertip is so many times as far from the wrist as its knuckle
 _OPEN_SHARE = 0.85  # of the frames; a hand that opens and closes is making a sign, such as MILK
-_HIGH_DEPTH = 0.45  # of the knuckles
-_OTHER_HAND_DEPTH = 0.9
 _BESIDE = 0.35  # from the middle; in front of the face or chest, such movements are signs
 _SWING, _SWINGS = 0.1, 4  # of the fingertips, within the window
 _WINDOW_S = 1.4
@@ -59,12 +58,12 @@ class _WavingHand:
 
 
 def _could_wave(hand: Points, other: Points) -> bool:
-    alone = not other[0, 3] or other[0, 1] > _OTHER_HAND_DEPTH
+    alone = not other[0, 3] or other[0, 1] > IDLE_DEPTH
     if not (hand[0, 3] and alone):
         return False
     x, depth = hand[_KNUCKLES, :2].mean(0)
     upright = depth < hand[0, 1]
-    return bool(upright and depth < _HIGH_DEPTH and abs(x) > _BESIDE)
+    return bool(upright and depth < WAVE_DEPTH and abs(x) > _BESIDE)
 
 
 def _is_wave(hands: Points) -> bool:

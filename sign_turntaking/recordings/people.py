@@ -24,7 +24,7 @@ _CONTINUITY = 0.5  # how much a hand's last place counts beside the body's wrist
 
 
 @dataclass(frozen=True, eq=False)
-class _Sighting:
+class _LastSeen:
     t: float
     points: Points
     swapped: bool = False  # whether the file had the hands the wrong way round
@@ -34,7 +34,7 @@ def identified(
     frames: Iterable[tuple[float, Points]], aspect: float, least_hand_confidence: float
 ) -> Iterator[tuple[float, dict[int, Points]]]:
     """Frames of (people, 137, 4) as each person's points by an id that stays theirs."""
-    known: dict[int, _Sighting] = {}
+    known: dict[int, _LastSeen] = {}
     new_ids = count()
     for t, listed in frames:
         known = {id_: last for id_, last in known.items() if t - last.t < _REMEMBER_S}
@@ -44,10 +44,10 @@ def identified(
         for index, points in enumerate(people):
             id_ = ids[index] if index in ids else next(new_ids)
             seen = _without_guessed_hands(points, least_hand_confidence)
-            last = known.get(id_, _Sighting(t, kp.no_points()))
+            last = known.get(id_, _LastSeen(t, kp.no_points()))
             swapped = _hands_are_swapped(t, seen, last, aspect)
             found[id_] = seen[_OTHER_HAND] if swapped else seen
-            known[id_] = _Sighting(t, found[id_], swapped)
+            known[id_] = _LastSeen(t, found[id_], swapped)
         yield t, dict(sorted(found.items()))
 
 
@@ -56,7 +56,7 @@ def _place_from_left(points: Points) -> float:
     return float(anchors[anchors[:, 3] > 0, 0].mean())
 
 
-def _match(people: list[Points], known: dict[int, _Sighting], aspect: float) -> dict[int, int]:
+def _match(people: list[Points], known: dict[int, _LastSeen], aspect: float) -> dict[int, int]:
     """The ids of known people by their index in `people`. The nearest pairs are joined first."""
     pairs = []
     for index, points in enumerate(people):
@@ -80,7 +80,7 @@ def _without_guessed_hands(points: Points, least_confidence: float) -> Points:
     return points
 
 
-def _hands_are_swapped(t: float, points: Points, last: _Sighting, aspect: float) -> bool:
+def _hands_are_swapped(t: float, points: Points, last: _LastSeen, aspect: float) -> bool:
     """A hand belongs to the arm that it is at. In a near tie, the last answer stands."""
     before = last.points if t - last.t <= MAX_BRIDGE_S else kp.no_points()
     roots = [hand.start for hand in kp.HANDS]

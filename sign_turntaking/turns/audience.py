@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import Framing, Gesture, GestureKind
 from sign_turntaking.core.keypoints import Frame
-from sign_turntaking.perception.arms import OUT_OF_VIEW, Sight
+from sign_turntaking.perception.arms import OUT_OF_VIEW, Observation
 from sign_turntaking.perception.coverage import Coverage
 from sign_turntaking.perception.framing import SteadyFraming, framing_of
 from sign_turntaking.perception.head import HeadGestures
@@ -22,7 +22,7 @@ _FORGET_S = 5.0
 class _Person:
     seen_at: float
     coverage: Coverage
-    sight: Sight = OUT_OF_VIEW
+    sight: Observation = OUT_OF_VIEW
     trend: Trend = Trend.SETTLED
     wrists: WristTrend = field(default_factory=WristTrend)
     could_spell: bool = False

@@ -1,4 +1,4 @@
-"""Finding people who are not followed yet."""
+"""Finding people who are not tracked yet."""
 
 from dataclasses import dataclass
 

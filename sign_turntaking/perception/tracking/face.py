@@ -1,4 +1,4 @@
-"""Following a face, and reducing MediaPipe's mesh to OpenPose's 70 points."""
+"""Tracking a face, and reducing MediaPipe's mesh to OpenPose's 70 points."""
 
 import math
 
@@ -40,7 +40,7 @@ class FaceTrack:
         self.points: Pixels | None = None  # (70, 4)
         self.pose = UNSEEN_HEAD
 
-    def follow(self, t: float, image: Image, body: Body) -> None:
+    def update(self, t: float, image: Image, body: Body) -> None:
         if t - self._measured_at < self._period_s:
             return
         if self._snapshot and not self._snapshot.differs(image):

@@ -1,4 +1,4 @@
-"""Following one hand: from its own last place while that works, else from the body's wrist."""
+"""Tracking one hand: from its own last place while that works, else from the body's wrist."""
 
 import math
 from dataclasses import replace
@@ -7,12 +7,12 @@ import numpy as np
 
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.image import Image
+from sign_turntaking.perception.depths import HANGING_DEPTH
 from sign_turntaking.perception.tracking.body import Body
 from sign_turntaking.perception.tracking.flow import Flow
 from sign_turntaking.perception.tracking.networks import Networks
 from sign_turntaking.perception.tracking.regions import Pixels, Region, Snapshot, upright
 
-LOWEST = 1.45  # shoulder widths below the shoulders; a lower hand hangs, and is not measured
 _PINKIES, _INDEXES = (17, 18), (19, 20)  # the body's rough knuckles
 _PALM = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
 _KNUCKLES = [5, 9, 9, 13]
@@ -45,7 +45,7 @@ class HandTrack:
         self._flow: Flow | None = None
         self._measured_at = -math.inf  # by the network
 
-    def follow(self, t: float, image: Image, touches_other: bool) -> None:
+    def update(self, t: float, image: Image, touches_other: bool) -> None:
         """Look where the hand was heading."""
         assert self.points is not None and self._snapshot is not None
         before, elapsed = self.points, t - self._t
@@ -78,17 +78,18 @@ class HandTrack:
         return _is_sure(self.points)
 
     def worth_seeking(self, body: Body, image: Image) -> bool:
-        """Whether the body shows a raised hand where none is followed with confidence."""
+        """Whether the body shows a raised hand where none is tracked with confidence."""
         if self.points is not None and (
             self.calm or (self.sure and self.offset(body) < _NEAR_WRIST)
         ):
             return False
         wrist, knuckles = self._rough_hand(body)
         top = min(wrist, knuckles, key=lambda point: point[1])
-        return bool(wrist[3] > 0.1 and top[1] < image.shape[0] and body.depth(top) < LOWEST - 0.15)
+        is_up = body.depth(top) < HANGING_DEPTH - 0.15
+        return bool(wrist[3] > 0.1 and top[1] < image.shape[0] and is_up)
 
     def seek(self, t: float, image: Image, body: Body) -> None:
-        """Look at the body's wrist, and keep what is there if it beats the followed hand."""
+        """Look at the body's wrist, and keep what is there if it beats the tracked hand."""
         wrist, knuckles = self._rough_hand(body)
         rough = Region.circling(knuckles, 2 * knuckles - wrist).grown(2.7, lift=0.1)
         found = self._find(image, replace(rough, size=max(rough.size, 0.6 * body.width)))
@@ -133,9 +134,7 @@ class HandTrack:
         (raw,) = finder.infer(crop if _shows_skin(crop) else _skin_coloured(crop))
         centre, bottom = rough.to_image(raw.reshape(2, 2), finder.side)
         found = self._measure(image, Region.circling(centre, 2 * centre - bottom).grown(1, 0.1))
-        if not _is_sure(
-            found
-        ):  # the finder takes a face or an arm beside the hand for a part of it
+        if not _is_sure(found):  # the finder may take a face or an arm for a part of the hand
             at_wrist = self._measure(image, rough.grown(_AT_WRIST))
             found = at_wrist if _is_sure(at_wrist) else found
         return found

@@ -61,12 +61,12 @@ class People:
         image = self.exposure.correct(image, [person.body.reach for person in self._people])
         if not self._people and self._view_has_changed(image):
             self._eager_searches = len(views(width, height))
-        detections = self._follow(t, image, partner)
+        detections = self._track(t, image, partner)
         self._drop_doubles()
         self._retire(t)
         for detection in detections:
             self._admit(t, image, detection)
-        self._run([job for person in self._people for job in person.seek(t, image)])
+        self._run([job for person in self._people for job in person.search_jobs(t, image)])
         return [person.signer(t, width, height) for person in self._people]
 
     def _view_has_changed(self, image: Image) -> bool:
@@ -75,19 +75,19 @@ class People:
         self._empty_room = Snapshot(image, views(image.shape[1], image.shape[0])[0])
         return before is not None and before.changed_share(image) > _NEW_VIEW_SHARE
 
-    def _follow(self, t: float, image: Image, partner: int | None) -> list[Detection]:
-        """Bodies and searches are the dear jobs, so a frame gets one of them and the rest wait."""
+    def _track(self, t: float, image: Image, partner: int | None) -> list[Detection]:
+        """Bodies and searches cost the most, so a frame gets one of them and the rest wait."""
         detections: list[Detection] = []
         waiting = sorted(self._people, key=lambda person: person.measured_at)
         due = next((person for person in waiting if person.body_is_due(t, image)), None)
-        dear: list[Job] = [partial(due.follow_body, t, image)] if due else []
+        costly: list[Job] = [partial(due.update_body, t, image)] if due else []
         if self._search_is_due(t, busy=bool(due)):
-            dear += self._search(t, image, detections)
-        known = [p.follow(t, image, is_partner=p.id == partner) for p in self._people]
-        self._run([*dear, *chain.from_iterable(known)])
+            costly += self._search(t, image, detections)
+        known = [p.tracking_jobs(t, image, is_partner=p.id == partner) for p in self._people]
+        self._run([*costly, *chain.from_iterable(known)])
         slipped = [person for person in waiting if person.hand_slipped(t)]
         if slipped and not due:
-            slipped[0].follow_body(t, image)
+            slipped[0].update_body(t, image)
         return detections
 
     def _search_is_due(self, t: float, *, busy: bool) -> bool:

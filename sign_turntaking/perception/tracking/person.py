@@ -1,4 +1,4 @@
-"""One followed person, and which networks they need in this frame."""
+"""One tracked person, and which networks they need in this frame."""
 
 import math
 from collections.abc import Callable
@@ -9,9 +9,10 @@ import numpy as np
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Signer
+from sign_turntaking.perception.depths import HANGING_DEPTH
 from sign_turntaking.perception.tracking.body import Body, measure_body
 from sign_turntaking.perception.tracking.face import FaceTrack
-from sign_turntaking.perception.tracking.hands import LOWEST, HandTrack
+from sign_turntaking.perception.tracking.hands import HandTrack
 from sign_turntaking.perception.tracking.networks import Networks
 from sign_turntaking.perception.tracking.regions import Region, Snapshot
 
@@ -30,7 +31,7 @@ _ADRIFT = 0.55  # shoulder widths between a hand and its wrist
 
 
 class Person:
-    """The jobs that `follow` or `seek` give may run side by side, the former also with the body."""
+    """The jobs of one list may run side by side, and `tracking_jobs` also with `update_body`."""
 
     def __init__(
         self, networks: Networks, signer_id: int, t: float, image: Image, body: Body, *, face: bool
@@ -43,29 +44,29 @@ class Person:
         self._hands = [HandTrack(networks, side) for side in (0, 1)]
         self._face = FaceTrack(networks.face, 0.0 if face else _HEAD_PERIOD_S)
         self._gives_face = face
-        self._followed: list[HandTrack] = []
+        self._tracked: list[HandTrack] = []
         self._misses = [0, 0]  # per side, the searches in a row that found no sure hand
         self._drift = np.zeros(2, np.float32)  # pixels a second
         self.take_body(t, image, body)
 
-    def follow(self, t: float, image: Image, *, is_partner: bool) -> list[Job]:
+    def tracking_jobs(self, t: float, image: Image, *, is_partner: bool) -> list[Job]:
         """The known hands, and the head of the partner and of anyone who may be signing."""
-        self._followed = [hand for hand in self._hands if hand.points is not None]
+        self._tracked = [hand for hand in self._hands if hand.points is not None]
         touching = self._hands[0].touches(self._hands[1])
-        jobs: list[Job] = [partial(hand.follow, t, image, touching) for hand in self._followed]
-        if self._gives_face or is_partner or self._followed:
-            jobs.append(partial(self._face.follow, t, image, self.body))
+        jobs: list[Job] = [partial(hand.update, t, image, touching) for hand in self._tracked]
+        if self._gives_face or is_partner or self._tracked:
+            jobs.append(partial(self._face.update, t, image, self.body))
         else:
             self._face.forget()
         return jobs
 
     def hand_slipped(self, t: float) -> bool:
-        """After `follow`: whether a hand that was followed with confidence is gone."""
+        """After `tracking_jobs`: whether a hand that was tracked with confidence is gone."""
         self._check_hands(t)
-        return any(hand.points is None and not self._misses[hand.side] for hand in self._followed)
+        return any(hand.points is None and not self._misses[hand.side] for hand in self._tracked)
 
-    def seek(self, t: float, image: Image) -> list[Job]:
-        """The hands that a freshly measured body shows but that are not followed."""
+    def search_jobs(self, t: float, image: Image) -> list[Job]:
+        """The hands that a freshly measured body shows but that are not tracked."""
         if self.measured_at < t:
             return []
         jobs: list[Job] = []
@@ -111,7 +112,7 @@ class Person:
         changed = self._scene.changed_share(image)
         return changed > _JOLT_SHARE or (changed > 0 and age >= period)
 
-    def follow_body(self, t: float, image: Image) -> None:
+    def update_body(self, t: float, image: Image) -> None:
         elapsed = t - self.measured_at
         ahead = self._drift * np.float32(min(elapsed, 0.2))
         body = measure_body(self._networks.body, image, self.body.next_region.moved(ahead))
@@ -127,10 +128,10 @@ class Person:
         self.body, self.measured_at = body, t
         self._scene = Snapshot(image, body.reach)
         self._wrists: list[Snapshot] = []
+        # A hand that rests out of the picture comes back over its lower edge.
+        lowest = min(image.shape[0] - 0.3 * body.width, body.centre[1] + HANGING_DEPTH * body.width)
         for x, y in body.points[kp.WRISTS, :2]:
-            # A hand that rests out of the picture comes back over its lower edge.
-            y = min(y, image.shape[0] - 0.3 * body.width, body.centre[1] + LOWEST * body.width)
-            self._wrists.append(Snapshot(image, Region(x, y, 1.1 * body.width)))
+            self._wrists.append(Snapshot(image, Region(x, min(y, lowest), 1.1 * body.width)))
 
     def _check_hands(self, t: float) -> None:
         """Let go of hands that hang, that are not this wrist's, or that are the other hand."""
@@ -143,7 +144,7 @@ class Person:
                 left.side, right.side = 1, 0
         for hand in self._hands:
             if hand.points is not None and (
-                self.body.depth(hand.points[:, :2].min(0)) > LOWEST - 0.1
+                self.body.depth(hand.points[:, :2].min(0)) > HANGING_DEPTH - 0.1
                 or (fresh and hand.offset(self.body) > _ADRIFT)
             ):
                 hand.points = None

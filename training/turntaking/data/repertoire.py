@@ -11,7 +11,7 @@ from sign_translation.common.errors import InputError
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Points
 from sign_turntaking.core.resampling import RATE_HZ
-from sign_turntaking.perception.hand_state import REST_DEPTH
+from sign_turntaking.perception.depths import REST_DEPTH
 from training.common.include import read_include
 from training.common.index_tables import read_table
 from training.common.tracked_videos import TrackedClip, tracked_clips
