@@ -55,6 +55,7 @@ GROUPS = {
         "spelling.signs",
         "spelling.numbers",
     ],
+    "visits": ["identity.intel", "identity.wlasl"],
     "screen": ["screen.measure"],
     "senses": ["mouthing.measure", "leak.measure"],
     "memory": ["graph.memory", "length.measure"],

@@ -14,7 +14,6 @@ from sign_turntaking.core.resampling import MAX_BRIDGE_S
 
 _ANCHORS = [kp.NOSE, *kp.SHOULDERS]
 _OTHER_HAND = np.r_[kp.BODY, kp.RIGHT_HAND, kp.LEFT_HAND, kp.FACE]
-_REMEMBER_S = 5.0
 _USUAL_WIDTH = 0.25  # of the shoulders over the picture's height, for people without both
 # Distances are in shoulder widths.
 _SAME_PERSON = 1.0
@@ -33,11 +32,14 @@ class _LastSeen:
 def identified(
     frames: Iterable[tuple[float, Points]], aspect: float, least_hand_confidence: float
 ) -> Iterator[tuple[float, dict[int, Points]]]:
-    """Frames of (people, 137, 4) as each person's points by an id that stays theirs."""
+    """Frames of (people, 137, 4) as each person's points by their id.
+
+    Without pictures only the track shows who is who, so after a gap everyone is somebody new.
+    """
     known: dict[int, _LastSeen] = {}
     new_ids = count()
     for t, listed in frames:
-        known = {id_: last for id_, last in known.items() if t - last.t < _REMEMBER_S}
+        known = {id_: last for id_, last in known.items() if t - last.t <= MAX_BRIDGE_S}
         people = sorted((p for p in listed if p[_ANCHORS, 3].any()), key=_place_from_left)
         ids = _match(people, known, aspect)
         found = {}
@@ -45,7 +47,7 @@ def identified(
             id_ = ids[index] if index in ids else next(new_ids)
             seen = _without_guessed_hands(points, least_hand_confidence)
             last = known.get(id_, _LastSeen(t, kp.no_points()))
-            swapped = _hands_are_swapped(t, seen, last, aspect)
+            swapped = _hands_are_swapped(seen, last, aspect)
             found[id_] = seen[_OTHER_HAND] if swapped else seen
             known[id_] = _LastSeen(t, found[id_], swapped)
         yield t, dict(sorted(found.items()))
@@ -80,15 +82,14 @@ def _without_guessed_hands(points: Points, least_confidence: float) -> Points:
     return points
 
 
-def _hands_are_swapped(t: float, points: Points, last: _LastSeen, aspect: float) -> bool:
+def _hands_are_swapped(points: Points, last: _LastSeen, aspect: float) -> bool:
     """A hand belongs to the arm that it is at. In a near tie, the last answer stands."""
-    before = last.points if t - last.t <= MAX_BRIDGE_S else kp.no_points()
     roots = [hand.start for hand in kp.HANDS]
     width = _shoulder_width(points, aspect)
 
     def misfit(hands: Points) -> float:
         to_wrists = _distances(hands, points[kp.WRISTS], aspect, width)
-        to_last_places = _distances(hands, before[roots], aspect, width)
+        to_last_places = _distances(hands, last.points[roots], aspect, width)
         return float((to_wrists + _CONTINUITY * to_last_places).sum())
 
     gain = misfit(points[roots]) - misfit(points[roots[::-1]])

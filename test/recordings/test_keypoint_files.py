@@ -74,6 +74,13 @@ def test_people_keep_their_ids_in_a_list_of_any_order(tmp_path, pixels):
     assert words(shuffled) == ["help"]
 
 
+@pytest.mark.parametrize(("lost_frames", "ids"), [(5, {0}), (10, {0, 1})])
+def test_an_id_survives_lost_frames_but_no_absence(tmp_path, pixels, lost_frames, ids):
+    pixels[20 : 20 + lost_frames] = 0
+    frames = open_recording([save_openpose(tmp_path / "a.pose", pixels)])
+    assert {signer.id for frame in frames for signer in frame.signers} == ids
+
+
 @pytest.mark.parametrize("share", [1.0, 0.3])
 def test_each_hand_goes_to_its_own_arm(tmp_path, pixels, share):
     clean = read(save_openpose(tmp_path / "clean.pose", pixels))

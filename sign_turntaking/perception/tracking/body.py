@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.image import Image
 from sign_turntaking.perception.tracking.networks import Network
 from sign_turntaking.perception.tracking.regions import Pixels, Region
 
+KNUCKLES = ([17, 19], [18, 20])  # rough ones, of the little and the index finger of each side
 _HIP_CENTRE, _ABOVE_HEAD = 33, 34  # the network's own hints for where to look next
 
 
@@ -18,7 +18,6 @@ _HIP_CENTRE, _ABOVE_HEAD = 33, 34  # the network's own hints for where to look n
 class Body:
     points: Pixels  # (25, 4)
     next_region: Region
-    colour: NDArray[np.float32]  # of the chest and the face, which tells people apart
 
     @cached_property
     def centre(self) -> Pixels:
@@ -56,7 +55,4 @@ def measure_body(network: Network, image: Image, region: Region) -> Body | None:
     if points[kp.SHOULDERS, 3].max() < kp.SEEN:
         return None
     next_region = Region.circling(position[_HIP_CENTRE], position[_ABOVE_HEAD]).grown(1.25)
-    shoulders = Region.around(points[kp.SHOULDERS], 0).grown(0.8, lift=-0.4)
-    head = Region.around(points[: kp.SHOULDERS[0]], 0)
-    colour = [np.median(part.crop(image, 8), axis=(0, 1)) for part in (shoulders, head)]
-    return Body(points, next_region, np.concatenate(colour, dtype=np.float32))
+    return Body(points, next_region)

@@ -9,7 +9,7 @@ from sign_turntaking.core.image import Image
 from sign_turntaking.perception.tracking.body import Body
 from sign_turntaking.perception.tracking.head import UNSEEN_HEAD, HeadTrack
 from sign_turntaking.perception.tracking.networks import Network
-from sign_turntaking.perception.tracking.regions import Pixels, Region, Snapshot
+from sign_turntaking.perception.tracking.regions import Pixels, Region, Snapshot, tilt
 
 # Each contour starts on the person's right, which is the picture's left.
 _JAW = [127, 234, 93, 58, 172, 136, 149, 148, 152, 377, 378, 365, 397, 288, 323, 454, 356]
@@ -45,8 +45,7 @@ class FaceTrack:
             return
         if self._snapshot and not self._snapshot.differs(image):
             return
-        left, right = body.points[kp.EYES]
-        rough = Region.around(body.points[: kp.SHOULDERS[0]], _tilt(right, left)).grown(1.9)
+        rough = Region.around(body.points[kp.HEAD], tilt(body.points[kp.EYES])).grown(1.9)
         region = self._region or rough
         if math.dist((region.x, region.y), (rough.x, rough.y)) > rough.size / 2:
             region = rough
@@ -55,7 +54,7 @@ class FaceTrack:
         self._measured_at = t
         if presence[0] > 0:
             mesh = region.to_image(raw.reshape(-1, 3), self._network.side)
-            outline = Region.around(mesh, _tilt(mesh[33], mesh[263]))
+            outline = Region.around(mesh, tilt(mesh[[263, 33]]))
             self._region = outline.grown(1.5)
             self.pose = self._head.update(t, image, mesh, outline)
             # A mesh that was fitted from a region far off is poor, so it is measured again.
@@ -68,7 +67,3 @@ class FaceTrack:
     def forget(self) -> None:
         self.points = self._region = self._snapshot = None
         self.pose = UNSEEN_HEAD
-
-
-def _tilt(right_eye: Pixels, left_eye: Pixels) -> float:
-    return math.atan2(left_eye[1] - right_eye[1], left_eye[0] - right_eye[0])

@@ -8,14 +8,13 @@ import numpy as np
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.image import Image
 from sign_turntaking.perception.depths import HANGING_DEPTH
-from sign_turntaking.perception.tracking.body import Body
+from sign_turntaking.perception.tracking.body import KNUCKLES, Body
 from sign_turntaking.perception.tracking.flow import Flow
 from sign_turntaking.perception.tracking.networks import Networks
 from sign_turntaking.perception.tracking.regions import Pixels, Region, Snapshot, upright
 
-_PINKIES, _INDEXES = (17, 18), (19, 20)  # the body's rough knuckles
 _PALM = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
-_KNUCKLES = [5, 9, 9, 13]
+_MIDDLE_KNUCKLE = [5, 9, 9, 13]
 _PRESENT = 0.3  # the body vouches for the hand, so less is asked than of a hand on its own
 _SURE = 0.6
 _SURE_IF_GLOVED = 0.8  # in the colour of skin, more things look like a hand
@@ -125,8 +124,8 @@ class HandTrack:
         return bool(apart < 0.08 * _region_of(self.points).size)
 
     def _rough_hand(self, body: Body) -> tuple[Pixels, Pixels]:
-        points, side = body.points, self.side
-        return points[kp.WRISTS[side]], (2 * points[_INDEXES[side]] + points[_PINKIES[side]]) / 3
+        pinky, index = body.points[KNUCKLES[self.side]]
+        return body.points[kp.WRISTS[self.side]], (2 * index + pinky) / 3
 
     def _find(self, image: Image, rough: Region) -> Pixels | None:
         finder = self._networks.hand_finder
@@ -169,7 +168,7 @@ def _is_sure(points: Pixels | None) -> bool:
 
 
 def _region_of(points: Pixels) -> Region:
-    angle = upright(points[0], points[_KNUCKLES].mean(0))
+    angle = upright(points[0], points[_MIDDLE_KNUCKLE].mean(0))
     return Region.around(points[_PALM], angle).grown(2.0, lift=0.1)
 
 

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain, combinations
 
-import numpy as np
-
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Signer
 from sign_turntaking.parameters import TrackerSettings
+from sign_turntaking.perception.tracking.appearance import Appearance
 from sign_turntaking.perception.tracking.body import Body, measure_body
 from sign_turntaking.perception.tracking.detector import Detection, detect, views
 from sign_turntaking.perception.tracking.exposure import Exposure
+from sign_turntaking.perception.tracking.identity import DIFFERENT, Identities, Identity
 from sign_turntaking.perception.tracking.networks import Networks
 from sign_turntaking.perception.tracking.person import Job, Person
 from sign_turntaking.perception.tracking.regions import Region, Snapshot
@@ -23,10 +23,8 @@ _SEARCH_OCCUPIED_S = 0.5
 _SEARCH_UNCHANGED_S = 2.0  # for a view in which only the known people have moved
 _SEARCH_AFTER_LOSS_S = 0.5  # so long after losing someone, every frame is searched
 _NEW_VIEW_SHARE = 0.5
-_REMEMBER_S = 5.0
 _SAME_PLACE = 0.35  # shoulder widths
 _STRAYED = 0.7
-_SAME_COLOUR = 40.0  # of 255
 
 
 class People:
@@ -37,12 +35,13 @@ class People:
         run: Callable[[list[Job]], None],
         settings: TrackerSettings,
     ) -> None:
-        self._networks, self._ids, self._run = networks, ids, run
+        self._networks, self._run = networks, run
+        self._identities = Identities(ids)
         self._limit, self._ignored = settings.max_people, settings.ignored_boxes
         self._face = settings.face
         self.exposure = Exposure()
         self._people: list[Person] = []
-        self._gone: dict[Person, float] = {}  # with the time they were lost
+        self._lost_at = -math.inf
         self._shape: tuple[int, ...] = ()
         self._searches = 0
         self._searched: dict[Region, tuple[float, Snapshot]] = {}
@@ -64,10 +63,16 @@ class People:
         detections = self._track(t, image, partner)
         self._drop_doubles()
         self._retire(t)
+        self._identities.update(t, self._in_view)
+        self._verify(t, image)
         for detection in detections:
             self._admit(t, image, detection)
         self._run([job for person in self._people for job in person.search_jobs(t, image)])
         return [person.signer(t, width, height) for person in self._people]
+
+    @property
+    def _in_view(self) -> list[Identity]:
+        return [person.identity for person in self._people]
 
     def _view_has_changed(self, image: Image) -> bool:
         """As when a camera's first black frames end or the light comes on, since the last call."""
@@ -83,7 +88,9 @@ class People:
         costly: list[Job] = [partial(due.update_body, t, image)] if due else []
         if self._search_is_due(t, busy=bool(due)):
             costly += self._search(t, image, detections)
-        known = [p.tracking_jobs(t, image, is_partner=p.id == partner) for p in self._people]
+        known = [
+            p.tracking_jobs(t, image, is_partner=p.identity.id == partner) for p in self._people
+        ]
         self._run([*costly, *chain.from_iterable(known)])
         slipped = [person for person in waiting if person.hand_slipped(t)]
         if slipped and not due:
@@ -91,7 +98,7 @@ class People:
         return detections
 
     def _search_is_due(self, t: float, *, busy: bool) -> bool:
-        if self._eager_searches or any(t - at < _SEARCH_AFTER_LOSS_S for at in self._gone.values()):
+        if self._eager_searches or t - self._lost_at < _SEARCH_AFTER_LOSS_S:
             return True
         period = _SEARCH_OCCUPIED_S * (1 + busy) if self._people else _SEARCH_EMPTY_S
         return t - self._searched_at >= period
@@ -125,8 +132,10 @@ class People:
         body = body and measure_body(self._networks.body, image, body.next_region)
         if body is None or any(_coincide(body, person.body) for person in self._people):
             return
+        appearance = Appearance(image, body)
         for person in self._people:
-            if body.distance(person.body) < _STRAYED and _colour_gap(person, body) < _SAME_COLOUR:
+            is_near = body.distance(person.body) < _STRAYED
+            if is_near and person.identity.distance(appearance) < DIFFERENT:
                 person.take_body(t, image, body)  # it is them, and their track had strayed
                 return
         if len(self._people) >= self._limit:
@@ -134,34 +143,30 @@ class People:
             if body.width < 1.3 * farthest.body.width:
                 return
             self._people.remove(farthest)
-        signer_id = self._id_for(body)
-        self._people.append(Person(self._networks, signer_id, t, image, body, face=self._face))
+        who = self._identities.identify(t, appearance, None, self._in_view)
+        self._people.append(Person(self._networks, who, t, image, body, face=self._face))
 
-    def _id_for(self, body: Body) -> int:
-        alike = [person for person in self._gone if _colour_gap(person, body) < _SAME_COLOUR]
-        if not alike:
-            return next(self._ids)
-        person = min(alike, key=lambda p: _colour_gap(p, body) / 20 + p.body.distance(body))
-        del self._gone[person]
-        return person.id
+    def _verify(self, t: float, image: Image) -> None:
+        """A track that has slid onto somebody else starts afresh as theirs."""
+        for index, person in enumerate(self._people):
+            if person.measured_at < t:
+                continue
+            who = self._identities.identify(t, person.appearance, person.identity, self._in_view)
+            if who is not person.identity:
+                fresh = Person(self._networks, who, t, image, person.body, face=self._face)
+                self._people[index], self._lost_at, self._searched = fresh, t, {}
 
     def _drop_doubles(self) -> None:
         """When people cross, both tracks land on the one in front: the one who looks like them."""
         for pair in combinations(self._people, 2):
             if not any(p.lost for p in pair) and _coincide(pair[0].body, pair[1].body):
-                max(reversed(pair), key=lambda p: _colour_gap(p, p.body)).lost = True
+                max(reversed(pair), key=lambda p: p.identity.distance(p.appearance)).lost = True
 
     def _retire(self, t: float) -> None:
-        for person in self._people:
-            if person.lost:
-                self._gone[person], self._searched = t, {}
-        self._gone = {person: at for person, at in self._gone.items() if t - at < _REMEMBER_S}
+        if any(person.lost for person in self._people):
+            self._lost_at, self._searched = t, {}
         self._people = [person for person in self._people if not person.lost]
 
 
 def _coincide(one: Body, other: Body) -> bool:
     return one.distance(other) < _SAME_PLACE
-
-
-def _colour_gap(person: Person, body: Body) -> float:
-    return float(np.abs(person.colour - body.colour).mean())

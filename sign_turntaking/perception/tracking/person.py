@@ -10,9 +10,11 @@ from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Signer
 from sign_turntaking.perception.depths import HANGING_DEPTH
+from sign_turntaking.perception.tracking.appearance import Appearance
 from sign_turntaking.perception.tracking.body import Body, measure_body
 from sign_turntaking.perception.tracking.face import FaceTrack
 from sign_turntaking.perception.tracking.hands import HandTrack
+from sign_turntaking.perception.tracking.identity import Identity
 from sign_turntaking.perception.tracking.networks import Networks
 from sign_turntaking.perception.tracking.regions import Region, Snapshot
 
@@ -22,7 +24,7 @@ Job = Callable[[], object]
 _STILL_PERIOD_S = 1.0  # while the picture of the person does not change
 _BODY_PERIOD_S = 0.32  # while it does
 _STIR_PERIOD_S = 0.06  # while something moves where a hand rests, or the person moves
-_RETRY_PERIOD_S = 0.13  # while a raised hand stays unfound
+_RETRY_PERIOD_S = 0.13  # while a raised hand stays unfound, or it is in doubt who they are
 _HEAD_PERIOD_S = 0.06  # and the head: 15 Hz shows a shake of 3 Hz and more
 _EAGER_TRIES = 4  # a hand that was just lost is sought on this many frames in a row
 _JOLT_SHARE = 0.2  # so much change at once is the camera or the whole person moving
@@ -34,12 +36,11 @@ class Person:
     """The jobs of one list may run side by side, and `tracking_jobs` also with `update_body`."""
 
     def __init__(
-        self, networks: Networks, signer_id: int, t: float, image: Image, body: Body, *, face: bool
+        self, networks: Networks, who: Identity, t: float, image: Image, body: Body, *, face: bool
     ) -> None:
         """Without `face`, the face's points only keep the body's nose, eyes and ears up to date."""
-        self.id = signer_id
+        self.identity = who
         self.lost = False
-        self.colour = body.colour
         self._networks = networks
         self._hands = [HandTrack(networks, side) for side in (0, 1)]
         self._face = FaceTrack(networks.face, 0.0 if face else _HEAD_PERIOD_S)
@@ -94,11 +95,11 @@ class Person:
             if self._gives_face:
                 points[kp.FACE] = self._face.points
         points[:, :3] /= (width, height, width)
-        return Signer(self.id, points, (width, height), head=self._face.pose)
+        return Signer(self.identity.id, points, (width, height), head=self._face.pose)
 
     def body_is_due(self, t: float, image: Image) -> bool:
         age = t - self.measured_at
-        if age >= _STILL_PERIOD_S:
+        if age >= (_STILL_PERIOD_S if self.identity.doubted_since is None else _RETRY_PERIOD_S):
             return True
         for hand, misses, wrist in zip(self._hands, self._misses, self._wrists, strict=True):
             if misses > _EAGER_TRIES:
@@ -121,11 +122,11 @@ class Person:
             return
         step = (body.centre - self.body.centre) / np.float32(max(elapsed, 0.1))
         self._drift = (self._drift + step) / 2
-        self.colour = 0.9 * self.colour + 0.1 * body.colour
         self.take_body(t, image, body)
 
     def take_body(self, t: float, image: Image, body: Body) -> None:
         self.body, self.measured_at = body, t
+        self.appearance = Appearance(image, body)
         self._scene = Snapshot(image, body.reach)
         self._wrists: list[Snapshot] = []
         # A hand that rests out of the picture comes back over its lower edge.

@@ -107,3 +107,9 @@ class Snapshot:
 def upright(bottom: Pixels, top: Pixels) -> float:
     """The angle of a region whose up runs from `bottom` to `top`."""
     return math.atan2(top[0] - bottom[0], bottom[1] - top[1])
+
+
+def tilt(pair: Pixels) -> float:
+    """The angle of a region that is level with a person's left and right point, (2, 2 or more)."""
+    left, right = pair
+    return math.atan2(left[1] - right[1], left[0] - right[0])
