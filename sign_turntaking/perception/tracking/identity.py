@@ -6,8 +6,10 @@ from collections.abc import Collection, Iterator
 
 from sign_turntaking.perception.tracking.appearance import Appearance
 
-# Distances between appearances. Between the two, a track keeps its id for a moment.
-SAME, DIFFERENT = 0.16, 0.32
+# Distances between appearances:
+_SAME = 0.16  # below it, somebody who was away is back
+_DOUBTFUL = 0.22  # an unbroken track is evidence too, so it ends only after _DOUBT_S above this
+DIFFERENT = 0.32  # or at once above this
 _DOUBT_S = 0.6
 _REMEMBER_S = 5.0  # after a person was last in view
 _VIEWS = 8
@@ -28,9 +30,9 @@ class Identity:
         return min(appearance.distance(view) for view in self._views)
 
     def verify(self, t: float, appearance: Appearance) -> bool:
-        """Whether their track may still be on them. It learns only from a sure match."""
+        """Whether their track may still be on them. Nothing is learned in doubt."""
         distance = self.distance(appearance)
-        if SAME <= distance < math.inf:
+        if _DOUBTFUL <= distance < math.inf:
             self.doubted_since = t if self.doubted_since is None else self.doubted_since
             return distance < DIFFERENT and t - self.doubted_since < _DOUBT_S
         self.doubted_since = None
@@ -54,16 +56,20 @@ class Identities:
         self._known = [each for each in self._known if t - each.last_seen_at < _REMEMBER_S]
 
     def identify(
-        self, t: float, appearance: Appearance, own: Identity | None, in_view: Collection[Identity]
+        self,
+        t: float,
+        appearance: Appearance,
+        in_view: Collection[Identity],
+        so_far: Identity | None = None,
     ) -> Identity:
-        """Who a body is, given whom its track was on.
+        """The absent person who looks like this, or else the identity `so_far`, or a new one.
 
         Somebody who comes back half hidden is new at first, and gets their old id once they show.
         """
-        found = own if own and own.verify(t, appearance) else None
+        found = so_far
         absent = {each: each.distance(appearance) for each in self._known if each not in in_view}
         for other in sorted(absent, key=absent.__getitem__):
-            if absent[other] < SAME and (not found or other.last_seen_at <= found.first_seen_at):
+            if absent[other] < _SAME and (not found or other.last_seen_at <= found.first_seen_at):
                 found, other.doubted_since = other, None
         if found is None:
             found = Identity(next(self._ids), t, appearance)

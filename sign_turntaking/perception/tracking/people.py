@@ -62,9 +62,9 @@ class People:
             self._eager_searches = len(views(width, height))
         detections = self._track(t, image, partner)
         self._drop_doubles()
-        self._retire(t)
         self._identities.update(t, self._in_view)
-        self._verify(t, image)
+        self._verify(t)
+        self._retire(t)
         for detection in detections:
             self._admit(t, image, detection)
         self._run([job for person in self._people for job in person.search_jobs(t, image)])
@@ -143,18 +143,19 @@ class People:
             if body.width < 1.3 * farthest.body.width:
                 return
             self._people.remove(farthest)
-        who = self._identities.identify(t, appearance, None, self._in_view)
+        who = self._identities.identify(t, appearance, self._in_view)
         self._people.append(Person(self._networks, who, t, image, body, face=self._face))
 
-    def _verify(self, t: float, image: Image) -> None:
-        """A track that has slid onto somebody else starts afresh as theirs."""
-        for index, person in enumerate(self._people):
-            if person.measured_at < t:
+    def _verify(self, t: float) -> None:
+        """A track that has slid onto somebody else, or onto the empty room, ends."""
+        for person in self._people:
+            if person.lost or person.measured_at < t:
                 continue
-            who = self._identities.identify(t, person.appearance, person.identity, self._in_view)
-            if who is not person.identity:
-                fresh = Person(self._networks, who, t, image, person.body, face=self._face)
-                self._people[index], self._lost_at, self._searched = fresh, t, {}
+            who, appearance = person.identity, person.appearance
+            if who.verify(t, appearance):
+                person.identity = self._identities.identify(t, appearance, self._in_view, who)
+            else:
+                person.lost = True
 
     def _drop_doubles(self) -> None:
         """When people cross, both tracks land on the one in front: the one who looks like them."""
