@@ -6,7 +6,6 @@ from itertools import permutations
 from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
 
 from sign_turntaking.core import keypoints as kp
@@ -20,7 +19,6 @@ from test.support.swapping import SIGNERS, joined, still, swap
 _EVERY = 3  # of the frames, which makes 10 a second
 _PART = 24  # frames of each person in a swap
 _SWAPS = {"cut": (0.0, 0.0), "0.3 s": (0.3, 0.0), "2 s": (2.0, 0.0), "walking": (0.3, 0.8)}
-_PASSES = 20
 _ASIDE = 0.1  # of the picture's width: an id so far from its still person is on somebody else
 
 
@@ -52,7 +50,7 @@ def _hidden(clip: Clip) -> Clip:
 def _dimmed(clip: Clip) -> Clip:
     """To a quarter, for the middle third of the sign."""
     first, last = len(clip) // 3, 2 * len(clip) // 3
-    dim = [(t, np.asarray(cv2.convertScaleAbs(image, alpha=0.25))) for t, image in clip[first:last]]
+    dim = [(t, image // np.uint8(4)) for t, image in clip[first:last]]
     return [*clip[:first], *dim, *clip[last:]]
 
 
@@ -80,7 +78,7 @@ def intel() -> dict[str, Any]:
         results[f"new id after a swap, {name}"] = _rate(not _keeps_id(video) for video in videos)
     rng = np.random.default_rng(0)
     kept, taken = [], []
-    for visitor, stranger in pairs[:_PASSES]:
+    for visitor, stranger in pairs:
         frames = _track(pass_in_front(visitor[0][1], stranger[0][1], rng), 2)
         kept.append(_ids(frames)[-1] == 0)
         places = [s.points[kp.NOSE, 0] for frame in frames for s in frame.signers if s.id == 0]

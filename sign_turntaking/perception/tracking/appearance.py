@@ -58,7 +58,8 @@ class Appearance:
 
 def _head_and_chest(body: Body) -> tuple[Region, Region]:
     face = Region.around(body.points[kp.HEAD], tilt(body.points[kp.EYES]))
-    shoulders = Region(*body.centre.tolist(), body.width, tilt(body.points[kp.SHOULDERS]))
+    x, y = body.centre.tolist()
+    shoulders = Region(x, y, body.width, tilt(body.points[kp.SHOULDERS]))
     return face.grown(_HEAD_SIZE, lift=0.17), shoulders.grown(1, lift=-0.35)
 
 
