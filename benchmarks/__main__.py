@@ -50,10 +50,13 @@ GROUPS = {
     "head": ["head.libras", "head.krsl", "head.videos", "head.nobody_answers", "head.false_doubts"],
     "spelling": [
         "spelling.words",
+        "spelling.composed_words",
         "spelling.dictionary",
         "spelling.unasked",
         "spelling.signs",
+        "spelling.real_numbers",
         "spelling.numbers",
+        "spelling.brief_numbers",
     ],
     "visits": ["identity.intel", "identity.wlasl"],
     "screen": ["screen.measure"],

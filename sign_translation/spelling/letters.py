@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
 DIGITS = "0123456789"
 
+_DELIBERATE_HOLDS_S = {2: 0.7, 3: 0.25}  # so many holds, each so long
+
 Shares = NDArray[np.float64]
 
 
@@ -29,6 +31,15 @@ class Spelled:
     slots: list[Slot]
     explained: float  # the share of the time with a raised hand that went into letters
     may_be_a_sign: bool = False  # many signs have the shape of a letter or a digit
+
+    @property
+    def is_deliberate(self) -> bool:
+        """Whether more shapes are held, and for longer, than in a sign."""
+        holds_s = [slot.end - slot.start for slot in self.present]
+        return any(
+            sum(hold_s >= least_s for hold_s in holds_s) >= count
+            for count, least_s in _DELIBERATE_HOLDS_S.items()
+        )
 
     @property
     def present(self) -> list[Slot]:

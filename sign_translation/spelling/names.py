@@ -14,10 +14,15 @@ MAX_NAMES = 1000
 # Unicode does not take these apart into a letter and an accent.
 _PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"})
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
-_MISREAD, _MISREAD_ALIKE = 0.002, 0.04  # for any letter, and for one that is much like the hand
+_MISREAD, _MISREAD_ALIKE = 0.0005, 0.015  # for any letter, and for one that is much like the hand
 _ALIKE = ("aemnst", "hkruv", "dltxz", "ght", "mnpq", "ijy", "ceo")
 _MISSED, _MISSED_DOUBLE = 0.002, 0.15  # that a letter of the name has left no trace
-_STRANGER = 0.02  # the prior of the letters as read, beside 1 for each name on the list
+_CLEAR_HOLD = 0.1  # a list makes it no likelier that a clear hold was not meant
+_HELD_TWICE = 0.03  # that one letter has made two holds
+_NO_SYMBOL = 0.1  # that a hand is held in no letter's shape, as while its owner thinks
+# Priors beside 1 for a name on the list: of one that differs from it in a certain place, and of the
+# letters as they were read.
+_NEAR_NAME, _ANY_NAME = 0.004, 0.0005
 
 
 class Names:
@@ -48,29 +53,42 @@ class Names:
         return self.options[owners.pop()] if len(owners) == 1 else None
 
     def chances(self, spelled: Spelled) -> Shares:
-        """Each option's probability. What they lack of 1 is that of a name not on the list."""
-        likelihoods = np.zeros(len(self.options))
-        np.maximum.at(likelihoods, self._owners, self._likelihoods(spelled))
-        as_read = np.prod(
-            [max(s.presence * s.shares.max(), 1 - s.presence) for s in spelled.slots], initial=1.0
-        )
-        return likelihoods / (likelihoods.sum() + _STRANGER * as_read + 1e-300)
+        """Each option's probability. What they lack of 1 is that of a name not on the list.
 
-    def _likelihoods(self, spelled: Spelled) -> Shares:
-        """Of each spelling, by the best way to line its letters up with the slots."""
+        Such a name may be any row of letters. Most often it is close to a listed one, as Anne is
+        to Anna. So several unclear letters count less against a name than one clearly wrong letter.
+        """
+        exact = self._likelihoods(spelled, 0.0)
+        with_near_names = self._likelihoods(spelled, _NEAR_NAME)
+        freely = np.prod([max(s.presence * s.shares.max(), 1 - s.presence) for s in spelled.slots])
+        return exact / (with_near_names.sum() + _ANY_NAME * freely + 1e-300)
+
+    def _likelihoods(self, spelled: Spelled, edit: float) -> Shares:
+        """Of each option, summed over all ways to line its letters up with the slots.
+
+        `edit` is the prior with which a letter is replaced, left out or put in.
+        """
         symbols = self._symbols  # (spellings, letters)
-        missed = np.where(np.diff(symbols, prepend=-1) == 0, _MISSED_DOUBLE, _MISSED)
-        # best[:, n]: the slots so far have given the first n letters.
-        best = np.hstack([np.ones((len(symbols), 1)), missed.cumprod(1)])
+        missed = np.where(np.diff(symbols, prepend=-1) == 0, _MISSED_DOUBLE, _MISSED) + edit
+        # forward[:, n]: the slots so far have given the first n letters.
+        forward = np.hstack([np.ones((len(symbols), 1)), missed.cumprod(1)])
         for slot in spelled.slots:
-            shares = slot.shares + _MISREAD + slot.shares @ self._misread
-            as_letter = best[:, :-1] * slot.presence * shares[symbols]
-            best *= (1 - slot.presence) * (1 if slot.presence < 0.9 else 0.2)
-            best[:, 1:] = np.maximum(best[:, 1:], as_letter)
-            for letter in range(symbols.shape[1]):
-                skipping = best[:, letter] * missed[:, letter]
-                best[:, letter + 1] = np.maximum(best[:, letter + 1], skipping)
-        return best[np.arange(len(best)), self._lengths]
+            fits = (slot.shares + slot.shares @ self._misread + _MISREAD)[
+                symbols
+            ]  # (spellings, letters)
+            as_next_letter = forward[:, :-1] * slot.presence * (fits + edit)
+            as_same_letter = forward[:, 1:] * slot.presence * fits * _HELD_TWICE
+            as_no_letter = _NO_SYMBOL * max(1 - slot.shares.sum(), 0)
+            absence = (1 - slot.presence) * (1 if slot.presence < 0.9 else _CLEAR_HOLD)
+            forward *= absence + slot.presence * (as_no_letter + edit)
+            forward[:, 1:] += as_same_letter
+            # Letters are missed only right after a found one, so that no way is counted twice.
+            for letter in range(1, symbols.shape[1]):
+                as_next_letter[:, letter] += as_next_letter[:, letter - 1] * missed[:, letter]
+            forward[:, 1:] += as_next_letter
+        likelihoods = np.zeros(len(self.options))
+        np.maximum.at(likelihoods, self._owners, forward[np.arange(len(forward)), self._lengths])
+        return likelihoods
 
 
 def _misreadings(alphabet: str) -> Shares:

@@ -14,9 +14,10 @@ from sign_translation.inputs.utterance import MIN_FRAMES, Utterance, raised
 from sign_translation.reading import MAX_ALTERNATIVES, Alternative, Doubt, Reading, Sign
 from sign_translation.spelling.card import SpellingCard
 from sign_translation.spelling.holds import Hold, find_holds
-from sign_translation.spelling.letters import Shares, Slot, Spelled
+from sign_translation.spelling.letters import DIGITS, Shares, Slot, Spelled
 from sign_translation.spelling.names import Names
 from sign_translation.spelling.network import ShapeNetwork, hand_size
+from sign_translation.spelling.numbers import passes_over_a_shape
 
 _RAISED_DEPTH = 0.95  # shoulder widths below the shoulders
 _SMOOTHING = 0.94  # the most that training lets the network give one shape
@@ -51,18 +52,21 @@ class Speller:
             return Spelled(alphabet, [], 0.0)
         hand = torch.from_numpy(utterance.hands[frames, 1, :, :2])  # (T, 21, 2)
         shares = self.network(hand)[:, self.card.columns(alphabet)].softmax(1).double().numpy()
-        holds = find_holds((hand / hand_size(hand).median()).numpy(), shares, alphabet)
+        path = (hand / hand_size(hand).median()).numpy()
+        holds = find_holds(path, shares, alphabet)
         times = utterance.times[frames]
         slots = [
             Slot(times[hold.start], times[hold.end - 1], _sharpened(hold.shares), hold.presence)
             for hold in holds
         ]
-        held = [hold for hold in holds if hold.presence > 0.5]
+        held = [hold for hold in holds if hold.is_present]
         span = held[-1].end - held[0].start if held else len(frames)
         # A rise and a fall lie outside the span, but so does whatever was too quick to be held.
         explained = sum(hold.frames for hold in held) / max(span, len(frames) - 30)
         is_two_handed = found[:, 0].mean() >= _SECOND_HAND_SHARE
         may_be_a_sign = is_two_handed or _is_at_the_face(hand, held) or _is_flicked(held)
+        if alphabet == DIGITS:
+            may_be_a_sign = may_be_a_sign or passes_over_a_shape(holds, path, shares)
         return Spelled(alphabet, slots, explained, bool(may_be_a_sign))
 
 
@@ -126,7 +130,11 @@ def _among(names: Names, spelled: Spelled, as_read: Reading) -> Reading:
     named = replace(
         as_read, text=best.text, confidence=best.confidence, alternatives=_likeliest(others)
     )
-    is_sure = best.confidence >= _SURE_NAME and not spelled.may_be_a_sign
+    if spelled.alphabet == DIGITS:  # any digits make a number, so a list mends none
+        is_plain = names.spelled_as(as_read.text) == best.text and not spelled.may_be_a_sign
+    else:  # people also spell before their face, or with something in the other hand
+        is_plain = spelled.is_deliberate or not spelled.may_be_a_sign
+    is_sure = is_plain and best.confidence >= _SURE_NAME
     return named.doubted(Doubt.NONE if is_sure else Doubt.UNSURE)
 
 

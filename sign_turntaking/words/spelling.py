@@ -15,8 +15,6 @@ from sign_turntaking.core.bundled import find_model
 from sign_turntaking.core.events import Question, QuestionKind
 
 _ALPHABETS = {QuestionKind.SPELLING: LETTERS, QuestionKind.NUMBER: DIGITS}
-# Without a question, signing is taken for spelling if it holds so many letters, each for so long.
-_TELLING_HOLDS_S = {2: 0.7, 3: 0.25}
 _EXPLAINED = 0.55
 _LETTER_LIKE = 0.5
 _SAME_PLACE = 0.5  # shoulder widths
@@ -54,11 +52,7 @@ class Spelling:
         """The letters, if this is spelling: several held shapes of one hand in one place."""
         spelled = self._shapes.examine(utterance, LETTERS)
         slots = spelled.present
-        if len(slots) < 2 or spelled.explained < _EXPLAINED or spelled.may_be_a_sign:
-            return None
-        least_s = _TELLING_HOLDS_S[min(len(slots), 3)]
-        holds_s = sorted(slot.end - slot.start for slot in slots)
-        if holds_s[-min(len(slots), 3)] < least_s:
+        if not spelled.is_deliberate or spelled.explained < _EXPLAINED or spelled.may_be_a_sign:
             return None
         if np.mean([slot.shares.max() for slot in slots]) < _LETTER_LIKE:
             return None

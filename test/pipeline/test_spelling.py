@@ -10,6 +10,7 @@ from sign_turntaking.core.events import Action, Question, QuestionKind, Translat
 from sign_turntaking.words.spelling import Spelling
 from test.support import footage, puppet
 from test.support.spelled import hands_of, spelled
+from test.support.wlasl import write_subset
 from training.translation.data import wlasl
 
 SPELLING, NUMBER = Question(QuestionKind.SPELLING), Question(QuestionKind.NUMBER)
@@ -22,6 +23,11 @@ def spell(sign_data):
         return spelled(text, hands, np.random.default_rng(0), hold_s)
 
     return points
+
+
+@pytest.fixture
+def clips_of(sign_data, tmp_path):
+    return lambda *glosses: wlasl.read_clips(write_subset(sign_data, tmp_path / "wlasl", glosses))
 
 
 def converse(question, points, before_s=0.3):
@@ -92,10 +98,68 @@ def test_a_digit_at_the_chin_is_taken_for_a_sign(sign_data):
     assert answers(converse(NUMBER, mother)) == [("5", Doubt.UNSURE)]
 
 
-def test_a_finger_that_circles_is_no_sure_z(sign_data):
-    clips = [c for c in wlasl.read_clips(sign_data / "wlasl_hands") if c.glosses == ("ALONE",)]
-    readings = [Spelling("asl_letters").answer(clip.source, SPELLING) for clip in clips]
-    assert {reading.doubt for reading in readings if reading.text == "z"} == {Doubt.UNSURE}
+@pytest.mark.parametrize(
+    ("shapes", "hold_s", "number"),
+    [
+        ("l9", (0, 0.8), "29"),
+        ("l3", (0, 0.8), "23"),
+        ("34", (0, 0.8), "34"),
+        ("a6", (0, 0.8), "16"),
+        ("1c5", (0.3, 0, 0.8), "105"),
+        ("2s2", (0.3, 0, 0.8), "12"),
+        ("585", (0.3, 0, 0.8), "25"),
+        ("30", (0.8, 0), "30"),
+        ("33", (0, 0.8), "33"),
+    ],
+)
+@pytest.mark.parametrize("options", [(), tuple(map(str, range(200)))], ids=["free", "listed"])
+def test_a_number_with_a_brief_shape_is_that_number_or_a_doubt(
+    spell, shapes, hold_s, number, options
+):
+    points = spell(shapes, hold_s)[7:]  # the hand is up from the start
+    ((text, doubt),) = answers(converse(Question(QuestionKind.NUMBER, options), points, 0))
+    assert text == number or doubt == Doubt.UNSURE
+
+
+@pytest.mark.parametrize(("video", "start"), [("51981", 7), ("18552", 9), ("38398", 3)])
+def test_a_real_teen_whose_first_shape_is_brief_is_doubted(sign_data, video, start):
+    """SIXTEEN, EIGHTEEN and NINETEEN, without the first frames of their first shape."""
+    clip = footage.read_clip(sign_data / f"wlasl_dictionary/{video}.mp4")[start:]
+    pictures = [each for each in footage.held(clip, 1.5) if each.t >= clip[0][0] + 1.5]
+    ((_, doubt),) = answers(footage.converse([NUMBER, *footage.track(pictures)]))
+    assert doubt == Doubt.UNSURE
+
+
+def test_real_single_digits_are_understood_with_their_rise_and_fall(clips_of):
+    digits, spelling = {"ONE": "1", "EIGHT": "8", "ZERO": "0"}, Spelling("asl_letters")
+    clips = clips_of(*digits)
+    readings = [(spelling.answer(c.source, NUMBER), digits[c.glosses[0]]) for c in clips]
+    understood = [(reading.text, digit) for reading, digit in readings if reading.understood]
+    assert len(understood) >= len(clips) - 2
+    assert all(text == digit for text, digit in understood)
+
+
+def test_a_list_of_numbers_mends_no_digit(spell):
+    question = Question(QuestionKind.NUMBER, ("22", "7"))
+    assert answers(converse(question, spell("2")))[0][1] != Doubt.NONE
+
+
+@pytest.mark.parametrize(
+    ("text", "how"),
+    [("carl", {"hold_s": (0.8, 0.8, 0, 0.8)}), ("carl", {"at": (-0.1, -0.2)})],
+    ids=["a brief letter", "before the face"],
+)
+def test_a_listed_name_is_found_in_untidy_spelling(sign_data, text, how):
+    points = spelled(text, hands_of(signer_id="massey1"), np.random.default_rng(0), **how)
+    question = Question(QuestionKind.SPELLING, ("Carl", "Carla", "Earl", "Mark"))
+    assert answers(converse(question, points)) == [("Carl", Doubt.NONE)]
+
+
+def test_a_finger_that_circles_is_no_sure_z(clips_of):
+    spelling = Spelling("asl_letters")
+    readings = [spelling.answer(clip.source, SPELLING) for clip in clips_of("ALONE")]
+    assert readings
+    assert not any(reading.understood and "z" in reading.text for reading in readings)
 
 
 def test_a_model_without_digits_refuses_a_number():

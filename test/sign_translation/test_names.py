@@ -34,6 +34,16 @@ def test_accents_case_and_small_misreadings_do_not_matter(text, name):
     assert answer(text) == name
 
 
+def test_several_unclear_letters_count_less_than_one_that_is_clearly_another():
+    def hand(**shares):
+        return Slot(0, 1, np.array([shares.get(letter, 0.0) for letter in LETTERS]), 0.99)
+
+    unclear = [hand(n=0.8, m=0.15), hand(a=0.97), hand(u=0.8, r=0.15), hand(v=0.8, k=0.15)]
+    reading = interpret(Spelled(LETTERS, unclear, 1.0), Names(["Mark", "Anna"], LETTERS))
+    assert (reading.text, reading.understood) == ("Mark", True)
+    assert answer("mary", ["Mark", "Anna"]) is None
+
+
 @pytest.mark.parametrize(
     ("names", "cause"), [(["a"] * 1001, "at most 1000"), (["Иван"], "cannot be spelled")]
 )

@@ -36,10 +36,14 @@ def spelled(
     text: str,
     hands: dict[str, list[NDArray[Any]]],
     rng: Generator,
-    hold_s: float = 0.8,
+    hold_s: float | Sequence[float] = 0.8,
     at: tuple[float, float] = _PLACE,
 ) -> list[Points]:
-    """From the rise to the fall. J is an I that draws a hook, and Z a D that draws a zigzag."""
+    """From the rise to the fall. J is an I that draws a hook, and Z a D that draws a zigzag.
+
+    `hold_s` is one time for all symbols, or one for each.
+    """
+    holds_s = np.broadcast_to(hold_s, len(text))
     keys: list[NDArray[Any]] = []  # the hand at every _MOVE_FRAMES frames
     place = np.array(at)
     for index, symbol in enumerate(text):
@@ -48,11 +52,24 @@ def spelled(
         else:
             choices = hands[{"j": "i", "z": "d"}.get(symbol, symbol)]
             shape = choices[rng.integers(len(choices))]
-        keys += [place + each for each in _poses(symbol, shape, hold_s)]
+        keys += [place + each for each in _poses(symbol, shape, holds_s[index])]
     down = np.array([0, puppet.DOWN - at[1] - 0.05])
     path = np.array([keys[0] + down, *keys, keys[-1] + down])
     steps = np.linspace(path[:-1], path[1:], _MOVE_FRAMES, endpoint=False, axis=1)
     return [_with_hand(hand + rng.normal(0, 0.002, hand.shape)) for hand in np.vstack(steps)]
+
+
+def with_hands(hands: NDArray[Any]) -> list[Points]:
+    """The synthetic signer with real hands (T, 2, 21, 4) in body units. A missing hand is down."""
+    frames = []
+    for both in hands:
+        places = zip(("left", "right"), both[:, 0], strict=True)
+        wrists: dict[str, Any] = {side: tuple(wrist[:2]) for side, wrist in places if wrist[3]}
+        points = puppet.pose(**wrists)
+        for side in np.flatnonzero(both[:, 0, 3]):
+            _put_hand(points, side, both[side, :, :2])
+        frames.append(points)
+    return frames
 
 
 def _poses(symbol: str, shape: NDArray[Any], hold_s: float) -> Sequence[NDArray[Any]]:
@@ -66,6 +83,10 @@ def _poses(symbol: str, shape: NDArray[Any], hold_s: float) -> Sequence[NDArray[
 
 def _with_hand(hand: NDArray[Any]) -> Points:
     points = puppet.pose(tuple(hand[0]))
-    points[kp.RIGHT_HAND, :2] = points[kp.WRISTS[1], :2] + (hand - hand[0]) * _SHOULDER_WIDTH
-    points[kp.RIGHT_HAND, 3] = 1
+    _put_hand(points, 1, hand)
     return points
+
+
+def _put_hand(points: Points, side: int, hand: NDArray[Any]) -> None:
+    points[kp.HANDS[side], :2] = points[kp.WRISTS[side], :2] + (hand - hand[0]) * _SHOULDER_WIDTH
+    points[kp.HANDS[side], 3] = 1

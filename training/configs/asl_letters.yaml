@@ -16,9 +16,9 @@ train:
   - {folder: $SIGN_DATA/letters/asl, where: {source: signn}}
   - {folder: $SIGN_DATA/letters/asl, where: {source: fluency}}
   - {folder: $SIGN_DATA/letters/asl, where: {source: ankara}, weight: 2}
-  # These letters have the same shape in DGS, which adds three people. Its M and N, with the fingers
-  # hanging over the thumb, are also the forms of ASL's older charts.
-  - {folder: $SIGN_DATA/letters/dgs, only: abcehilmnorsuvwy}
+  # All still letters but T have the same shape in DGS, which adds three people. Its M and N, with
+  # the fingers hanging over the thumb, are also the forms of ASL's older charts.
+  - {folder: $SIGN_DATA/letters/dgs, only: abcdefghiklmnopqrsuvwxy}
 val:
   - {folder: $SIGN_DATA/letters/asl, where: {source: bison}}
   - {folder: $SIGN_DATA/letters/asl, where: {source: darka}}

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor
@@ -24,8 +25,9 @@ from training.spelling.hands import read_hands, varied
 _MOVING = "jz"  # a single hand shows only a moment of these
 _IGNORED = -100
 # These look like a symbol of the other alphabet. The rest are other shapes there.
-_LOOK_ALIKES = "0126924" + "odvwfuzkbrxe"
-_SMOOTHING = 0.05
+_LOOK_ALIKES = "0126924" + "odvwfuzkbrxegh"
+# Letters come from few people. Logits that are sharpened in training alone are less sure of others.
+_LETTER_TEMPERATURE = 1.5
 
 
 class _Module(engine.LossModule):
@@ -34,12 +36,13 @@ class _Module(engine.LossModule):
         self.network, self._card, self._learning_rate = card.new_network(), card, learning_rate
 
     def loss(self, batch: Sequence[Tensor]) -> Tensor:
-        hands, targets = batch
-        logits = self.network(varied(hands) if self.training else hands[..., :2])
-        losses = [
-            F.cross_entropy(logits[:, self._card.columns(each)], target, label_smoothing=_SMOOTHING)
-            for each, target in zip(self._card.alphabets, targets.T, strict=True)
-        ]
+        hands, symbols, targets = batch
+        logits = self.network(varied(hands, symbols) if self.training else hands[..., :2])
+        losses = []
+        for alphabet, target in zip(self._card.alphabets, targets.T, strict=True):
+            sharpness = _LETTER_TEMPERATURE if self.training and alphabet != DIGITS else 1
+            own = logits[:, self._card.columns(alphabet)]
+            losses.append(F.cross_entropy(sharpness * own, target))
         return torch.stack(losses).nan_to_num().sum()
 
     def configure_optimizers(self) -> Any:
@@ -94,14 +97,16 @@ def _dataset(
     sources: Sequence[HandSource], alphabets: Sequence[str]
 ) -> tuple[TensorDataset, list[float]]:
     """The hands with a class in each alphabet, and weights that even out sources and symbols."""
-    points, targets, weights = [], [], []
+    points, symbols, targets, weights = [], [], [], []
     for source in sources:
         hands = read_hands(source)
         counts = Counter(hands.symbols)
         points.append(hands.points)
+        symbols += hands.symbols
         targets += [[_class(symbol, each) for each in alphabets] for symbol in hands.symbols]
         weights += [source.weight / counts[symbol] for symbol in hands.symbols]
-    return TensorDataset(torch.cat(points), torch.tensor(targets)), weights
+    symbol_ids = torch.from_numpy(np.unique(symbols, return_inverse=True)[1])
+    return TensorDataset(torch.cat(points), symbol_ids, torch.tensor(targets)), weights
 
 
 def _class(symbol: str, alphabet: str) -> int:
@@ -117,7 +122,7 @@ def _scores(
     card: SpellingCard, network: ShapeNetwork, sources: Sequence[HandSource]
 ) -> dict[str, float]:
     """The share of each alphabet's still hands that is read right."""
-    points, targets = _dataset(sources, card.alphabets)[0].tensors
+    points, _, targets = _dataset(sources, card.alphabets)[0].tensors
     logits, scores = network(points[..., :2]), {}
     for alphabet, target in zip(card.alphabets, targets.T, strict=True):
         own = (target >= 0) & (target < len(alphabet))

@@ -13,6 +13,7 @@ from training.spelling.config import HandSource
 
 _FINGERS = torch.arange(1, 21).view(5, 4)  # each from its base to its tip
 _SHORT_OF_SIDEWAYS = 0.9  # radians, at the most
+_SAME_FORM = 0.5  # palms between the points of two hands, on average
 
 
 class Hands(NamedTuple):
@@ -38,19 +39,26 @@ def read_hands(source: HandSource) -> Hands:
     return Hands(torch.from_numpy(points), [rows[index]["label"].lower() for index in chosen])
 
 
-def varied(hands: Tensor) -> Tensor:
-    """(N, 21, 2) from (N, 21, 3): as another hand would look to another camera."""
+def varied(hands: Tensor, symbols: Tensor) -> Tensor:
+    """(N, 21, 2) from (N, 21, 3): as another hand would look to another camera.
+
+    `symbols` is (N,), and equal where two hands show the same.
+    """
     count = len(hands)
 
     def normal(spread: float, *shape: int) -> Tensor:
         return spread * torch.randn(count, *shape)
 
     hands = (hands - hands[:, :1]) / hand_size(hands[..., :2])[:, None, None]
+    hands = _blended(hands, symbols)
+    # A few hands vary much more, which teaches the network what a letter is mistaken for.
+    strength = normal(0.4).exp()
     # Each bone is a little longer or shorter and points elsewhere, which moves all beyond it.
     bones = hands[:, _FINGERS].diff(dim=2, prepend=torch.zeros(count, 5, 1, 3))  # (N, 5, 4, 3)
-    bones = bones * (1 + normal(0.08, 1, 4, 1) + normal(0.05, 5, 1, 1)) + normal(0.025, 5, 4, 3)
+    bones = bones * (1 + normal(0.08, 1, 4, 1) + normal(0.05, 5, 1, 1))
+    bones = bones + normal(0.025, 5, 4, 3) * strength[:, None, None, None]
     hands = torch.cat([hands[:, :1], bones.cumsum(2).flatten(1, 2)], 1)
-    yaw, pitch, roll = normal(0.35), normal(0.25), normal(0.2)
+    yaw, pitch, roll = strength * normal(0.4), strength * normal(0.28), strength * normal(0.2)
     # From an upright forearm, a hand that should point sideways often gets only half of the way.
     sideways, down = hands[:, 9, 0], hands[:, 9, 1]
     lies = sideways.abs() > down.abs()
@@ -62,3 +70,14 @@ def varied(hands: Tensor) -> Tensor:
     side = torch.where(torch.rand(count) < 0.5, -1, 1)
     stretch = torch.stack([side * (normal(0.2) + 0.1).exp(), zero + 1], 1)
     return flat * stretch[:, None] + normal(0.015, 21, 2)
+
+
+def _blended(hands: Tensor, symbols: Tensor) -> Tensor:
+    """Each hand moves toward another of its symbol, or a little away. So a few people make many."""
+    is_same = symbols[:, None] == symbols  # (N, N)
+    others = hands[(is_same * torch.rand(is_same.shape)).argmax(1)]
+    both_ways = torch.stack([others, others * torch.tensor([-1, 1, 1])])  # (2, N, 21, 3)
+    distance, way = (both_ways - hands)[..., :2].norm(dim=-1).mean(-1).min(0)
+    others = both_ways[way, torch.arange(len(hands))]
+    weight = torch.empty(len(hands)).uniform_(-0.2, 0.6) * (distance < _SAME_FORM)
+    return torch.lerp(hands, others, weight[:, None, None])
