@@ -10,10 +10,10 @@ from sign_translation.card import TranslationCard
 from sign_translation.inputs.features import KeypointSpec, keypoint_input
 from sign_translation.inputs.utterance import MIN_FRAMES, Times, Utterance
 from sign_translation.network.transformer import BLANK, TranslationNetwork
-from sign_translation.spelling.letters import DIGITS, LETTERS, Shares, Slot, Spelled
+from sign_translation.spelling.letters import DIGITS, LETTERS, Probabilities, Slot, Spelled
 
-_POSSIBLE = 0.05  # a step with less probability of any character is between two
-_UNASKED = 0.1  # the prior of a character of another alphabet, such as O where 0 is asked for
+_LEAST_PRESENCE = 0.05  # a step with less probability of any character is between two
+_OTHER_ALPHABET_PRIOR = 0.1  # of a character of another alphabet, such as O where 0 is asked for
 
 
 class FluentSpeller:
@@ -31,17 +31,17 @@ class FluentSpeller:
             return Spelled(alphabet, [], 0.0)
         inputs = keypoint_input(spec, utterance)
         states = self._network.encode(inputs[None], torch.tensor([len(inputs)])).states[0]
-        chances = head(states).softmax(-1).double().numpy()  # (steps, 1 + classes)
+        probabilities = head(states).softmax(-1).double().numpy()  # (steps, 1 + classes)
         times = utterance.times[:: spec.frame_step * self._card.architecture.stride]
-        return Spelled(alphabet, list(self._slots(chances, times, alphabet)), 1.0)
+        return Spelled(alphabet, list(self._slots(probabilities, times, alphabet)), 1.0)
 
-    def _slots(self, chances: Shares, times: Times, alphabet: str) -> Iterator[Slot]:
+    def _slots(self, probabilities: Probabilities, times: Times, alphabet: str) -> Iterator[Slot]:
         """A blank that is likelier than a character parts a doubled one."""
-        presence = 1 - chances[:, BLANK]
-        own = chances[:, [self._columns[symbol] for symbol in alphabet]]  # (steps, symbols)
+        presence = 1 - probabilities[:, BLANK]
+        own = probabilities[:, [self._columns[symbol] for symbol in alphabet]]  # (steps, symbols)
         others = (presence - own.sum(1)).clip(min=0)
-        shares = own / (own.sum(1) + _UNASKED * others + 1e-12)[:, None]
-        symbols = np.where(presence > _POSSIBLE, own.argmax(1), -1)
+        given_a_symbol = own / (own.sum(1) + _OTHER_ALPHABET_PRIOR * others + 1e-12)[:, None]
+        symbols = np.where(presence > _LEAST_PRESENCE, own.argmax(1), -1)
         for symbol, run in groupby(range(len(symbols)), symbols.__getitem__):
             steps = list(run)
             sure = [
@@ -49,4 +49,5 @@ class FluentSpeller:
             ]
             for part in (sure or [steps]) if symbol >= 0 else []:
                 peak = max(part, key=presence.__getitem__)
-                yield Slot(times[part[0]], times[part[-1]], shares[peak], float(presence[peak]))
+                start, end = times[part[0]], times[part[-1]]
+                yield Slot(start, end, given_a_symbol[peak], float(presence[peak]))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from sign_translation.inputs.utterance import RATE_HZ
 from sign_translation.spelling.drawn import Drawn, Path, drawn_letters, runs
-from sign_translation.spelling.letters import Shares
+from sign_translation.spelling.letters import Probabilities
 
 _SPEED_FRAMES = 2  # on either side
 _STEADY_SPEED = 1.5  # a second, of the fourth fastest point
@@ -22,12 +22,12 @@ _LEAST_FRAMES = 3
 _SURE_FRAMES, _SURE_SHARE = 5, 0.3  # a letter is held so long, and such a share of the usual hold
 _REPEATS = 0.55  # a hand that travels so far between two holds of one shape makes the letter twice
 _SURE, _BRIEF = 0.99, 0.03  # the presence of a letter in a long hold, and in the briefest
-_CLEAR = 0.6  # the share with which a moving hand shows a symbol
+_CLEAR = 0.6  # the probability with which a moving hand shows a symbol
 _ARRIVED = 0.6  # a wrist that is less far below a hold has risen, or has not yet fallen
 _TWO_LETTERS = 0.3  # the presence of a second letter in a hold that is long and changes its shape
 _LONG, _CHANGED = 1.5, 0.4  # times the usual hold; and how far a point has moved
 _SAME_SHAPE = 0.2  # two holds whose points lie so close are one letter, however they are read
-_CLEARLY_DRAWN, _ROUGHLY_DRAWN = 0.88, 0.6  # shares; the rest goes to the hand's shape
+_CLEARLY_DRAWN, _ROUGHLY_DRAWN = 0.88, 0.6  # probabilities; the rest goes to the hand's shape
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,7 @@ class Hold:
 
     start: int
     end: int
-    shares: Shares  # of each symbol, and last of any other shape
+    probabilities: Probabilities  # of each symbol, and last of any other shape
     presence: float = _SURE
 
     @property
@@ -45,34 +45,36 @@ class Hold:
 
     @property
     def symbol(self) -> int:
-        return int(self.shares.argmax())
+        return int(self.probabilities.argmax())
 
     @property
     def is_present(self) -> bool:
         return self.presence > 0.5
 
 
-def find_holds(path: Path, shares: Shares, alphabet: str) -> list[Hold]:
+def find_holds(path: Path, probabilities: Probabilities, alphabet: str) -> list[Hold]:
     """Every stretch that may be a letter, with the probability that it is one.
 
-    `shares` is (T, symbols + 1). A hold of no symbol is kept, since it may be a misread one.
+    `probabilities` is (T, symbols + 1). A hold of no symbol is kept, since it may be a misread one.
     """
     steady = _is_steady(path)
     holds: list[Hold] = []
     for start, end in runs(steady):
-        for first, last in _same_shapes(shares[start:end]):
-            hold = Hold(start + first, start + last, shares[start + first : start + last].mean(0))
+        for first, last in _same_shapes(probabilities[start:end]):
+            hold = Hold(
+                start + first, start + last, probabilities[start + first : start + last].mean(0)
+            )
             if hold.frames >= _LEAST_FRAMES:
                 holds.append(hold)
     movements = [each for each in drawn_letters(path) if each.letter in alphabet]
-    drawn = [_as_hold(each, shares, alphabet) for each in movements]
+    drawn = [_as_hold(each, probabilities, alphabet) for each in movements]
     holds = [hold for hold in holds if not any(_is_part_of(hold, each) for each in drawn)]
-    holds = _joined(holds, path)
+    holds = _merged(holds, path)
     usual = _usual_frames(holds)
-    holds = _joined([_weighed(hold, usual) for hold in holds], path)
-    hidden = [_second_letter(hold, path, shares, usual) for hold in holds if hold.is_present]
+    holds = _merged([_with_presence(hold, usual) for hold in holds], path)
+    hidden = [_second_letter(hold, path, probabilities, usual) for hold in holds if hold.is_present]
     holds = _in_order(holds + drawn)
-    return _in_order([*holds, *filter(None, hidden), *_passing_shapes(holds, path, shares)])
+    return _in_order([*holds, *filter(None, hidden), *_passing_shapes(holds, path, probabilities)])
 
 
 def raised_span(holds: list[Hold], path: Path) -> tuple[int, int]:
@@ -85,20 +87,20 @@ def raised_span(holds: list[Hold], path: Path) -> tuple[int, int]:
     return start, end
 
 
-def clear_shapes(shares: Shares, start: int, end: int) -> Iterator[Hold]:
+def clear_shapes(probabilities: Probabilities, start: int, end: int) -> Iterator[Hold]:
     """The stretches of those frames that clearly show one symbol, however the hand moves."""
-    for symbol in np.flatnonzero((shares[start:end, :-1] > _CLEAR).any(0)):
-        for first, last in runs(shares[start:end, symbol] > _CLEAR):
+    for symbol in np.flatnonzero((probabilities[start:end, :-1] > _CLEAR).any(0)):
+        for first, last in runs(probabilities[start:end, symbol] > _CLEAR):
             if last - first >= _LEAST_FRAMES:
                 first, last = start + first, start + last
-                yield Hold(first, last, shares[first:last].mean(0), _BRIEF)
+                yield Hold(first, last, probabilities[first:last].mean(0), _BRIEF)
 
 
 def _in_order(holds: list[Hold]) -> list[Hold]:
     return sorted(holds, key=lambda hold: hold.start + hold.end)
 
 
-def _passing_shapes(holds: list[Hold], path: Path, shares: Shares) -> Iterator[Hold]:
+def _passing_shapes(holds: list[Hold], path: Path, probabilities: Probabilities) -> Iterator[Hold]:
     """Letters that the raised hand goes through without a stop, other than those beside them."""
     if not holds:
         return
@@ -106,10 +108,14 @@ def _passing_shapes(holds: list[Hold], path: Path, shares: Shares) -> Iterator[H
     for before, after in pairwise([None, *holds, None]):
         beside = {hold.symbol for hold in (before, after) if hold}
         gap = before.end if before else start, after.start if after else end
-        yield from (shape for shape in clear_shapes(shares, *gap) if shape.symbol not in beside)
+        yield from (
+            shape for shape in clear_shapes(probabilities, *gap) if shape.symbol not in beside
+        )
 
 
-def _second_letter(hold: Hold, path: Path, shares: Shares, usual_frames: float) -> Hold | None:
+def _second_letter(
+    hold: Hold, path: Path, probabilities: Probabilities, usual_frames: float
+) -> Hold | None:
     """Two letters that look alike, such as S and E, can be read as one. This is the shorter of the
     two parts of the hold that differ most."""
     if hold.frames < 2 * _SURE_FRAMES:
@@ -124,7 +130,7 @@ def _second_letter(hold: Hold, path: Path, shares: Shares, usual_frames: float) 
     start, end = min((hold.start, cut), (cut, hold.end), key=lambda part: part[1] - part[0])
     is_long = min(hold.frames / (_LONG * usual_frames), 1) ** 2
     has_changed = min(float(changes.max()) / _CHANGED, 1) ** 3
-    return Hold(start, end, shares[start:end].mean(0), _TWO_LETTERS * is_long * has_changed)
+    return Hold(start, end, probabilities[start:end].mean(0), _TWO_LETTERS * is_long * has_changed)
 
 
 def _is_steady(path: Path) -> NDArray[np.bool_]:
@@ -135,9 +141,9 @@ def _is_steady(path: Path) -> NDArray[np.bool_]:
     return speeds < np.clip(_UNSTEADINESS * np.quantile(speeds, 0.3), _STEADY_SPEED, _FASTEST_HOLD)
 
 
-def _same_shapes(shares: Shares) -> Iterator[tuple[int, int]]:
+def _same_shapes(probabilities: Probabilities) -> Iterator[tuple[int, int]]:
     """The stretches of the likeliest row of shapes, by Viterbi."""
-    scores = np.log(shares + 0.02)
+    scores = np.log(probabilities + 0.02)
     total, stays, leaders = scores[0].copy(), [], []
     for frame in scores[1:]:
         leaders.append(int(total.argmax()))
@@ -160,14 +166,14 @@ def _usual_frames(holds: list[Hold]) -> float:
     return float(np.median(np.repeat(lengths, lengths))) if lengths else 0.0
 
 
-def _weighed(hold: Hold, usual_frames: float) -> Hold:
+def _with_presence(hold: Hold, usual_frames: float) -> Hold:
     """A shape that is held for much less than the others is most likely on the way to one."""
     needed = max(_SURE_FRAMES - 1, _SURE_SHARE * min(usual_frames, 2.5 * RATE_HZ))
     odds = (hold.frames / needed) ** 6
     return replace(hold, presence=float(np.clip(odds / (1 + odds), _BRIEF, hold.presence)))
 
 
-def _joined(holds: list[Hold], path: Path) -> list[Hold]:
+def _merged(holds: list[Hold], path: Path) -> list[Hold]:
     """One shape twice is one letter, unless the hand slid, bounced or opened in between."""
     result: list[Hold] = []
     for hold in holds:
@@ -182,8 +188,10 @@ def _joined(holds: list[Hold], path: Path) -> list[Hold]:
         if odds > 1:
             result.append(replace(hold, presence=min(hold.presence, odds / (1 + odds))))
         else:
-            shares = np.average([before.shares, hold.shares], 0, [before.frames, hold.frames])
-            result[earlier[-1] :] = [replace(before, end=hold.end, shares=shares)]
+            probabilities = np.average(
+                [before.probabilities, hold.probabilities], 0, [before.frames, hold.frames]
+            )
+            result[earlier[-1] :] = [replace(before, end=hold.end, probabilities=probabilities)]
     return result
 
 
@@ -193,11 +201,11 @@ def _is_same_shape(first: Hold, second: Hold, path: Path) -> bool:
     return first.symbol == second.symbol or bool(is_close)
 
 
-def _as_hold(drawn: Drawn, shares: Shares, alphabet: str) -> Hold:
+def _as_hold(drawn: Drawn, probabilities: Probabilities, alphabet: str) -> Hold:
     """The movement may also be no more than the way from a still letter to the next."""
-    share = _CLEARLY_DRAWN if drawn.is_clear else _ROUGHLY_DRAWN
-    mixed = (1 - share) * shares[drawn.start : drawn.end].mean(0)
-    mixed[alphabet.index(drawn.letter)] += share
+    probability = _CLEARLY_DRAWN if drawn.is_clear else _ROUGHLY_DRAWN
+    mixed = (1 - probability) * probabilities[drawn.start : drawn.end].mean(0)
+    mixed[alphabet.index(drawn.letter)] += probability
     return Hold(drawn.start, drawn.end, mixed)
 
 

@@ -10,14 +10,14 @@ DIGITS = "0123456789"
 
 _DELIBERATE_HOLDS_S = {2: 0.7, 3: 0.25}  # so many holds, each so long
 
-Shares = NDArray[np.float64]
+Probabilities = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
 class Slot:
     start: float
     end: float
-    shares: Shares  # of each symbol of the alphabet, if there is one here
+    probabilities: Probabilities  # of each symbol of the alphabet, if there is one here
     presence: float  # the probability that there is
 
     @property
@@ -47,4 +47,4 @@ class Spelled:
 
     @property
     def text(self) -> str:
-        return "".join(self.alphabet[int(slot.shares.argmax())] for slot in self.present)
+        return "".join(self.alphabet[int(slot.probabilities.argmax())] for slot in self.present)

@@ -7,7 +7,7 @@ import numpy as np
 
 from sign_translation.common.errors import InputError
 from sign_translation.menu import MAX_OPTION_LENGTH
-from sign_translation.spelling.letters import Shares, Spelled
+from sign_translation.spelling.letters import Probabilities, Spelled
 
 MAX_NAMES = 1000
 
@@ -52,7 +52,7 @@ class Names:
         owners = {index for index, spelling in self._ways if spelling == letters}
         return self.options[owners.pop()] if len(owners) == 1 else None
 
-    def chances(self, spelled: Spelled) -> Shares:
+    def probabilities(self, spelled: Spelled) -> Probabilities:
         """Each option's probability. What they lack of 1 is that of a name not on the list.
 
         Such a name may be any row of letters. Most often it is close to a listed one, as Anne is
@@ -60,10 +60,12 @@ class Names:
         """
         exact = self._likelihoods(spelled, 0.0)
         with_near_names = self._likelihoods(spelled, _NEAR_NAME)
-        freely = np.prod([max(s.presence * s.shares.max(), 1 - s.presence) for s in spelled.slots])
+        freely = np.prod(
+            [max(s.presence * s.probabilities.max(), 1 - s.presence) for s in spelled.slots]
+        )
         return exact / (with_near_names.sum() + _ANY_NAME * freely + 1e-300)
 
-    def _likelihoods(self, spelled: Spelled, edit: float) -> Shares:
+    def _likelihoods(self, spelled: Spelled, edit: float) -> Probabilities:
         """Of each option, summed over all ways to line its letters up with the slots.
 
         `edit` is the prior with which a letter is replaced, left out or put in.
@@ -73,12 +75,12 @@ class Names:
         # forward[:, n]: the slots so far have given the first n letters.
         forward = np.hstack([np.ones((len(symbols), 1)), missed.cumprod(1)])
         for slot in spelled.slots:
-            fits = (slot.shares + slot.shares @ self._misread + _MISREAD)[
+            fits = (slot.probabilities + slot.probabilities @ self._misread + _MISREAD)[
                 symbols
             ]  # (spellings, letters)
             as_next_letter = forward[:, :-1] * slot.presence * (fits + edit)
             as_same_letter = forward[:, 1:] * slot.presence * fits * _HELD_TWICE
-            as_no_letter = _NO_SYMBOL * max(1 - slot.shares.sum(), 0)
+            as_no_letter = _NO_SYMBOL * max(1 - slot.probabilities.sum(), 0)
             absence = (1 - slot.presence) * (1 if slot.presence < 0.9 else _CLEAR_HOLD)
             forward *= absence + slot.presence * (as_no_letter + edit)
             forward[:, 1:] += as_same_letter
@@ -91,7 +93,7 @@ class Names:
         return likelihoods
 
 
-def _misreadings(alphabet: str) -> Shares:
+def _misreadings(alphabet: str) -> Probabilities:
     """(symbols, symbols): how likely the one is to be read where the other is meant."""
     is_alike = [
         [read != meant and any({read, meant} <= set(g) for g in _ALIKE) for meant in alphabet]

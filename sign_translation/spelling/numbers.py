@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from sign_translation.spelling.drawn import Path
 from sign_translation.spelling.holds import Hold, clear_shapes, raised_span
-from sign_translation.spelling.letters import Shares
+from sign_translation.spelling.letters import Probabilities
 
 _OTHER_SHAPE = 0.45  # a point that lies so far from its place makes another shape
 _WIGGLE = 0.35  # the same within a hold, where the hand does not turn
@@ -26,7 +26,7 @@ _OPEN_ZERO = 0.33  # between the thumb and the fingers
 _THUMB_TIP, _INDEX_AND_MIDDLE_TIPS = 4, [8, 12]
 
 
-def passes_over_a_shape(holds: list[Hold], path: Path, shares: Shares) -> bool:
+def passes_over_a_shape(holds: list[Hold], path: Path, probabilities: Probabilities) -> bool:
     """Whether the hand showed something that the present ones of `holds` leave out."""
     digits = [hold for hold in holds if hold.is_present]
     if not digits:
@@ -34,8 +34,8 @@ def passes_over_a_shape(holds: list[Hold], path: Path, shares: Shares) -> bool:
     shapes = path - path[:, :1]
     first, last = digits[0], digits[-1]
     start, end = raised_span(digits, path)
-    on_the_rise = clear_shapes(shares, 0, first.start)
-    before_the_fall = clear_shapes(shares, last.end, end)
+    on_the_rise = clear_shapes(probabilities, 0, first.start)
+    before_the_fall = clear_shapes(probabilities, last.end, end)
     return (
         any(shape.symbol != first.symbol for shape in on_the_rise)
         or any(shape.symbol != last.symbol for shape in before_the_fall)

@@ -14,13 +14,13 @@ from sign_translation.inputs.utterance import MIN_FRAMES, Utterance, raised
 from sign_translation.reading import MAX_ALTERNATIVES, Alternative, Doubt, Reading, Sign
 from sign_translation.spelling.card import SpellingCard
 from sign_translation.spelling.holds import Hold, find_holds
-from sign_translation.spelling.letters import DIGITS, Shares, Slot, Spelled
+from sign_translation.spelling.letters import DIGITS, Probabilities, Slot, Spelled
 from sign_translation.spelling.names import Names
 from sign_translation.spelling.network import ShapeNetwork, hand_size
 from sign_translation.spelling.numbers import passes_over_a_shape
 
 _RAISED_DEPTH = 0.95  # shoulder widths below the shoulders
-_SMOOTHING = 0.94  # the most that training lets the network give one shape
+_CEILING = 0.94  # a network that was trained to be cautious is as good as sure with this
 _LEAST_EXPLAINED = 0.4  # with less of the time in holds, the spelling is too fluent for it
 _SURE_LETTERS, _SURE_NAME = 0.75, 0.8
 _SECOND_HAND_SHARE = 0.3  # of the frames
@@ -51,12 +51,19 @@ class Speller:
         if len(frames) < MIN_FRAMES:
             return Spelled(alphabet, [], 0.0)
         hand = torch.from_numpy(utterance.hands[frames, 1, :, :2])  # (T, 21, 2)
-        shares = self.network(hand)[:, self.card.columns(alphabet)].softmax(1).double().numpy()
+        probabilities = (
+            self.network(hand)[:, self.card.columns(alphabet)].softmax(1).double().numpy()
+        )
         path = (hand / hand_size(hand).median()).numpy()
-        holds = find_holds(path, shares, alphabet)
+        holds = find_holds(path, probabilities, alphabet)
         times = utterance.times[frames]
         slots = [
-            Slot(times[hold.start], times[hold.end - 1], _sharpened(hold.shares), hold.presence)
+            Slot(
+                times[hold.start],
+                times[hold.end - 1],
+                _calibrated(hold.probabilities),
+                hold.presence,
+            )
             for hold in holds
         ]
         held = [hold for hold in holds if hold.is_present]
@@ -66,7 +73,7 @@ class Speller:
         is_two_handed = found[:, 0].mean() >= _SECOND_HAND_SHARE
         may_be_a_sign = is_two_handed or _is_at_the_face(hand, held) or _is_flicked(held)
         if alphabet == DIGITS:
-            may_be_a_sign = may_be_a_sign or passes_over_a_shape(holds, path, shares)
+            may_be_a_sign = may_be_a_sign or passes_over_a_shape(holds, path, probabilities)
         return Spelled(alphabet, slots, explained, bool(may_be_a_sign))
 
 
@@ -83,9 +90,9 @@ def _is_flicked(holds: list[Hold]) -> bool:
     return is_one_shape and max(hold.frames for hold in holds) < _DELIBERATE_FRAMES
 
 
-def _sharpened(shares: Shares) -> Shares:
-    """Of the symbols alone, so they lack the share of any other shape."""
-    return np.minimum(shares[:-1] / _SMOOTHING, 1.0)
+def _calibrated(probabilities: Probabilities) -> Probabilities:
+    """Of the symbols alone, so they lack the probability of any other shape."""
+    return np.minimum(probabilities[:-1] / _CEILING, 1.0)
 
 
 def interpret(spelled: Spelled, names: Names | None = None) -> Reading:
@@ -104,17 +111,18 @@ def _as_read(spelled: Spelled) -> Reading:
     text, present = spelled.text, spelled.present
     signs = []
     for symbol, slot in zip(text, present, strict=True):
-        confidence = float(slot.presence * slot.shares.max())
+        confidence = float(slot.presence * slot.probabilities.max())
         doubt = Doubt.NONE if confidence >= _SURE_LETTERS else Doubt.UNSURE
         signs.append(Sign(symbol.upper(), float(slot.start), float(slot.end), confidence, doubt))
     absences = (1 - slot.presence for slot in spelled.slots if not slot.is_present)
     confidence = math.prod(sign.confidence for sign in signs) * math.prod(absences)
     others = [
         Alternative(
-            text[:place] + symbol + text[place + 1 :], confidence * float(share / slot.shares.max())
+            text[:place] + symbol + text[place + 1 :],
+            confidence * float(other / slot.probabilities.max()),
         )
         for place, slot in enumerate(present)
-        for symbol, share in zip(spelled.alphabet, slot.shares, strict=True)
+        for symbol, other in zip(spelled.alphabet, slot.probabilities, strict=True)
         if symbol != text[place]
     ]
     is_sure = confidence >= _SURE_LETTERS and not spelled.may_be_a_sign
@@ -123,9 +131,11 @@ def _as_read(spelled: Spelled) -> Reading:
 
 
 def _among(names: Names, spelled: Spelled, as_read: Reading) -> Reading:
-    chances = names.chances(spelled)
-    best, *others = (Alternative(names.options[i], float(chances[i])) for i in np.argsort(-chances))
-    if chances.sum() < 0.5:
+    probabilities = names.probabilities(spelled)
+    best, *others = (
+        Alternative(names.options[i], float(probabilities[i])) for i in np.argsort(-probabilities)
+    )
+    if probabilities.sum() < 0.5:
         return replace(as_read, alternatives=_likeliest([best, *others])).doubted(Doubt.UNEXPECTED)
     named = replace(
         as_read, text=best.text, confidence=best.confidence, alternatives=_likeliest(others)

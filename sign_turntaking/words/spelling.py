@@ -54,7 +54,7 @@ class Spelling:
         slots = spelled.present
         if not spelled.is_deliberate or spelled.explained < _EXPLAINED or spelled.may_be_a_sign:
             return None
-        if np.mean([slot.shares.max() for slot in slots]) < _LETTER_LIKE:
+        if np.mean([slot.probabilities.max() for slot in slots]) < _LETTER_LIKE:
             return None
         frames = np.searchsorted(utterance.times, [slot.start for slot in slots])
         wrists = utterance.hands[frames, :, 0]  # (slots, 2, 4)

@@ -10,8 +10,8 @@ NAMES = ["Müller", "Zoë O'Neil", "Robert|Bob", "Anna", "Strauß", "Jon", "Jan"
 
 
 def answer(text, names=NAMES):
-    shares = 0.97 * np.eye(len(LETTERS))
-    slots = [Slot(n, n + 1, shares[LETTERS.index(c)], 0.99) for n, c in enumerate(text)]
+    probabilities = 0.97 * np.eye(len(LETTERS))
+    slots = [Slot(n, n + 1, probabilities[LETTERS.index(c)], 0.99) for n, c in enumerate(text)]
     reading = interpret(Spelled(LETTERS, slots, 1.0), Names(names, LETTERS))
     return reading.text if reading.understood else None
 
@@ -35,8 +35,8 @@ def test_accents_case_and_small_misreadings_do_not_matter(text, name):
 
 
 def test_several_unclear_letters_count_less_than_one_that_is_clearly_another():
-    def hand(**shares):
-        return Slot(0, 1, np.array([shares.get(letter, 0.0) for letter in LETTERS]), 0.99)
+    def hand(**probabilities):
+        return Slot(0, 1, np.array([probabilities.get(letter, 0.0) for letter in LETTERS]), 0.99)
 
     unclear = [hand(n=0.8, m=0.15), hand(a=0.97), hand(u=0.8, r=0.15), hand(v=0.8, k=0.15)]
     reading = interpret(Spelled(LETTERS, unclear, 1.0), Names(["Mark", "Anna"], LETTERS))
