@@ -49,7 +49,7 @@ def load_speller(folder: Path) -> Speller | FluentSpeller:
     reader = load_reader(folder)
     speller = FluentSpeller(reader.card, reader.network)
     is_ctc = isinstance(reader, SentenceReader) and isinstance(reader.card.features, KeypointSpec)
-    if not (is_ctc and speller.alphabets):
+    if not (is_ctc and any(speller.alphabets)):
         raise InputError(f"{folder}: did not learn letters or digits from keypoints")
     return speller
 

@@ -1,10 +1,10 @@
-"""J, which the little finger draws, and Z, which the index finger draws.
+"""Drawn letters: the little finger's hook, which is ASL's J, and the index finger's zigzag, its Z.
 
 Frames are at 30 Hz, and lengths are in sizes of the palm.
 """
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 from sign_translation.inputs.strokes import strokes
 
 Path = NDArray[np.float32]  # (T, 21, 2)
+Movement = Literal["hook", "zigzag"]
 
 _TIPS = [8, 12, 16, 20]
 _ALONE = 1.15  # times as far from the wrist as any other fingertip
+_STRETCHED = 0.65  # of its reach as it draws; in a fist, too, one fingertip may be the farthest
 _FLICKER_FRAMES = 10  # a finger that points at the camera is as short as the others
 _LEAST_FRAMES, _MOST_FRAMES = 10, 75
 _START_FRAMES = 45  # a finger may wait so long before and after it draws
@@ -27,20 +29,28 @@ _FALL = 0.15  # of the wrist, in two frames
 
 
 class Drawn(NamedTuple):
-    letter: str
     start: int
     end: int  # the frame after its last
     is_clear: bool = True
 
 
-def drawn_letters(path: Path) -> Iterator[Drawn]:
+def drawn_letters(path: Path, letters: Mapping[str, Movement]) -> Iterator[tuple[str, Drawn]]:
     reach = np.linalg.norm(path[:, _TIPS] - path[:, :1], axis=-1)  # (T, 4)
-    for finger, find in ((3, _hook), (0, _zigzag)):
+    for letter, movement in letters.items():
+        finger, find = (3, _hook) if movement == "hook" else (0, _zigzag)
         is_alone = reach[:, finger] > _ALONE * np.delete(reach, finger, 1).max(1)
         for start, end in runs(_without_flicker(is_alone)):
             if end - start >= _LEAST_FRAMES and (drawn := find(path[start:end])):
-                first, last = start + drawn.start - _START_FRAMES, start + drawn.end + _START_FRAMES
-                yield drawn._replace(start=max(start, first), end=min(end, last))
+                first, last = _with_waits(drawn, reach[start:end, finger])
+                yield letter, drawn._replace(start=start + first, end=start + last)
+
+
+def _with_waits(drawn: Drawn, reach: NDArray[np.float32]) -> tuple[int, int]:
+    """The movement, and the frames around it in which the finger is still stretched."""
+    is_stretched = reach > _STRETCHED * np.median(reach[drawn.start : drawn.end])
+    is_stretched[drawn.start : drawn.end] = True
+    start, end = next(run for run in runs(is_stretched) if run[1] >= drawn.end)
+    return max(start, drawn.start - _START_FRAMES), min(end, drawn.end + _START_FRAMES)
 
 
 def runs(flags: NDArray[np.bool_]) -> list[tuple[int, int]]:
@@ -69,7 +79,7 @@ def _hook(path: Path) -> Drawn | None:
     comes_up = drops.max() - drops[-1] > _J_DROP
     is_drawn = drops.max() > _J_DROP and np.ptp(tip[:, 0]) > _J_WIDTH and (leans or comes_up)
     if is_drawn or (turns_over and drops.max() > _J_DROP / 2):
-        return Drawn("j", start + int(np.argmax(drops > _J_DROP / 2)), len(path))
+        return Drawn(start + int(np.argmax(drops > _J_DROP / 2)), len(path))
     return None
 
 
@@ -92,5 +102,5 @@ def _zigzag(path: Path) -> Drawn | None:
                 (down[int(each.end)] - down[int(each.start)]) / abs(each.length) for each in three
             )
             is_clear = max(abs(top), abs(bottom)) < _Z_LEVEL and diagonal > _Z_SLANT
-            candidates.append(Drawn("z", start, end, is_clear))
+            candidates.append(Drawn(start, end, is_clear))
     return max(candidates, key=lambda drawn: drawn.is_clear, default=None)

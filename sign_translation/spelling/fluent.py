@@ -10,7 +10,8 @@ from sign_translation.card import TranslationCard
 from sign_translation.inputs.features import KeypointSpec, keypoint_input
 from sign_translation.inputs.utterance import MIN_FRAMES, Times, Utterance
 from sign_translation.network.transformer import BLANK, TranslationNetwork
-from sign_translation.spelling.letters import DIGITS, LETTERS, Probabilities, Slot, Spelled
+from sign_translation.spelling.card import ASL_LOOK_ALIKES, Alphabets
+from sign_translation.spelling.letters import Probabilities, Slot, Spelled, lower_case
 
 _LEAST_PRESENCE = 0.05  # a step with less probability of any character is between two
 _OTHER_ALPHABET_PRIOR = 0.1  # of a character of another alphabet, such as O where 0 is asked for
@@ -19,8 +20,8 @@ _OTHER_ALPHABET_PRIOR = 0.1  # of a character of another alphabet, such as O whe
 class FluentSpeller:
     def __init__(self, card: TranslationCard, network: TranslationNetwork) -> None:
         self._card, self._network = card, network
-        self._columns = {gloss.lower(): index + 1 for index, gloss in enumerate(card.classes)}
-        self.alphabets = tuple(a for a in (LETTERS, DIGITS) if set(a) <= self._columns.keys())
+        self._columns = {lower_case(gloss): index + 1 for index, gloss in enumerate(card.classes)}
+        self.alphabets, self.look_alikes = Alphabets.of_glosses(card.vocabulary), ASL_LOOK_ALIKES
 
     @torch.inference_mode()
     def examine(self, utterance: Utterance, alphabet: str) -> Spelled:

@@ -1,9 +1,9 @@
-"""Deliberate spelling is a row of held hand shapes. This finds them, and J and Z between them.
+"""Deliberate spelling is a row of held hand shapes. This finds them, and drawn letters too.
 
 Frames are at 30 Hz, and lengths are in sizes of the palm.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sign_translation.inputs.utterance import RATE_HZ
-from sign_translation.spelling.drawn import Drawn, Path, drawn_letters, runs
+from sign_translation.spelling.drawn import Drawn, Movement, Path, drawn_letters, runs
 from sign_translation.spelling.letters import Probabilities
 
 _SPEED_FRAMES = 2  # on either side
@@ -52,7 +52,9 @@ class Hold:
         return self.presence > 0.5
 
 
-def find_holds(path: Path, probabilities: Probabilities, alphabet: str) -> list[Hold]:
+def find_holds(
+    path: Path, probabilities: Probabilities, alphabet: str, movements: Mapping[str, Movement]
+) -> list[Hold]:
     """Every stretch that may be a letter, with the probability that it is one.
 
     `probabilities` is (T, symbols + 1). A hold of no symbol is kept, since it may be a misread one.
@@ -66,12 +68,15 @@ def find_holds(path: Path, probabilities: Probabilities, alphabet: str) -> list[
             )
             if hold.frames >= _LEAST_FRAMES:
                 holds.append(hold)
-    movements = [each for each in drawn_letters(path) if each.letter in alphabet]
-    drawn = [_as_hold(each, probabilities, alphabet) for each in movements]
-    holds = [hold for hold in holds if not any(_is_part_of(hold, each) for each in drawn)]
+    found = drawn_letters(path, {key: value for key, value in movements.items() if key in alphabet})
+    drawn = [_as_hold(each, alphabet.index(letter), probabilities) for letter, each in found]
+    # A still hand beside a movement belongs to it, but may be a letter too, as the I of Jim is.
+    beside = [hold for hold in holds if any(_is_part_of(hold, each) for each in drawn)]
+    holds = [hold for hold in holds if hold not in beside]
     holds = _merged(holds, path)
     usual = _usual_frames(holds)
     holds = _merged([_with_presence(hold, usual) for hold in holds], path)
+    drawn += [replace(hold, presence=_BRIEF) for hold in beside]
     hidden = [_second_letter(hold, path, probabilities, usual) for hold in holds if hold.is_present]
     holds = _in_order(holds + drawn)
     return _in_order([*holds, *filter(None, hidden), *_passing_shapes(holds, path, probabilities)])
@@ -201,11 +206,11 @@ def _is_same_shape(first: Hold, second: Hold, path: Path) -> bool:
     return first.symbol == second.symbol or bool(is_close)
 
 
-def _as_hold(drawn: Drawn, probabilities: Probabilities, alphabet: str) -> Hold:
+def _as_hold(drawn: Drawn, symbol: int, probabilities: Probabilities) -> Hold:
     """The movement may also be no more than the way from a still letter to the next."""
     probability = _CLEARLY_DRAWN if drawn.is_clear else _ROUGHLY_DRAWN
     mixed = (1 - probability) * probabilities[drawn.start : drawn.end].mean(0)
-    mixed[alphabet.index(drawn.letter)] += probability
+    mixed[symbol] += probability
     return Hold(drawn.start, drawn.end, mixed)
 
 

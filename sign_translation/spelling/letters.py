@@ -1,16 +1,22 @@
 """What every speller finds in an utterance: a row of places at which a letter may stand."""
 
+import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-LETTERS = "abcdefghijklmnopqrstuvwxyz"
+LETTERS = "abcdefghijklmnopqrstuvwxyz"  # of the bundled spellers
 DIGITS = "0123456789"
 
 _DELIBERATE_HOLDS_S = {2: 0.7, 3: 0.25}  # so many holds, each so long
 
 Probabilities = NDArray[np.float64]
+
+
+def lower_case(text: str) -> str:
+    """With each accented letter as one character, however it was typed."""
+    return unicodedata.normalize("NFC", text).replace("İ", "i").lower()
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +29,13 @@ class Slot:
     @property
     def is_present(self) -> bool:
         return self.presence > 0.5
+
+    @property
+    def confidence(self) -> float:
+        """The probability of its likeliest symbol or, if it is not present, that there is none."""
+        if self.is_present:
+            return self.presence * float(self.probabilities.max())
+        return 1 - self.presence
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from sign_translation.common.cards import read_card
 from sign_translation.common.model_folder import load_weights
 from sign_translation.inputs.utterance import MIN_FRAMES, Utterance, raised
 from sign_translation.reading import MAX_ALTERNATIVES, Alternative, Doubt, Reading, Sign
-from sign_translation.spelling.card import SpellingCard
+from sign_translation.spelling.card import Alphabets, SpellingCard
 from sign_translation.spelling.holds import Hold, find_holds
 from sign_translation.spelling.letters import DIGITS, Probabilities, Slot, Spelled
 from sign_translation.spelling.names import Names
@@ -32,13 +32,13 @@ _LEAST_ALTERNATIVE = 0.01
 class Speller:
     def __init__(self, card: SpellingCard, network: ShapeNetwork) -> None:
         self.card, self.network = card, network
-        self.alphabets = card.alphabets
+        self.alphabets, self.look_alikes = Alphabets.of_card(card), card.look_alikes
 
     @classmethod
     def load(cls, folder: Path) -> "Speller":
         """The network is so small that it always runs on the CPU."""
         card = read_card(folder, SpellingCard)
-        network = card.new_network()
+        network = ShapeNetwork(card.width, card.classes)
         load_weights(folder, network, "cpu")
         return cls(card, network)
 
@@ -55,7 +55,7 @@ class Speller:
             self.network(hand)[:, self.card.columns(alphabet)].softmax(1).double().numpy()
         )
         path = (hand / hand_size(hand).median()).numpy()
-        holds = find_holds(path, probabilities, alphabet)
+        holds = find_holds(path, probabilities, alphabet, self.card.drawn)
         times = utterance.times[frames]
         slots = [
             Slot(
@@ -111,11 +111,10 @@ def _as_read(spelled: Spelled) -> Reading:
     text, present = spelled.text, spelled.present
     signs = []
     for symbol, slot in zip(text, present, strict=True):
-        confidence = float(slot.presence * slot.probabilities.max())
+        confidence = float(slot.confidence)
         doubt = Doubt.NONE if confidence >= _SURE_LETTERS else Doubt.UNSURE
         signs.append(Sign(symbol.upper(), float(slot.start), float(slot.end), confidence, doubt))
-    absences = (1 - slot.presence for slot in spelled.slots if not slot.is_present)
-    confidence = math.prod(sign.confidence for sign in signs) * math.prod(absences)
+    confidence = float(math.prod(slot.confidence for slot in spelled.slots))
     others = [
         Alternative(
             text[:place] + symbol + text[place + 1 :],

@@ -50,7 +50,7 @@ def left_handed(points):
 
 @pytest.mark.parametrize(
     ("question", "text"),
-    [(SPELLING, "bill"), (SPELLING, "jay"), (SPELLING, "liz"), (SPELLING, "ali"), (NUMBER, "225")],
+    [(SPELLING, "bill"), (SPELLING, "jay"), (SPELLING, "liza"), (SPELLING, "ali"), (NUMBER, "225")],
 )
 def test_either_hand_spells_with_doubled_and_drawn_letters(spell, question, text):
     for points in (spell(text), [left_handed(each) for each in spell(text)]):
@@ -146,13 +146,13 @@ def test_a_list_of_numbers_mends_no_digit(spell):
 
 @pytest.mark.parametrize(
     ("text", "how"),
-    [("carl", {"hold_s": (0.8, 0.8, 0, 0.8)}), ("carl", {"at": (-0.1, -0.2)})],
-    ids=["a brief letter", "before the face"],
+    [("carl", {"hold_s": (0.8, 0.8, 0, 0.8)}), ("carl", {"at": (-0.1, -0.2)}), ("jim", {})],
+    ids=["a brief letter", "before the face", "an I after a J"],
 )
 def test_a_listed_name_is_found_in_untidy_spelling(sign_data, text, how):
     points = spelled(text, hands_of(signer_id="massey1"), np.random.default_rng(0), **how)
-    question = Question(QuestionKind.SPELLING, ("Carl", "Carla", "Earl", "Mark"))
-    assert answers(converse(question, points)) == [("Carl", Doubt.NONE)]
+    question = Question(QuestionKind.SPELLING, ("Carl", "Carla", "Earl", "Jim"))
+    assert answers(converse(question, points)) == [(text.title(), Doubt.NONE)]
 
 
 def test_a_finger_that_circles_is_no_sure_z(clips_of):

@@ -10,7 +10,7 @@ from sign_turntaking.screen.view import View
 from sign_turntaking.screen.wording import read_wording
 from sign_turntaking.words.touch import touched
 
-NAMES = Question(QuestionKind.SPELLING, ("Anna", "Müller", "Jo", "JO"), "Your name?", 1)
+NAMES = Question(QuestionKind.SPELLING, ("Anna", "Müller", "Jo|Joe", "Jo|Joan"), "Your name?", 1)
 
 
 def floor(partner):

@@ -1,9 +1,13 @@
+# ruff: noqa: RUF001
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
 from sign_translation.common.errors import InputError
-from sign_translation.spelling.letters import LETTERS, Slot, Spelled
-from sign_translation.spelling.names import Names
+from sign_translation.spelling.letters import DIGITS, LETTERS, Slot, Spelled
+from sign_translation.spelling.names import Names, typed_answer
 from sign_translation.spelling.speller import interpret
 
 NAMES = ["Müller", "Zoë O'Neil", "Robert|Bob", "Anna", "Strauß", "Jon", "Jan"]
@@ -45,8 +49,67 @@ def test_several_unclear_letters_count_less_than_one_that_is_clearly_another():
 
 
 @pytest.mark.parametrize(
-    ("names", "cause"), [(["a"] * 1001, "at most 1000"), (["Иван"], "cannot be spelled")]
+    ("names", "cause"),
+    [
+        (["a"] * 1001, "at most 1000"),
+        (["Иван"], "cannot be spelled"),
+        (["Anna", "Bob", "ANNA"], "'Anna' and 'ANNA' are spelled alike"),
+        (["José", "Josè"], "'José' and 'Josè'"),
+        (["Mary Ann", "Maryann"], "'Mary Ann' and 'Maryann'"),
+        (["Bob", "Rob", "Bob|Rob"], r"'Bob\|Rob' and 'Bob'"),
+    ],
 )
 def test_a_list_that_cannot_be_asked_is_refused(names, cause):
     with pytest.raises(InputError, match=cause):
         Names(names, LETTERS)
+
+
+NEAR_TWINS = ["José", "Jose", "Müller", "Mueller", "Robert|Bob", "Bob", "Alex|Al", "Alan|Al"]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("jose", "Jose"),
+        ("mueller", "Mueller"),
+        ("muller", "Müller"),
+        ("bob", "Bob"),
+        ("robert", "Robert|Bob"),
+        ("alan", "Alan|Al"),
+        ("al", None),
+    ],
+)
+def test_an_exact_spelling_wins_by_hand_and_by_typing(text, name):
+    for names in (NEAR_TWINS, NEAR_TWINS[::-1]):
+        assert answer(text, names) == name
+        assert typed_answer(text.upper(), names, LETTERS) == name
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "alphabet", "name"),
+    [
+        ("JOSÉ", NEAR_TWINS, LETTERS, "José"),
+        ("Jose\u0301", NEAR_TWINS, LETTERS, "José"),
+        ("Zoë", ["Zoe"], LETTERS, "Zoe"),
+        ("PEÑA", ["Pena", "Peña"], LETTERS + "ñ", "Peña"),
+        ("PENA", ["Peña"], LETTERS + "ñ", None),
+        ("IŞIK", ["Işık", "İlk"], LETTERS + "şı", "Işık"),
+        ("ΝΙΚΟΣ", ["Νίκος"], "ικνοσ", "Νίκος"),
+        ("ЯША", [], "ашя", "яша"),
+        ("YASHA", [], "ашя", None),
+        ("1.5", ["15"], DIGITS, None),
+    ],
+)
+def test_a_typed_answer_follows_the_alphabet(text, names, alphabet, name):
+    assert typed_answer(text, names, alphabet) == name
+
+
+def test_alphabets_and_names_need_no_torch():
+    program = """
+import sys
+from sign_translation.spelling import card, names
+from sign_turntaking.core.bundled import find_model
+letters, digits = card.read_alphabets(find_model("dgs_letters"))
+print(names.typed_answer("ANNA", ["Anna"], letters), repr(digits), "torch" in sys.modules)
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "Anna '' False\n"

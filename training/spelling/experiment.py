@@ -12,20 +12,18 @@ import torch.nn.functional as F
 from torch import Tensor
 from torch.utils.data import BatchSampler, DataLoader, TensorDataset, WeightedRandomSampler
 
-from sign_translation.common.cards import read_card
-from sign_translation.common.model_folder import load_weights, save_model
-from sign_translation.spelling.card import SpellingCard
+from sign_translation.common.errors import InputError
+from sign_translation.common.model_folder import save_model
+from sign_translation.spelling.card import ASL_DRAWN, SpellingCard, letters_among
 from sign_translation.spelling.letters import DIGITS, LETTERS
 from sign_translation.spelling.network import ShapeNetwork
+from sign_translation.spelling.speller import Speller
 from training.common import engine
 from training.common.result_tables import write_table
 from training.spelling.config import HandSource, SpellingConfig
 from training.spelling.hands import read_hands, varied
 
-_MOVING = "jz"  # a single hand shows only a moment of these
 _IGNORED = -100
-# These look like a symbol of the other alphabet. The rest are other shapes there.
-_LOOK_ALIKES = "0126924" + "odvwfuzkbrxegh"
 # Letters come from few people. Logits that are sharpened in training alone are less sure of others.
 _LETTER_TEMPERATURE = 1.5
 
@@ -33,7 +31,8 @@ _LETTER_TEMPERATURE = 1.5
 class _Module(engine.LossModule):
     def __init__(self, card: SpellingCard, learning_rate: float) -> None:
         super().__init__()
-        self.network, self._card, self._learning_rate = card.new_network(), card, learning_rate
+        self.network = ShapeNetwork(card.width, card.classes)
+        self._card, self._learning_rate = card, learning_rate
 
     def loss(self, batch: Sequence[Tensor]) -> Tensor:
         hands, symbols, targets = batch
@@ -54,6 +53,7 @@ def prepare(config: SpellingConfig) -> None:
     engine.check_folder(config)
     for split in ("train", "val", "test"):
         print(f"{split}: {sum(len(read_hands(s).symbols) for s in getattr(config, split))} hands")
+    print(f"alphabets: {', '.join(_card(config, '').alphabets)}; any other label is no symbol")
 
 
 def prepare_and_train(config: SpellingConfig, command: str) -> None:
@@ -64,24 +64,20 @@ def prepare_and_train(config: SpellingConfig, command: str) -> None:
 def train(config: SpellingConfig, command: str) -> None:
     if not engine.begin(config):
         return
-    alphabets = (LETTERS, DIGITS) if config.digits else (LETTERS,)
-    text = config.card.model_dump()
-    card = SpellingCard(**text, command=command, alphabets=alphabets, width=config.width)
-    training, weights = _dataset(config.train, alphabets)
+    card = _card(config, command)
+    training, weights = _dataset(config.train, card, config.shared_shapes)
     draws = WeightedRandomSampler(weights, config.hands_per_epoch)
     batches = BatchSampler(draws, config.trainer.batch_size, drop_last=True)
     module = _Module(card, config.learning_rate)
-    validation = DataLoader(_dataset(config.val, alphabets)[0], 4096)
+    validation = DataLoader(_dataset(config.val, card, config.shared_shapes)[0], 4096)
     engine.fit(config, module, DataLoader(training, None, sampler=batches), validation)
     scores = {"val": _scores(card, module.network, config.val)}
     save_model(config.model_folder, card.model_copy(update={"scores": scores}), module.network)
 
 
 def test(config: SpellingConfig) -> dict[str, Any]:
-    card = read_card(config.model_folder, SpellingCard)
-    network = card.new_network()
-    load_weights(config.model_folder, network, "cpu")
-    return _scores(card, network, config.test)
+    speller = Speller.load(config.model_folder)
+    return _scores(speller.card, speller.network, config.test)
 
 
 def write_report(folder: Path, runs: dict[str, list[Path]]) -> str:
@@ -93,8 +89,30 @@ def write_report(folder: Path, runs: dict[str, list[Path]]) -> str:
     return write_table(folder / "letters", "Single hands that are read right", rows)
 
 
+def _card(config: SpellingConfig, command: str) -> SpellingCard:
+    """Its alphabets follow the training labels, and each still symbol must have hands."""
+    labels = {symbol for source in config.train for symbol in read_hands(source).symbols}
+    drawn = config.drawn
+    if drawn is None:
+        drawn = ASL_DRAWN if labels & set(LETTERS) else {}
+    letters = config.letters or letters_among(labels | drawn.keys())
+    digits = DIGITS if config.digits and labels & set(DIGITS) else ""
+    if not letters + digits:
+        raise InputError("train: no label is a single letter or digit")
+    if lacking := [each for each in letters + digits if each not in labels | drawn.keys()]:
+        raise InputError(f"train: no hand has the label {', '.join(lacking)}")
+    return SpellingCard(
+        **config.card.model_dump(),
+        command=command,
+        alphabets=tuple(filter(None, (letters, digits))),
+        drawn={letter: movement for letter, movement in drawn.items() if letter in letters},
+        look_alikes=tuple(group for group in config.look_alikes if set(group) & set(letters)),
+        width=config.width,
+    )
+
+
 def _dataset(
-    sources: Sequence[HandSource], alphabets: Sequence[str]
+    sources: Sequence[HandSource], card: SpellingCard, shared_shapes: str = ""
 ) -> tuple[TensorDataset, list[float]]:
     """The hands with a class in each alphabet, and weights that even out sources and symbols."""
     points, symbols, targets, weights = [], [], [], []
@@ -103,18 +121,23 @@ def _dataset(
         counts = Counter(hands.symbols)
         points.append(hands.points)
         symbols += hands.symbols
-        targets += [[_class(symbol, each) for each in alphabets] for symbol in hands.symbols]
+        targets += [_classes(symbol, card, shared_shapes) for symbol in hands.symbols]
         weights += [source.weight / counts[symbol] for symbol in hands.symbols]
     symbol_ids = torch.from_numpy(np.unique(symbols, return_inverse=True)[1])
     return TensorDataset(torch.cat(points), symbol_ids, torch.tensor(targets)), weights
 
 
-def _class(symbol: str, alphabet: str) -> int:
-    if symbol in _MOVING:
-        return _IGNORED
-    if symbol in alphabet:
-        return alphabet.index(symbol)
-    return _IGNORED if symbol in _LOOK_ALIKES else len(alphabet)
+def _classes(symbol: str, card: SpellingCard, shared_shapes: str) -> list[int]:
+    """In each alphabet. A single hand shows only a moment of a drawn letter, so it has none."""
+    classes = []
+    for alphabet in card.alphabets:
+        if symbol in set(alphabet) - card.drawn.keys():
+            classes.append(alphabet.index(symbol))
+        elif symbol in card.drawn or symbol in set(shared_shapes):
+            classes.append(_IGNORED)
+        else:
+            classes.append(len(alphabet))
+    return classes
 
 
 @torch.inference_mode()
@@ -122,7 +145,7 @@ def _scores(
     card: SpellingCard, network: ShapeNetwork, sources: Sequence[HandSource]
 ) -> dict[str, float]:
     """The share of each alphabet's still hands that is read right."""
-    points, _, targets = _dataset(sources, card.alphabets)[0].tensors
+    points, _, targets = _dataset(sources, card)[0].tensors
     logits, scores = network(points[..., :2]), {}
     for alphabet, target in zip(card.alphabets, targets.T, strict=True):
         own = (target >= 0) & (target < len(alphabet))

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from sign_translation.common.errors import InputError
+from sign_translation.spelling.letters import lower_case
 from sign_translation.spelling.network import hand_size
 from training.common.index_tables import read_table
 from training.spelling.config import HandSource
@@ -31,12 +32,12 @@ def read_hands(source: HandSource) -> Hands:
         index
         for index, row in enumerate(rows)
         if all(row[column] == value for column, value in source.where.items())
-        and (not source.only or row["label"].lower() in source.only.lower())
+        and (not source.only or lower_case(row["label"]) in set(lower_case(source.only)))
     ]
     if not chosen:
         raise InputError(f"{source.folder}: no row has {source.where}")
     points = np.pad(points[chosen], ((0, 0), (0, 0), (0, 3 - points.shape[2])))
-    return Hands(torch.from_numpy(points), [rows[index]["label"].lower() for index in chosen])
+    return Hands(torch.from_numpy(points), [lower_case(rows[index]["label"]) for index in chosen])
 
 
 def varied(hands: Tensor, symbols: Tensor) -> Tensor:
