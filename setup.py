@@ -87,6 +87,7 @@ setup(
             "mypy",
             "playwright",
             "psutil",
+            "py_trees",
             "pytest",
             "pytest-xdist",
             "ruff",

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.setups import SETUPS, Setup, moments_of, spread
+from benchmarks.setups import SETUPS, Setup, policy_inputs, spread
 from sign_turntaking.core.events import Action
 from sign_turntaking.core.keypoints import Hands
-from sign_turntaking.turns.policy import Moment
+from sign_turntaking.turns.observation import PolicyInput
 from test.support.conversation import DESIGN_TRANSCRIPT, Conversation, conversation, transcripts
 
 _PAUSE_S, _SHORT_PAUSE_S, _TURN_END_S = 0.3, 1.0, 2.0
@@ -22,8 +22,8 @@ _RESAMPLES = 1000
 
 
 @cache
-def _moments(name: str) -> list[Moment]:
-    return moments_of(conversation(name).frames())
+def _inputs(name: str) -> list[PolicyInput]:
+    return policy_inputs(conversation(name).frames())
 
 
 def turn_ends() -> dict[str, Any]:
@@ -39,13 +39,13 @@ def turn_ends() -> dict[str, Any]:
 
 def _probes(name: str, delay_s: float) -> Iterator[tuple[bool, float, float]]:
     """For each pause: whether it ends the turn, and the projection's and the wrist's score."""
-    talk, moments = conversation(name), _moments(name)
-    times = [moment.t for moment in moments]
+    talk, inputs = conversation(name), _inputs(name)
+    times = [given.t for given in inputs]
     for start, end in talk.pauses():
         t = start + delay_s
         if end - start >= _PAUSE_S and talk.is_covered(start - 0.1, t):
-            (cue,) = moments[bisect_right(times, t + 1e-6) - 1].cues.values()
-            yield end - start >= _TURN_END_S, 1 - cue.p_more, talk.wrist_depth(t)
+            (observation,) = inputs[bisect_right(times, t + 1e-6) - 1].signers.values()
+            yield end - start >= _TURN_END_S, 1 - observation.p_more, talk.wrist_depth(t)
 
 
 def _aucs(probes: Sequence[tuple[bool, float, float]]) -> dict[str, Any]:
@@ -86,7 +86,7 @@ def claims(names: Sequence[str] = ()) -> dict[str, Any]:
 def _early_claims(talk: Conversation, setup: Setup) -> Iterator[float]:
     """The length of the pause in which each came: 0 during a sign."""
     pauses = list(talk.pauses())
-    for claim in setup.decide(_moments(talk.name), Action.CLAIM):
+    for claim in setup.decide(_inputs(talk.name), Action.CLAIM):
         if talk.is_signing(claim.t):
             if talk.is_covered(claim.t, claim.t):
                 yield 0.0
@@ -98,15 +98,15 @@ def _early_claims(talk: Conversation, setup: Setup) -> Iterator[float]:
 
 def _fluent_delays(talk: Conversation, setup: Setup) -> Iterator[float]:
     """From the hands' coming to rest, for the turns whose keypoints last until they do."""
-    moments = _moments(talk.name)
-    times = [moment.t for moment in moments]
-    claimed_at = [claim.t for claim in setup.decide(moments, Action.CLAIM)]
+    inputs = _inputs(talk.name)
+    times = [given.t for given in inputs]
+    claimed_at = [claim.t for claim in setup.decide(inputs, Action.CLAIM)]
     turn_start = 0.0
     for start, end in talk.pauses():
         if end - start < _TURN_END_S:
             continue
         is_fluent, turn_start = start - turn_start >= _FLUENT_S, end
-        pause = moments[bisect_left(times, start) : bisect_left(times, end)]
-        rest = next((m.t for m in pause if m.cues[0].hands == Hands.RESTING), None)
+        pause = inputs[bisect_left(times, start) : bisect_left(times, end)]
+        rest = next((m.t for m in pause if m.signers[0].activity.hands == Hands.RESTING), None)
         if is_fluent and rest is not None and talk.is_covered(start, rest):
             yield next((t for t in claimed_at if start <= t < end), math.inf) - rest

@@ -11,7 +11,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from benchmarks.setups import SETUPS, moments_of, spread
+from benchmarks.setups import SETUPS, policy_inputs, spread
 from benchmarks.turns import composed_turns
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import Action, Decision, Pictures
@@ -51,15 +51,15 @@ def delay(split: str = "test") -> dict[str, Any]:
     """Clips whose wrists never sink past the line are timed from their end, as held or folded."""
     results: dict[str, Any] = {}
     clips = {
-        video: (moments_of(_frames(video)), raised_span(video)[1]) for video in _signers(split)
+        video: (policy_inputs(_frames(video)), raised_span(video)[1]) for video in _signers(split)
     }
     for name, setup in SETUPS.items():
         delays: dict[str, list[float]] = defaultdict(list)
         extra = {}
         for video, signer in _signers(split).items():
-            moments, sank = clips[video]
-            claims = [claim.t for claim in setup.decide(moments, Action.CLAIM)]
-            waited = claims[-1] - (sank or moments[-1].t - HOLD_S) if claims else math.inf
+            inputs, sank = clips[video]
+            claims = [claim.t for claim in setup.decide(inputs, Action.CLAIM)]
+            waited = claims[-1] - (sank or inputs[-1].t - HOLD_S) if claims else math.inf
             for group in ("all", signer) if sank else ("held or folded",):
                 delays[group].append(waited)
             if len(claims) != 1:
@@ -76,11 +76,11 @@ def cut_offs(split: str = "test") -> dict[str, Any]:
     sentences = sorted(footage.data().glob("phoenix/videos/*/*.mp4")) if split == "test" else []
     sets = {
         "phoenix": [
-            (moments_of(footage.track(footage.held(footage.read_clip(video), 0))), math.inf)
+            (policy_inputs(footage.track(footage.held(footage.read_clip(video), 0))), math.inf)
             for video in sentences
         ],
         "composed turns": [
-            (moments_of(footage.track(footage.held(clip, 1.0))), 1.0 + last_sign_s)
+            (policy_inputs(footage.track(footage.held(clip, 1.0))), 1.0 + last_sign_s)
             for clip, last_sign_s in composed_turns(footage.wlasl_videos(split), _TURNS)
         ],
     }
@@ -107,14 +107,14 @@ def give_way(split: str = "test") -> dict[str, Any]:
         if rose == HOLD_S:  # the hands were up from the start
             continue
         found = SETUPS["balanced"].decide(
-            moments_of(_frames(video), robot_active=True), Action.GIVE_WAY
+            policy_inputs(_frames(video), robot_active=True), Action.GIVE_WAY
         )
         if (sank or math.inf) - rose >= 0.7:
             delays.append(found[0].t - rose if found else math.inf)
         rise = [(t, image) for t, image in footage.read_clip(video) if t + HOLD_S <= rose + 0.17]
         gesture = rise + [(2 * rise[-1][0] - t, image) for t, image in rise[-2::-1]]
-        moments = moments_of(footage.track(footage.held(gesture, 1.0)), robot_active=True)
-        false += bool(SETUPS["balanced"].decide(moments, Action.GIVE_WAY))
+        inputs = policy_inputs(footage.track(footage.held(gesture, 1.0)), robot_active=True)
+        false += bool(SETUPS["balanced"].decide(inputs, Action.GIVE_WAY))
     return {"after_signing_begins": spread(delays), "for_brief_gestures": false}
 
 
@@ -124,15 +124,15 @@ def resuming(split: str = "test") -> dict[str, Any]:
     delays = []
     for video in _signers(split):
         frames, (rose, sank) = _frames(video), raised_span(video)
-        claims = SETUPS["balanced"].decide(moments_of(frames), Action.CLAIM)
+        claims = SETUPS["balanced"].decide(policy_inputs(frames), Action.CLAIM)
         if rose == HOLD_S or not sank or len(claims) != 1:
             continue
         claimed_at = claims[0].t
         shift = claimed_at + _RESUMES_AFTER_S - rose
         first = [frame for frame in frames if frame.t < claimed_at + _RESUMES_AFTER_S / 2]
         again = [replace(f, t=f.t + shift) for f in frames if f.t + shift > first[-1].t + 0.01]
-        moments = [m._replace(robot_active=m.t > claimed_at) for m in moments_of(first + again)]
-        found = SETUPS["balanced"].decide(moments, Action.GIVE_WAY)
+        inputs = [m._replace(robot_active=m.t > claimed_at) for m in policy_inputs(first + again)]
+        found = SETUPS["balanced"].decide(inputs, Action.GIVE_WAY)
         delays.append(found[0].t - (rose + shift) if found else math.inf)
     return spread(delays)
 
@@ -141,7 +141,7 @@ def not_signing() -> dict[str, Any]:
     results = {}
     for video in sorted(footage.data().glob("intel/not_signing/*")):
         frames = footage.track(Pictures(t, (image,)) for t, image in read_video(video))
-        found = SETUPS["balanced"].decide(moments_of(frames), Action.CLAIM, Action.REPAIR)
+        found = SETUPS["balanced"].decide(policy_inputs(frames), Action.CLAIM, Action.REPAIR)
         results[video.name] = [(decision.action.name, decision.t) for decision in found]
     return results
 
@@ -165,7 +165,7 @@ def robustness(split: str = "test") -> dict[str, Any]:
     """The clips on which the claims and repairs differ in kind, or in time by over 200 ms."""
 
     def actions(frames: Iterable[Frame]) -> list[Decision]:
-        return SETUPS["balanced"].decide(moments_of(frames), Action.CLAIM, Action.REPAIR)
+        return SETUPS["balanced"].decide(policy_inputs(frames), Action.CLAIM, Action.REPAIR)
 
     differing: dict[str, dict[str, Any]] = {name: {} for name in _CHANGES}
     for video in _signers(split):

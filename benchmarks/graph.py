@@ -11,10 +11,11 @@ import psutil
 
 from benchmarks.tracking import signing_part
 from sign_translation.common.errors import InputError
-from sign_turntaking.core.events import Decision, Floor, Prediction, Translation
+from sign_turntaking.core.events import Decision, Floor, Prediction, State, Status, Translation
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Frame, Hands
 from sign_turntaking.core.resampling import RATE_HZ
+from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.running import ros
 from sign_turntaking.recordings.video import read_video
 from test.support import footage
@@ -119,11 +120,12 @@ def _first_decision_s(image: bytearray) -> float:
     """The camera is new each time. One that knew earlier nodes can take 3 s to find the next."""
     with ros():
         probe = Probe("/start", kinds=(Floor,))
-        words = probe.resolve_topic_name("translation")
+        states: list[int] = []
+        topics.subscription(probe, Status, lambda status: states.append(status.state))
         probe.film([image] * RATE_HZ)
         began = time.monotonic()
         with running_nodes("/start"):
-            while not (probe.heard[Floor] and probe.count_publishers(words)):
+            while not states or states[-1] in (State.NO_READER, State.NO_CAMERA):
                 probe.film([image] * 2)
             seconds = time.monotonic() - began
         probe.destroy_node()

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
 from pathlib import Path
 from statistics import fmean, median
 from typing import Any
@@ -16,12 +15,9 @@ from sign_translation.reading import Doubt
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import Decision, Event, Input, Question, QuestionKind, Translation
 from sign_turntaking.core.keypoints import Frame
-from sign_turntaking.parameters import TranslationSettings
+from sign_turntaking.perception.track import utterance_of
 from sign_turntaking.perception.wave import Waves
-from sign_turntaking.recordings.holds import with_holds
-from sign_turntaking.words.segments import utterance_of
-from sign_turntaking.words.stage import TranslationStage
-from test.support import footage, splicing
+from test.support import footage
 from training.common.index_tables import read_table
 
 _MENU_SIZE, _MENUS = 5, 5
@@ -106,9 +102,7 @@ def _understood(recordings: Iterable[Sequence[Input]]) -> dict[str, Any]:
 
 
 def _tracked(video: Path) -> list[Frame]:
-    frames = footage.track(footage.held(footage.read_clip(video), 0.2))
-    held = (frame for frame in with_holds(frames, _HOLD_S) if isinstance(frame, Frame))
-    return splicing.retracked(held)
+    return footage.track(footage.held(footage.read_clip(video), _HOLD_S))
 
 
 def _answers(finals: Iterable[Translation]) -> list[str]:
@@ -116,19 +110,8 @@ def _answers(finals: Iterable[Translation]) -> list[str]:
 
 
 def _finals(events: Sequence[Event], options: Sequence[str]) -> list[Translation]:
-    """The same frames and decisions again, under a menu."""
-    stage = _stage()
-    stage.ask(Question(QuestionKind.CHOICE, tuple(options)))
-    stage.start_over(next(event for event in events if isinstance(event, Frame)))
-    said = []
-    for event in events:
-        if isinstance(event, Frame):
-            said += stage.follow(event)
-        elif isinstance(event, Decision):
-            said += stage.decide(event)
-    return footage.finals([*said, *stage.flush()])
-
-
-@cache
-def _stage() -> TranslationStage:
-    return TranslationStage(TranslationSettings(taught_signs=""))
+    """The same frames again, under a menu."""
+    frames = (event for event in events if isinstance(event, Frame))
+    return footage.finals(
+        footage.converse([Question(QuestionKind.CHOICE, tuple(options)), *frames])
+    )

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from sign_turntaking.core.events import Action, Decision
+from sign_turntaking.core.events import Action, Decision, RobotActive
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.evaluation.scoring import percentile
-from sign_turntaking.parameters import PolicySettings, TurnSettings
-from sign_turntaking.turns.policy import Moment, Policy
-from sign_turntaking.turns.stage import TurnStage
+from sign_turntaking.parameters import PipelineSettings, PolicySettings
+from sign_turntaking.pipeline import Pipeline
+from sign_turntaking.turns.observation import PolicyInput
+from sign_turntaking.turns.policy import Policy
 from test.support import footage
 
 _RESAMPLES = 1000
@@ -24,16 +25,16 @@ class Setup:
     settings: PolicySettings
     constant: float | None = None
 
-    def decide(self, moments: Iterable[Moment], *actions: Action) -> list[Decision]:
+    def decide(self, inputs: Iterable[PolicyInput], *actions: Action) -> list[Decision]:
         policy = Policy(self.settings, "robot")
-        decisions = (d for moment in moments for d in policy.update(self._as_seen(moment)))
+        decisions = (d for given in inputs for d in policy.update(self._as_seen(given)))
         return footage.decisions(decisions, *actions)
 
-    def _as_seen(self, moment: Moment) -> Moment:
+    def _as_seen(self, given: PolicyInput) -> PolicyInput:
         if self.constant is None:
-            return moment
-        cues = {i: cue._replace(p_more=self.constant) for i, cue in moment.cues.items()}
-        return moment._replace(cues=cues)
+            return given
+        signers = {i: each._replace(p_more=self.constant) for i, each in given.signers.items()}
+        return given._replace(signers=signers)
 
 
 def _fixed_timer(wait_s: float) -> Setup:
@@ -53,14 +54,13 @@ SETUPS = {
 }
 
 
-def moments_of(frames: Iterable[Frame], *, robot_active: bool = False) -> list[Moment]:
+def policy_inputs(frames: Iterable[Frame], *, robot_active: bool = False) -> list[PolicyInput]:
     """The hand states and predictions, which every setup then decides on."""
-    stage = TurnStage(TurnSettings())
-    moments: list[Moment] = []
-    stage.on_moment, stage.robot_active = moments.append, robot_active
-    for submission in [each for frame in frames for each in stage.submit(frame)]:
-        stage.decide(submission)
-    return moments
+    pipeline = Pipeline(PipelineSettings(taught_signs=""))
+    inputs: list[PolicyInput] = []
+    pipeline.conversation.on_policy_input = inputs.append
+    pipeline.push(RobotActive(robot_active), *frames)
+    return inputs
 
 
 def spread(delays: Sequence[float]) -> dict[str, Any]:

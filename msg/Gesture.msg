@@ -9,3 +9,4 @@ uint8 gesture                  # one of the constants above
 int32 signer                   # who made it, whether or not they are the partner
 builtin_interfaces/Time start
 builtin_interfaces/Time end    # the gesture may go on for longer
+float32 confidence             # of a nod or a shake, from 0.8 to 1; a wave has 1

@@ -11,3 +11,7 @@ bool is_open      # false once it has ended
 uint8 kind        # one of the constants above
 string[] options
 string prompt
+float32 timeout_s   # 0 for one that stands until the next, as that of `run --ask` does
+string alphabet     # the letters or digits in which its answer is spelled
+bool list_withheld  # it has a list of names, which is left out of options
+uint8 cause         # if it has ended without an answer, as in the result of ask

@@ -2,3 +2,4 @@
 
 string text
 string clip  # the name of a video in the screen's clip folder, without its extension, or a taught word
+uint32 visit  # it is shown only during this visit, as in Floor; 0 is the present one

@@ -1,5 +1,5 @@
-# An answer that was given on a screen instead of being signed. It ends the open goal of ask.
+# An answer that was given on a screen instead of being signed. Any touch begins a visit.
 
-uint32 question_id  # that of the Question; an answer to an earlier one is dropped
+uint32 question_id  # that of the Question, or 0 for the open one; an answer to another is dropped
 string answer       # an option as it was given, "yes" or "no", or typed letters or digits;
-                    # empty says that an answer is being typed, and the question then waits
+                    # empty, with an id, says that an answer is being typed, so the question waits

@@ -15,6 +15,6 @@ uint8 action                        # LISTEN to REPAIR
 string reason                       # in words, for logs
 int32 signer                        # whose turn this is about, or -1
 int32 next_signer                   # on a YIELD in observer mode, who is next; else -1
-uint32 turn_id                      # from 1; 0 when it is about nobody's turn
+uint32 turn_id                      # never used again; 0 when it is about nobody's turn
 builtin_interfaces/Time turn_start  # when the hands began to move
 builtin_interfaces/Time turn_end    # when they last moved, so far

@@ -14,16 +14,22 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from sign_translation.common.errors import InputError
     from sign_translation.reading import Alternative, Doubt, Reading, Sign
+    from sign_turntaking.conversation.conversation import Conversation
     from sign_turntaking.core.events import (
         Action,
+        Answer,
+        Caption,
+        Cause,
         Darkness,
         Decision,
+        EndOfInput,
         Event,
         Floor,
         Framing,
         Gesture,
         GestureKind,
         Holder,
+        Outcome,
         Pictures,
         Prediction,
         Question,
@@ -31,10 +37,15 @@ if TYPE_CHECKING:
         RobotActive,
         RobotKeypoints,
         SignerPrediction,
+        State,
+        Status,
+        Tick,
+        Touch,
         Translation,
         Turn,
     )
     from sign_turntaking.core.keypoints import Frame, Hands, Signer
+    from sign_turntaking.dialogue import Dialogue, Guess, ScriptedVisitor
     from sign_turntaking.parameters import PipelineSettings as Settings
     from sign_turntaking.pipeline import Pipeline
     from sign_turntaking.recordings.sources import open_recording
@@ -45,18 +56,26 @@ __path__ = extend_path(__path__, __name__)
 __all__ = [
     "Action",
     "Alternative",
+    "Answer",
+    "Caption",
+    "Cause",
+    "Conversation",
     "Darkness",
     "Decision",
+    "Dialogue",
     "Doubt",
+    "EndOfInput",
     "Event",
     "Floor",
     "Frame",
     "Framing",
     "Gesture",
     "GestureKind",
+    "Guess",
     "Hands",
     "Holder",
     "InputError",
+    "Outcome",
     "Pictures",
     "Pipeline",
     "Prediction",
@@ -65,10 +84,15 @@ __all__ = [
     "Reading",
     "RobotActive",
     "RobotKeypoints",
+    "ScriptedVisitor",
     "Settings",
     "Sign",
     "Signer",
     "SignerPrediction",
+    "State",
+    "Status",
+    "Tick",
+    "Touch",
     "Translation",
     "Turn",
     "open_recording",
@@ -81,6 +105,7 @@ _HOMES = (
     "sign_turntaking.core.keypoints",
     "sign_turntaking.core.events",
     "sign_turntaking.parameters",
+    "sign_turntaking.dialogue",
     "sign_turntaking.recordings.sources",
     "sign_turntaking.pipeline",
 )

@@ -133,6 +133,9 @@ class PoseSettings(TrackerSettings, _TurnModelChoice, _TranslationModelChoice):
 
 class TurnSettings(PolicySettings, _TurnModelChoice, _DeviceChoice):
     mode: Mode = Field("robot", description="robot talks with a partner; observer watches two.")
+    share_names: bool = Field(
+        False, description="Publish and record the list of names of a spelled question too."
+    )
 
 
 def _own_signs() -> str:
@@ -161,9 +164,6 @@ class TranslationSettings(_TranslationModelChoice, _TaughtSignsChoice, _DeviceCh
     )
     max_utterance_s: float = Field(
         30.0, ge=1, le=120, description="Longer signing is cut, and read in parts."
-    )
-    share_names: bool = Field(
-        False, description="Publish and record the list of names of a spelled question too."
     )
 
 

@@ -1,42 +1,46 @@
 """The stages joined, without ROS."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sign_translation.common.errors import InputError
+from sign_turntaking.conversation.conversation import Conversation
 from sign_turntaking.core.events import (
+    Answer,
     Crops,
-    Darkness,
-    Decision,
+    EndOfInput,
     Event,
+    Floor,
     Input,
+    Outcome,
     Pictures,
     Question,
-    Report,
-    RobotActive,
-    RobotKeypoints,
+    Status,
+    Tick,
 )
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.turns.projection.streaming import MAX_STEP_FRAMES
-from sign_turntaking.turns.stage import Output, Submission, TurnStage
-from sign_turntaking.words.stage import TranslationStage
+from sign_turntaking.turns.stage import Passed, ProjectedFrame, ProjectionStage
+from sign_turntaking.words.stage import ReadingStage
 
 if TYPE_CHECKING:
     from sign_turntaking.perception.stage import PoseStage
 
-_Pending = Submission | Crops | Report
-
 
 class Pipeline:
-    """It gives each frame, followed by what came of it. The robot's own messages pass through."""
+    """It gives each frame, followed by what came of it. The robot's own messages pass through.
+
+    A question that cannot be asked raises `InputError`, and changes nothing.
+    """
 
     def __init__(self, settings: PipelineSettings | None = None) -> None:
-        settings = settings or PipelineSettings()
-        self.settings = settings
-        self.turn = TurnStage(settings)
-        self._translation = TranslationStage(settings)
+        self.settings = settings = settings or PipelineSettings()
+        self.conversation = Conversation(settings)
+        self._projection = ProjectionStage(settings)
+        self.reader = ReadingStage(settings)
+        self.conversation.push(self.reader.status)
 
     @cached_property
     def _pose(self) -> "PoseStage":
@@ -46,69 +50,53 @@ class Pipeline:
 
     def run(self, inputs: Iterable[Input]) -> Iterator[Event]:
         """A whole recording. It reads a little ahead, which changes only the speed."""
-        pending: list[_Pending] = []
+        pending: list[Passed | Crops] = []
         for item in inputs:
-            pending += self._submit(item)
+            pending += self._project(item)
             if len(pending) >= MAX_STEP_FRAMES:
-                yield from self._settle(pending)
+                yield from self._converse(pending)
                 pending = []
-        yield from self._settle(pending)
+        yield from self._converse(pending)
         yield from self.finish()
 
     def push(self, *items: Input) -> list[Event]:
         """An input or several, and at once all that follows. Call `finish` after the last."""
-        return list(self._settle([each for item in items for each in self._submit(item)]))
+        return list(self._converse([each for item in items for each in self._project(item)]))
 
     def finish(self) -> list[Event]:
         """The input has ended. A turn that it cuts short gets REPAIR, and its words with doubt."""
-        return [*self._translated(self.turn.finish()), *self._translation.flush()]
+        events = self.push(EndOfInput(self._projection.latest.t))
+        return [event for event in events if not isinstance(event, Floor | Status)]  # nobody left
 
     def check(self, item: Input) -> None:
-        if isinstance(item, Frame) and self._translation.crops is not None:
+        """Raises the `InputError` that the item would, without taking it in."""
+        if isinstance(item, Question):
+            self.reader.check(item)
+        if isinstance(item, Frame) and self.reader.crops is not None:
             raise InputError(
                 f"{self.settings.translation_model}: reads pictures, but the input has keypoints; "
                 "give a video, or a bag's image topic with --topic"
             )
 
-    def _submit(self, item: Input) -> list[_Pending]:
-        self.check(item)
-        found = self._pose.push(item) if isinstance(item, Pictures) else [item]
-        return [pending for each in found for pending in self._to_turn_stage(each)]
-
-    def _to_turn_stage(self, item: Frame | Crops | Report) -> Sequence[_Pending]:
+    def _project(self, item: Input) -> Iterator[Passed | Crops]:
         if isinstance(item, Frame):
-            return self.turn.submit(item)
-        if isinstance(item, RobotActive):
-            self.turn.robot_active = item.active
-        elif isinstance(item, RobotKeypoints):
-            self.turn.set_robot_keypoints(item.signer)
-        elif isinstance(item, Question):
-            self.turn.question = item.expected
-        elif isinstance(item, Darkness):
-            self.turn.too_dark = item.too_dark
-        return [item]
+            self.check(item)
+        for found in self._pose.push(item) if isinstance(item, Pictures) else [item]:
+            yield from [found] if isinstance(found, Crops) else self._projection.push(found)
 
-    def _settle(self, pending: list[_Pending]) -> Iterator[Event]:
+    def _converse(self, pending: list[Passed | Crops]) -> Iterator[Event]:
+        self._projection.flush()
         for item in pending:
             if isinstance(item, Crops):
-                assert self._translation.crops is not None
-                self._translation.crops.add(item)
+                assert self.reader.crops is not None
+                self.reader.crops.add(item)
                 continue
-            if isinstance(item, Question):
-                self._translation.ask(item)
-            if not isinstance(item, Submission):
-                yield item
-                continue
-            if item.starts_over:
-                yield from self._translated(self.turn.start_over())
-                yield from self._translation.start_over(item.frame)
-            yield item.frame
-            yield from self._translation.follow(item.frame)
-            yield from self._translated(self.turn.decide(item))
-
-    def _translated(self, outputs: Iterable[Output]) -> Iterator[Event]:
-        """Each decision is followed by the translations that it completes."""
-        for output in outputs:
-            yield output
-            if isinstance(output, Decision):
-                yield from self._translation.decide(output)
+            if not isinstance(item, Question | Tick):  # a question comes back once it is open
+                yield item.frame if isinstance(item, ProjectedFrame) else item
+            events = self.conversation.push(item)
+            while segment := self.conversation.unread:
+                events += self.conversation.push(self.reader.read(segment))
+            for event in events:
+                if isinstance(event, Answer) and event.outcome == Outcome.REFUSED:
+                    raise InputError(event.message)
+                yield event

@@ -49,7 +49,7 @@ def run_offline(
     first = next(inputs)
     pipeline.check(first)
     if question:
-        pipeline.push(question)  # so that a refusal comes before anything is written
+        pipeline.check(question)  # so that a refusal comes before anything is written
     inputs = asking(question, chain([first], inputs))
     videos = video_files(names)
     # ELAN needs a video to show. A camera's pictures go into it only on request.

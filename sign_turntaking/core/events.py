@@ -1,9 +1,9 @@
 """What goes into the stages and comes out of them. Times are image stamps, in seconds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 
-from sign_translation.reading import Reading, Sign
+from sign_translation.reading import Doubt, Reading, Sign
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Frame, Signer
 
@@ -44,6 +44,32 @@ class RobotKeypoints:
     signer: Signer
 
 
+class Cause(IntEnum):
+    """Why a question got `NO_ANSWER`."""
+
+    NONE = 0
+    TIMEOUT = 1
+    CANCELLED = 2
+    REPLACED = 3
+    CAMERA_STOPPED = 4
+    NODE_DOWN = 5
+    INPUT_ENDED = 6
+
+    @property
+    def message(self) -> str:
+        return _CAUSES[self]
+
+
+_CAUSES = {
+    Cause.TIMEOUT: "no answer came in time",
+    Cause.CANCELLED: "the goal was cancelled",
+    Cause.REPLACED: "a new goal replaced it",
+    Cause.CAMERA_STOPPED: "no keypoints arrive",
+    Cause.NODE_DOWN: "the turn or translation node does not answer",
+    Cause.INPUT_ENDED: "the input ended",
+}
+
+
 class QuestionKind(IntEnum):
     ANYTHING = 0
     CHOICE = 1
@@ -51,25 +77,71 @@ class QuestionKind(IntEnum):
     NUMBER = 3
     SPELLING = 4
 
-    @property
-    def is_spelled(self) -> bool:
-        return self in (QuestionKind.NUMBER, QuestionKind.SPELLING)
-
 
 @dataclass(frozen=True)
 class Question:
-    """What the robot expects. It holds for each turn that is claimed until the next `Question`."""
+    """What the robot expects. It replaces the open question, and ends with one `Answer`.
+
+    One without a timeout stands until the next, and gets an `Answer` from everyone who gives one.
+    """
 
     kind: QuestionKind = QuestionKind.ANYTHING
     options: tuple[str, ...] = ()  # "toilet|bathroom" is one option of two signs
     prompt: str = ""
-    id: int = 0
-    is_open: bool = True  # false says that the question has ended
+    id: int = 0  # 0 takes the next
+    is_open: bool = True  # false says that the question has ended, or cancels it
+    timeout_s: float = 0.0  # how long the person may take to begin
+    visit: int = field(default=0, compare=False)  # whom it is for; 0 is whoever is there or comes
+    alphabet: str = ""  # in which its answer is spelled, as the reader says
     list_withheld: bool = False  # it has a list of names, which is left out of `options`
+    cause: Cause = Cause.NONE  # if it has ended without an answer
 
     @property
-    def expected(self) -> QuestionKind:
-        return self.kind if self.is_open else QuestionKind.ANYTHING
+    def reports_its_answer(self) -> bool:
+        """As a recorded one. A replay comes to that end by itself, so it is no input."""
+        return bool(self.timeout_s) and not (self.is_open or self.cause)
+
+
+NO_QUESTION = Question(is_open=False)
+DEFAULT_TIMEOUT_S, MAX_TIMEOUT_S = 15.0, 3600.0
+
+
+@dataclass(frozen=True)
+class Touch:
+    """An answer on a screen. An empty one says that it is being typed."""
+
+    question_id: int = 0  # 0 with an answer is for the open question; without, it only says hello
+    answer: str = ""
+
+
+@dataclass(frozen=True)
+class Show:
+    """What the screen is to show while no question is open."""
+
+    text: str = ""
+    clip: str = ""
+    visit: int = 0  # 0 is the present one
+
+
+@dataclass(frozen=True)
+class Playing:
+    """Whether the screen plays a video, which counts as the robot's signing."""
+
+    playing: bool
+
+
+@dataclass(frozen=True)
+class Tick:
+    """So much time has passed without a frame."""
+
+    seconds: float
+
+
+@dataclass(frozen=True)
+class EndOfInput:
+    """A recording has ended, with the frame of this stamp."""
+
+    t: float
 
 
 class GestureKind(IntEnum):
@@ -85,6 +157,7 @@ class Gesture:
     signer: int
     start: float
     end: float
+    confidence: float = 1.0  # a wave is found by a rule, and has no other
 
 
 @dataclass(frozen=True)
@@ -127,6 +200,7 @@ class Turn:
     signer: int
     start: float
     end: float
+    by_head: bool = field(default=False, compare=False)  # it is a nod or a shake alone
 
 
 @dataclass(frozen=True)
@@ -168,6 +242,7 @@ class Floor:
     signer: int | None
     framing: Framing
     partner: int | None = None  # from their arrival until their departure
+    visit: int = 0  # its id, which is never used again; 0 between visits
 
 
 @dataclass(frozen=True)
@@ -187,7 +262,72 @@ class Translation:
         """Each sign in order, with its gloss, start, end and confidence."""
         return self.reading.signs
 
+    @property
+    def is_verdict(self) -> bool:
+        """Whether it settles its turn, as is so early on for one that is too long."""
+        return self.final or self.reading.doubt == Doubt.TOO_LONG
 
-Report = Darkness | Question | RobotActive | RobotKeypoints  # these have no stamp of their own
-Input = Pictures | Frame | Report
-Event = Frame | Crops | Report | Prediction | Decision | Floor | Gesture | Translation
+
+class Outcome(IntEnum):
+    NO_ANSWER = 0
+    ANSWERED = 1
+    NOT_UNDERSTOOD = 2
+    PERSON_LEFT = 3
+    REFUSED = 4
+
+
+@dataclass(frozen=True)
+class Answer:
+    """How a question has ended."""
+
+    t: float
+    question_id: int
+    visit: int
+    outcome: Outcome
+    answer: str = ""  # only if ANSWERED
+    message: str = ""  # why there is no answer
+    cause: Cause = Cause.NONE
+    touched: bool = False
+    # Of the turn or touch that ended it. The message lacks it, as any field that is not compared.
+    translation: Translation | None = field(default=None, compare=False)
+
+
+class State(IntEnum):
+    """Of the conversation. The manual draws them."""
+
+    NO_READER = 0
+    NO_CAMERA = 1
+    EMPTY = 2
+    WAITING = 3
+    LISTENING = 4
+    READING = 5
+    RESPONDING = 6
+
+
+class Caption(IntEnum):
+    """What a `Status` says of the visitor's latest turn or touch."""
+
+    NONE = 0
+    LETTERS = 1
+    UNDERSTOOD = 2
+    TOUCHED = 3
+    DOUBTED = 4
+
+
+@dataclass(frozen=True)
+class Status:
+    """What the visitor is to be shown. `text` is never a doubted guess, but may be its letters."""
+
+    t: float
+    state: State
+    caption: Caption = Caption.NONE
+    text: str = ""
+    doubt: Doubt = Doubt.NONE
+    visit: int = 0
+    question_id: int = 0  # of the open one
+
+
+Report = Darkness | Question | RobotActive | RobotKeypoints | Touch  # with no stamp of their own
+Input = Pictures | Frame | Report | Tick | EndOfInput
+Output = Question | Prediction | Decision | Floor | Gesture | Translation | Answer | Status
+Event = Frame | Crops | Report | EndOfInput | Output

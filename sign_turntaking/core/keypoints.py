@@ -38,6 +38,7 @@ HEAD_IN_FACE = [30, 42, 69, 45, 39, 68, 36, 15, 1, 54, 48]  # the same places am
 FACE_EYES = [FACE.start + i for i in (*range(17, 27), *range(36, 48), 68, 69)]  # with the brows
 FACE_MOUTH = [FACE.start + i for i in range(48, 68)]
 
+FORGET_S = 5.0  # after which a signer who is out of view is forgotten, by every stage
 SEEN = 0.5  # below this confidence a body point is the network's guess
 _OWN_TILT, _CAMERA_TILT = np.radians([8, 14])
 _LEVEL = math.tan(_OWN_TILT)
@@ -101,6 +102,7 @@ class Frame:
     signers: tuple[Signer, ...] = ()
     epoch: int = 0  # rises at each reset
     repeated: bool = False  # the camera only gave its last picture again
+    partner_is_set: bool = False  # by `set_partner`, and not by the pose stage's own choice
 
     def signer(self, signer_id: int | None) -> Signer | None:
         return next((signer for signer in self.signers if signer.id == signer_id), None)

@@ -11,6 +11,7 @@ from typing import TypeVar, cast
 
 from sign_translation.reading import Reading
 from sign_turntaking.core.events import Question, Translation
+from sign_turntaking.core.question_kinds import KINDS
 
 E = TypeVar("E")
 
@@ -18,7 +19,7 @@ _log = logging.getLogger(__name__)
 
 
 def has_name_list(question: Question) -> bool:
-    return question.kind.is_spelled and bool(question.options)
+    return KINDS[question.kind].is_spelled and bool(question.options)
 
 
 class NameFilter:

@@ -1,13 +1,10 @@
-"""Keeping faulty time stamps and repeated pictures away from the stages."""
+"""Keeping faulty time stamps away from the stages."""
 
-import math
 from collections import deque
 from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
 from typing import Generic, TypeVar
-
-from sign_turntaking.core.keypoints import Frame, Hands
 
 MAX_RATE_HZ = 300  # phones film slow motion at 240; a higher rate is a mistaken unit of time
 JUMP_S = 2.0
@@ -80,28 +77,3 @@ class StampFilter(Generic[T]):
     def _drop_waiting(self) -> None:
         self.dropped += len(self._waiting)
         self._waiting = []
-
-
-class FrameFilter(StampFilter[Frame]):
-    """It also drops repeated pictures, so a padded stream has its true rate and a frozen one a gap.
-
-    A codec repeats a scene in which nothing moves, so lasting repeats pass while all hands rest.
-    """
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._new_picture_at = -math.inf
-
-    def push(self, t: float, item: Frame) -> list[tuple[Frame, bool]]:
-        passing = []
-        for frame, restarts in super().push(t, item):
-            if restarts or not frame.repeated:
-                self._new_picture_at = frame.t
-                passing.append((frame, restarts))
-            elif frame.t - self._new_picture_at >= PADDING_S and _all_rest(frame):
-                passing.append((frame, restarts))
-        return passing
-
-
-def _all_rest(frame: Frame) -> bool:
-    return all(signer.hands == Hands.RESTING for signer in frame.signers)

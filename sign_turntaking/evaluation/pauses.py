@@ -42,27 +42,31 @@ def shift_hold_scores(trials: Sequence[Trial]) -> dict[str, Any]:
 def _pauses(trial: Trial) -> Iterator[Pause]:
     transcript = trial.transcript
     for signer, turns in trial.turns.items():
-        cues = [
-            (moment.t - transcript.origin, cue)
-            for moment in trial.moments
-            for signer_id, cue in moment.cues.items()
-            if transcript.names.get(signer_id) == signer
+        observations = [
+            (given.t - transcript.origin, observation)
+            for given in trial.policy_inputs
+            for signer_id, observation in given.signers.items()
+            if transcript.names.get(signer_id) == signer and observation.in_view
         ]
-        times = [t for t, _ in cues]
+        times = [t for t, _ in observations]
         claims = trial.times((d for d in transcript.decisions if d.completes_turn), signer)
         for turn, following in zip(turns, [*turns[1:], None], strict=False):
             end = turn.end_ms / 1000
             spans = [(end, following.start_ms / 1000 if following else np.inf, True)]
-            inside = cues[bisect_left(times, turn.start_ms / 1000) : bisect_left(times, end)]
+            inside = observations[
+                bisect_left(times, turn.start_ms / 1000) : bisect_left(times, end)
+            ]
             stretches = [
-                list(run) for _, run in groupby(inside, lambda c: c[1].hands == Hands.MOVING)
+                list(run)
+                for _, run in groupby(inside, lambda c: c[1].activity.hands == Hands.MOVING)
             ]
             spans += [
                 (run[0][0], run[-1][0], False)
                 for run in stretches[1:-1]
-                if run[0][1].hands != Hands.MOVING and run[-1][0] - run[0][0] >= MIN_PAUSE_S
+                if run[0][1].activity.hands != Hands.MOVING
+                and run[-1][0] - run[0][0] >= MIN_PAUSE_S
             ]
             for start, stop, is_shift in spans:
                 index = bisect_left(times, start + DELAY_S)
-                p_end = 1 - cues[index][1].p_more if index < len(cues) else 0.0
+                p_end = 1 - observations[index][1].p_more if index < len(observations) else 0.0
                 yield Pause(is_shift, any(start <= t <= stop for t in claims), p_end)

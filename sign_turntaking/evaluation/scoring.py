@@ -11,7 +11,8 @@ from sign_turntaking.evaluation.references import Reference
 from sign_turntaking.outputs.transcript import Transcript
 from sign_turntaking.parameters import PolicySettings
 from sign_turntaking.recordings.elan import Span
-from sign_turntaking.turns.policy import Moment, Policy
+from sign_turntaking.turns.observation import PolicyInput
+from sign_turntaking.turns.policy import Policy
 
 _TALKED_OVER_S = 1.0  # a robot that goes on so long into a person's turn should have given way
 
@@ -84,17 +85,21 @@ class Trial:
 
     name: str
     transcript: Transcript
-    moments: list[Moment]
+    policy_inputs: list[PolicyInput]
     turns: Mapping[str, Sequence[Span]]  # by the transcript's names
 
     @classmethod
     def matched(
-        cls, name: str, transcript: Transcript, moments: list[Moment], reference: Reference
+        cls,
+        name: str,
+        transcript: Transcript,
+        policy_inputs: list[PolicyInput],
+        reference: Reference,
     ) -> "Trial":
         """Which observed person is A is settled by whose turns overlap the reference's more."""
         if transcript.mode == "robot":
             partner = reference.turns["A"] or reference.turns["B"]
-            return cls(name, transcript, moments, {"A": partner})
+            return cls(name, transcript, policy_inputs, {"A": partner})
         found = transcript.tiers()
 
         def overlap_ms(turns: Mapping[str, Sequence[Span]]) -> int:
@@ -106,15 +111,13 @@ class Trial:
             )
 
         swapped = {"A": reference.turns["B"], "B": reference.turns["A"]}
-        return cls(name, transcript, moments, max([reference.turns, swapped], key=overlap_ms))
+        return cls(name, transcript, policy_inputs, max([reference.turns, swapped], key=overlap_ms))
 
     def replayed(self, settings: PolicySettings) -> list[Decision]:
         """What other settings would have decided on the same hand states and predictions."""
         policy = Policy(settings, self.transcript.mode)
-        decisions = [decision for moment in self.moments for decision in policy.update(moment)]
-        if self.moments:
-            decisions += policy.finish(self.moments[-1].t)
-        return decisions
+        decisions = [decision for given in self.policy_inputs for decision in policy.update(given)]
+        return decisions + policy.finish()
 
     def times(self, decisions: Iterable[Decision], signer: str) -> list[float]:
         names, origin = self.transcript.names, self.transcript.origin

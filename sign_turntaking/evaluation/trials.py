@@ -13,7 +13,7 @@ from sign_turntaking.evaluation.wording import misquotes, translation_scores
 from sign_turntaking.outputs.transcript import Transcript
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.pipeline import Pipeline
-from sign_turntaking.turns.policy import Moment
+from sign_turntaking.turns.observation import PolicyInput
 
 
 def run_trial(
@@ -21,11 +21,11 @@ def run_trial(
 ) -> Trial:
     pipeline, transcript = Pipeline(settings), Transcript(settings.mode)
     names = NameFilter(share_names=settings.share_names)
-    moments: list[Moment] = []
-    pipeline.turn.on_moment = moments.append
+    policy_inputs: list[PolicyInput] = []
+    pipeline.conversation.on_policy_input = policy_inputs.append
     for event in pipeline.run(inputs):
         transcript.add(names.public(event))
-    return Trial.matched(name, transcript, moments, reference)
+    return Trial.matched(name, transcript, policy_inputs, reference)
 
 
 def all_scores(trials: Sequence[Trial]) -> dict[str, Any]:

@@ -1,74 +1,74 @@
 """ROS messages to events, whether they come from rclpy or from a bag.
 
-A field that is read with `getattr` is missing in the bags of an earlier format version.
+A field that the messages of an earlier bag format lack keeps the default of its dataclass.
 """
 
 from collections.abc import Callable
-from typing import Any
+from dataclasses import is_dataclass, replace
+from enum import IntEnum
+from typing import Any, get_args, get_origin
 
 import numpy as np
 
 from sign_translation.common.errors import InputError
-from sign_translation.reading import Alternative, Doubt, Reading, Sign
+from sign_translation.inputs.utterance import LIP_POINTS, Utterance
+from sign_translation.reading import Doubt, Reading
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import (
-    Action,
+    MAX_TIMEOUT_S,
     Crops,
-    Darkness,
     Decision,
-    Event,
-    Floor,
-    Framing,
-    Gesture,
-    GestureKind,
-    Holder,
-    Prediction,
+    EndOfInput,
     Question,
-    QuestionKind,
-    RobotActive,
     RobotKeypoints,
-    SignerPrediction,
     Translation,
     Turn,
 )
 from sign_turntaking.core.keypoints import Frame, Hands, HeadPose, Signer
-from sign_turntaking.formats.messages import NOBODY, WITHHELD_LIST, seconds
+from sign_turntaking.formats.messages import FLAGS, NOBODY, STAMPS, field_types, seconds
 
 MAX_SIGNERS = 64
 _MAX_COORDINATE = 100.0  # image sizes; beyond it the points are pixels or garbage
 
 
-def decode(kind: type, message: Any) -> Any:
+def decode(kind: Any, message: Any) -> Any:
     """The event of that kind. Keypoints that would poison a model raise `InputError`."""
-    if kind in (RobotActive, Darkness):
+    if kind in FLAGS:
         return kind(bool(message.data))
-    if kind is RobotKeypoints:
-        return RobotKeypoints(_signer(message, (1, 1)))
-    if kind is Question:
-        asked, options = question_kind(message.kind), tuple(message.options)
-        withheld = options == WITHHELD_LIST
-        options = () if withheld else options
-        return Question(asked, options, message.prompt, message.id, message.is_open, withheld)
-    return _DECODERS[kind](seconds(message.header.stamp), message)
+    return _DECODERS[kind](message) if kind in _DECODERS else _like(kind, message)
 
 
-def question_kind(value: int) -> QuestionKind:
-    if value not in list(QuestionKind):
-        kinds = ", ".join(f"{kind.name} ({kind.value})" for kind in QuestionKind)
-        raise InputError(f"{value} is no kind of question; choose from {kinds}")
-    return QuestionKind(value)
+def _like(kind: Any, message: Any, **own: Any) -> Any:
+    """From the fields that the message has as the dataclass does, and the `own` ones."""
+    for name, field_kind in field_types(kind).items():
+        if name == "t":
+            own[name] = seconds(message.header.stamp)
+        elif name not in own and hasattr(message, name):
+            own[name] = _value(name, field_kind, getattr(message, name))
+    return kind(**own)
 
 
-def _optional_id(value: int) -> int | None:
-    return None if value == NOBODY else value
+def _value(name: str, kind: Any, value: Any) -> Any:
+    if name in STAMPS:
+        return seconds(value)
+    if get_origin(kind) is tuple:
+        return tuple(_value("", get_args(kind)[0], each) for each in value)
+    if is_dataclass(kind):
+        return decode(kind, value)
+    if kind == int | None:
+        return None if value == NOBODY else value
+    if issubclass(kind, IntEnum) and value not in list(kind):
+        choices = ", ".join(f"{each.name} ({each.value})" for each in kind)
+        raise InputError(f"{value} is no {name}; choose from {choices}")
+    return kind(value)
 
 
-def _frame(t: float, message: Any) -> Frame:
+def _frame(message: Any) -> Frame:
     size = (message.image_width, message.image_height)
     if len(message.signers) > MAX_SIGNERS:
         raise InputError(f"a frame has {len(message.signers)} signers; the limit is {MAX_SIGNERS}")
     signers = tuple(_signer(each, size) for each in message.signers)
-    return Frame(t, size, signers, message.epoch, getattr(message, "repeated", False))
+    return _like(Frame, message, size=size, signers=signers)
 
 
 def _signer(message: Any, frame_size: tuple[int, int]) -> Signer:
@@ -100,81 +100,44 @@ def _head(values: Any) -> HeadPose | None:
     return HeadPose(*map(float, values)) if len(values) else None
 
 
-def _crops(t: float, message: Any) -> Crops:
+def _crops(message: Any) -> Crops:
     from sign_turntaking.formats.images import decode_image  # most nodes need no OpenCV
 
-    pictures = map(decode_image, message.images)
-    return Crops(t, message.id, dict(zip(message.parts, pictures, strict=False)))
+    pictures = dict(zip(message.parts, map(decode_image, message.images), strict=False))
+    return _like(Crops, message, signer=message.id, pictures=pictures)
 
 
-def _prediction(t: float, message: Any) -> Prediction:
-    return Prediction(
-        t,
-        tuple(
-            SignerPrediction(s.id, s.p_signing, s.p_now, s.p_future, tuple(s.bins.tolist()))
-            for s in message.signers
-        ),
-    )
-
-
-def _decision(t: float, message: Any) -> Decision:
+def _decision(message: Any) -> Decision:
     start, end = seconds(message.turn_start), seconds(message.turn_end)
-    return Decision(
-        t,
-        Action(message.action),
-        message.reason,
-        Turn(message.turn_id, message.signer, start, end) if message.turn_id else None,
-        bool(message.decision),
-        _optional_id(message.next_signer),
-    )
+    turn = Turn(message.turn_id, message.signer, start, end) if message.turn_id else None
+    return _like(Decision, message, turn=turn, yields=bool(message.decision))
 
 
-def _floor(t: float, message: Any) -> Floor:
-    partner = getattr(message, "partner", NOBODY)  # format version 1 has no such field
-    holder, framing = Holder(message.holder), Framing(message.framing)
-    return Floor(t, holder, _optional_id(message.signer), framing, _optional_id(partner))
+def _translation(message: Any) -> Translation:
+    own = {} if hasattr(message, "doubt") or message.understood else {"doubt": Doubt.UNSURE}
+    return _like(Translation, message, reading=_like(Reading, message, **own))
 
 
-def _gesture(t: float, message: Any) -> Gesture:
-    start, end = seconds(message.start), seconds(message.end)
-    return Gesture(t, GestureKind(message.gesture), message.signer, start, end)
+def _question(message: Any) -> Question:
+    """In format 2, a question with an id came through `ask`, and its timeout is not known."""
+    question = _like(Question, message)
+    is_untimed = question.id and not hasattr(message, "timeout_s")
+    return replace(question, timeout_s=MAX_TIMEOUT_S) if is_untimed else question
 
 
-def _translation(t: float, message: Any) -> Translation:
-    """A bag of format version 1 has no `signs`, `doubt` or `continues`."""
-    reading = Reading(
-        glosses=tuple(message.glosses),
-        text=message.text,
-        confidence=message.confidence,
-        understood=message.understood,
-        alternatives=tuple(Alternative(a.text, a.confidence) for a in message.alternatives),
-        signs=tuple(map(_sign, getattr(message, "signs", ()))),
-        doubt=Doubt(getattr(message, "doubt", Doubt.NONE if message.understood else Doubt.UNSURE)),
-    )
-    return Translation(
-        t,
-        message.signer,
-        message.turn_id,
-        message.final,
-        seconds(message.start),
-        seconds(message.end),
-        message.language,
-        reading,
-        getattr(message, "continues", 0),
-    )
+def _utterance(message: Any) -> Utterance:
+    hands = np.asarray(message.hands, np.float32).reshape(-1, 2, 21, 4)
+    lips = np.asarray(message.lips, np.float32).reshape(-1, LIP_POINTS, 4)
+    return Utterance(hands, lips if len(lips) else None, stamps=np.asarray(message.stamps))
 
 
-def _sign(message: Any) -> Sign:
-    start, end = seconds(message.start), seconds(message.end)
-    return Sign(message.gloss, start, end, message.confidence, Doubt(message.doubt))
-
-
-_DECODERS: dict[type, Callable[[float, Any], Event]] = {
+_DECODERS: dict[type, Callable[[Any], Any]] = {
     Frame: _frame,
     Crops: _crops,
-    Prediction: _prediction,
     Decision: _decision,
-    Floor: _floor,
-    Gesture: _gesture,
     Translation: _translation,
+    Question: _question,
+    Utterance: _utterance,
+    RobotKeypoints: lambda message: RobotKeypoints(_signer(message, (1, 1))),
+    EndOfInput: lambda header: EndOfInput(seconds(header.stamp)),
 }

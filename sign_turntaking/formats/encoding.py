@@ -1,30 +1,32 @@
-"""Events to ROS messages. The message classes may be rclpy's or those of `rosbags`."""
+"""Events to ROS messages. The message classes may be rclpy's or those of `rosbags`.
+
+Most messages have the fields of their dataclass, so only the others are spelled out.
+"""
 
 from collections.abc import Callable
-from typing import Any
+from dataclasses import astuple, is_dataclass
+from typing import Any, get_args, get_origin
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sign_translation.reading import Sign
+from sign_translation.inputs.utterance import Utterance
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import (
     Crops,
-    Darkness,
     Decision,
-    Event,
-    Floor,
-    Gesture,
-    Prediction,
-    Question,
-    RobotActive,
+    EndOfInput,
     RobotKeypoints,
+    SignerPrediction,
     Translation,
     Turn,
 )
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Frame, Signer
-from sign_turntaking.formats.messages import NOBODY, TOPICS, WITHHELD_LIST, seconds
+from sign_turntaking.formats.messages import FLAGS, NOBODY, STAMPS, TOPICS, field_types, seconds
+
+_NAMES = {kind: name for kind, (_, name) in TOPICS.items()}
+_NAMES[Signer] = _NAMES[RobotKeypoints]
 
 
 class Encoder:
@@ -43,89 +45,74 @@ class Encoder:
     def header(self, t: float) -> Any:
         return self._types("std_msgs/msg/Header")(stamp=self._stamp(t), frame_id=self._frame_id)
 
-    def encode(self, event: Event) -> Any:
+    def encode(self, event: Any) -> Any:
+        if isinstance(event, EndOfInput):
+            return self.header(event.t)
         if isinstance(event, RobotKeypoints):
-            return self._signer(event.signer)
-        make = self._types(TOPICS[type(event)][1])
-        if isinstance(event, RobotActive):
-            return make(data=event.active)
-        if isinstance(event, Darkness):
-            return make(data=event.too_dark)
-        if isinstance(event, Question):
-            options = list(WITHHELD_LIST if event.list_withheld else event.options)
-            state = {"id": event.id, "is_open": event.is_open}
-            return make(kind=int(event.kind), options=options, prompt=event.prompt, **state)
-        return make(header=self.header(event.t), **self._fields(event))
+            return self.encode(event.signer)
+        name = _NAMES.get(type(event)) or f"sign_turntaking/msg/{type(event).__name__}"
+        return self._types(name)(**self._fields(event))
 
-    def _fields(
-        self, event: Frame | Crops | Prediction | Decision | Floor | Gesture | Translation
-    ) -> dict[str, Any]:
+    def _fields(self, event: Any) -> dict[str, Any]:
+        if isinstance(event, FLAGS):
+            return {"data": astuple(event)[0]}
         match event:
+            case Frame():
+                return self._like(event, "size") | _image_size(event.size)
+            case Signer():
+                parts = {name: event.points[part] for name, part in kp.PARTS.items()}
+                found = {name: each if each[:, 3].any() else () for name, each in parts.items()}
+                arrays = {name: self._floats(each) for name, each in found.items()}
+                arrays["head"] = self._floats(event.head or ())
+                return (
+                    self._like(event, "points", "size", "head") | _image_size(event.size) | arrays
+                )
             case Crops():
                 images = [self._image(event.t, picture) for picture in event.pictures.values()]
-                return {"id": event.signer, "parts": list(event.pictures), "images": images}
-            case Frame():
-                return {
-                    "image_width": event.size[0],
-                    "image_height": event.size[1],
-                    "epoch": event.epoch,
-                    "repeated": event.repeated,
-                    "signers": [self._signer(signer) for signer in event.signers],
-                }
-            case Prediction():
-                make = self._types("sign_turntaking/msg/SignerPrediction")
-                fields = [vars(s) | {"bins": np.array(s.bins, np.float32)} for s in event.signers]
-                return {"signers": [make(**each) for each in fields]}
+                about = {"header": self.header(event.t), "id": event.signer}
+                return about | {"parts": list(event.pictures), "images": images}
+            case SignerPrediction():
+                return vars(event) | {"bins": np.array(event.bins, np.float32)}
             case Decision():
                 turn = event.turn or Turn(0, NOBODY, event.t, event.t)
-                return {
+                return self._like(event, "turn", "yields") | {
                     "decision": int(event.yields),
-                    "action": int(event.action),
-                    "reason": event.reason,
                     "signer": turn.signer,
-                    "next_signer": _id(event.next_signer),
                     "turn_id": turn.id,
                     "turn_start": self._stamp(turn.start),
                     "turn_end": self._stamp(turn.end),
                 }
-            case Floor():
-                return {
-                    "holder": int(event.holder),
-                    "signer": _id(event.signer),
-                    "framing": int(event.framing),
-                    "partner": _id(event.partner),
-                }
-            case Gesture():
-                return {
-                    "gesture": int(event.gesture),
-                    "signer": event.signer,
-                    "start": self._stamp(event.start),
-                    "end": self._stamp(event.end),
-                }
             case Translation():
-                make = self._types("sign_turntaking/msg/Alternative")
-                return vars(event.reading) | {
-                    "signer": event.signer,
-                    "turn_id": event.turn_id,
-                    "final": event.final,
-                    "start": self._stamp(event.start),
-                    "end": self._stamp(event.end),
-                    "language": event.language,
-                    "glosses": list(event.reading.glosses),
-                    "alternatives": [make(**vars(other)) for other in event.reading.alternatives],
-                    "signs": [self.sign(sign) for sign in event.signs],
-                    "doubt": int(event.reading.doubt),
-                    "continues": event.continues,
-                }
+                return self._like(event, "reading") | self._like(event.reading)
+            case Utterance():
+                lips = self._floats(() if event.lips is None else event.lips)
+                stamps = self._arrays(np.asarray(event.times, np.float64))
+                return {"stamps": stamps, "hands": self._floats(event.hands), "lips": lips}
+        return self._like(event)
 
-    def sign(self, sign: Sign) -> Any:
-        return self._types("sign_turntaking/msg/Sign")(
-            gloss=sign.gloss,
-            start=self._stamp(sign.start),
-            end=self._stamp(sign.end),
-            confidence=sign.confidence,
-            doubt=int(sign.doubt),
-        )
+    def _like(self, event: Any, *left_out: str) -> dict[str, Any]:
+        """The fields that the message has as the dataclass does."""
+        return {
+            "header" if name == "t" else name: self._value(name, kind, getattr(event, name))
+            for name, kind in field_types(event.__class__).items()
+            if name not in left_out
+        }
+
+    def _value(self, name: str, kind: Any, value: Any) -> Any:
+        if name == "t":
+            return self.header(value)
+        if name in STAMPS:
+            return self._stamp(value)
+        if get_origin(kind) is tuple:
+            return [self._value("", get_args(kind)[0], each) for each in value]
+        if is_dataclass(kind):
+            return self.encode(value)
+        if kind in (str, bool, float):
+            return kind(value)
+        return NOBODY if value is None else int(value)
+
+    def _floats(self, values: Any) -> Any:
+        return self._arrays(np.asarray(values, np.float32).ravel())
 
     def _image(self, t: float, picture: Image) -> Any:
         height, width = picture.shape[:2]
@@ -139,27 +126,11 @@ class Encoder:
             data=self._arrays(picture.ravel()),
         )
 
-    def _signer(self, signer: Signer) -> Any:
-        parts = {name: signer.points[part] for name, part in kp.PARTS.items()}
-        return self._types("sign_turntaking/msg/SignerKeypoints")(
-            id=signer.id,
-            is_partner=signer.is_partner,
-            camera=signer.camera,
-            image_width=signer.size[0],
-            image_height=signer.size[1],
-            hands=int(signer.hands),
-            head=self._arrays(np.array(signer.head or (), np.float32)),
-            **{
-                name: self._arrays((points if points[:, 3].any() else points[:0]).ravel())
-                for name, points in parts.items()
-            },
-        )
-
     def _stamp(self, t: float) -> Any:
         anchor_s, anchor_ns = self._anchor
         sec, nanosec = divmod(max(0, anchor_ns + round((t - anchor_s) * 1e9)), 10**9)
         return self._types("builtin_interfaces/msg/Time")(sec=sec, nanosec=nanosec)
 
 
-def _id(signer: int | None) -> int:
-    return NOBODY if signer is None else signer
+def _image_size(size: tuple[int, int]) -> dict[str, int]:
+    return {"image_width": size[0], "image_height": size[1]}

@@ -2,38 +2,46 @@
 
 import locale
 import re
-from typing import Any
+from dataclasses import fields
+from functools import cache
+from typing import Any, get_type_hints
 
-from sign_turntaking.core.events import (
-    Crops,
-    Darkness,
-    Decision,
-    Floor,
-    Gesture,
-    Prediction,
-    Question,
-    RobotActive,
-    RobotKeypoints,
-    Translation,
-)
+from sign_turntaking.core import events
 from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.core.segments import ReaderStatus
 
 # Each kind of event has one topic in the namespace, and one message type.
 TOPICS: dict[type, tuple[str, str]] = {
     Frame: ("keypoints", "sign_turntaking/msg/Signers"),
-    Crops: ("crops", "sign_turntaking/msg/SignerCrops"),
-    Prediction: ("prediction", "sign_turntaking/msg/TurnPrediction"),
-    Decision: ("decision", "sign_turntaking/msg/TurnDecision"),
-    Floor: ("floor", "sign_turntaking/msg/Floor"),
-    Translation: ("translation", "sign_turntaking/msg/Translation"),
-    Gesture: ("gesture", "sign_turntaking/msg/Gesture"),
-    Question: ("question", "sign_turntaking/msg/Question"),
-    Darkness: ("too_dark", "std_msgs/msg/Bool"),
-    RobotActive: ("robot/active", "std_msgs/msg/Bool"),
-    RobotKeypoints: ("robot/keypoints", "sign_turntaking/msg/SignerKeypoints"),
+    events.Crops: ("crops", "sign_turntaking/msg/SignerCrops"),
+    events.Prediction: ("prediction", "sign_turntaking/msg/TurnPrediction"),
+    events.Decision: ("decision", "sign_turntaking/msg/TurnDecision"),
+    events.Floor: ("floor", "sign_turntaking/msg/Floor"),
+    events.Translation: ("translation", "sign_turntaking/msg/Translation"),
+    events.Gesture: ("gesture", "sign_turntaking/msg/Gesture"),
+    events.Question: ("question", "sign_turntaking/msg/Question"),
+    events.Answer: ("answer", "sign_turntaking/msg/Answer"),
+    events.Status: ("status", "sign_turntaking/msg/Status"),
+    events.Touch: ("screen/touch", "sign_turntaking/msg/Touch"),
+    events.Show: ("screen/show", "sign_turntaking/msg/Show"),
+    events.Playing: ("screen/playing", "std_msgs/msg/Bool"),
+    events.Darkness: ("too_dark", "std_msgs/msg/Bool"),
+    events.RobotActive: ("robot/active", "std_msgs/msg/Bool"),
+    events.RobotKeypoints: ("robot/keypoints", "sign_turntaking/msg/SignerKeypoints"),
+    events.EndOfInput: ("end_of_input", "std_msgs/msg/Header"),
+    ReaderStatus: ("reader", "sign_turntaking/msg/ReaderStatus"),
 }
-WITHHELD_LIST = ("",)  # as a question's options; no real option is empty
+LATCHED = (events.Floor, events.Question, events.Darkness, events.RobotActive, events.Playing)
+FLAGS = (events.Darkness, events.RobotActive, events.Playing)
+STAMPS = ("start", "end", "first_frame", "last_frame")  # the fields that are a Time
 NOBODY = -1  # in place of a signer's id
+
+
+@cache
+def field_types(kind: type) -> dict[str, Any]:
+    """Those of a dataclass that its message has too. Its `t` is the header's stamp."""
+    hints = get_type_hints(kind)
+    return {field.name: hints[field.name] for field in fields(kind) if field.compare}
 
 
 def seconds(stamp: Any) -> float:

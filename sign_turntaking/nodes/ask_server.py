@@ -1,9 +1,7 @@
-"""The `ask` action: one question at a time, which always ends."""
+"""The `ask` action: each goal is a question to the conversation, and its answer is the result."""
 
-import time
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from itertools import count
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any
 
 from rclpy.action import ActionServer, CancelResponse
@@ -11,78 +9,83 @@ from rclpy.task import Future
 
 from sign_translation.common.errors import InputError
 from sign_turntaking.action import Ask
-from sign_turntaking.core.events import Decision, Question, Translation
-from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.conversation.asking import check_timeout
+from sign_turntaking.conversation.conversation import Conversation
+from sign_turntaking.core.events import (
+    DEFAULT_TIMEOUT_S,
+    Answer,
+    Cause,
+    Outcome,
+    Output,
+    Question,
+    Translation,
+)
 from sign_turntaking.core.privacy import has_name_list
-from sign_turntaking.formats.decoding import question_kind
-from sign_turntaking.nodes import topics
+from sign_turntaking.formats.decoding import decode
 from sign_turntaking.nodes.base import StageNode
-from sign_turntaking.nodes.matching import steady_timer
-from sign_turntaking.words.answers import Answer, AnswerWatch, Outcome, checked_timeout
-from sign_turntaking.words.touch import touched
-
-_TICK_S = 0.1
-_FEEDBACK_S = 1.0
-
-
-@dataclass
-class _Goal:
-    handle: Any
-    question: Question
-    done: Future = field(default_factory=Future)
-    reported_at: float = 0.0
 
 
 class AskServer:
-    """`put` gives a question to the stage, or raises `InputError` if it cannot be asked."""
+    """`tell` gives the conversation a question, or its cancellation."""
 
-    def __init__(self, node: StageNode, put: Callable[[Question], None]) -> None:
-        self._node, self._put = node, put
-        self._watch = AnswerWatch()
-        self._goal: _Goal | None = None
-        self._ids = count(1)
+    def __init__(self, node: StageNode, tell: Callable[[Question], None]) -> None:
+        self._node, self._tell = node, tell
+        self._goals: dict[int, tuple[Any, Future]] = {}  # by their questions' ids
         self._server = ActionServer(
             node, Ask, "ask", self._execute, cancel_callback=lambda _: CancelResponse.ACCEPT
         )
-        steady_timer(node, _TICK_S, self._tick)
-        topics.screen_subscription(node, "touch", self._on_touch)
 
     @property
     def is_asking(self) -> bool:
-        return self._goal is not None
+        return bool(self._goals)
 
-    def see(self, frame: Frame) -> None:
-        self._end_with(self._watch.see(frame, time.monotonic()))
+    def owns(self, question: Question) -> bool:
+        return question.id in self._goals
 
-    def hear(self, event: Decision | Translation) -> None:
-        self._end_with(self._watch.hear(event))
-        if isinstance(event, Translation):
-            self._report_progress()
+    def follow(self, told: Iterable[Output], conversation: Conversation) -> None:
+        for event in told:
+            if isinstance(event, Answer) and event.question_id in self._goals:
+                self._goals.pop(event.question_id)[1].set_result(event)
+            elif isinstance(event, Question | Translation):
+                self.report_progress(conversation)
 
-    def abort(self, cause: str) -> None:
-        self._end_with(Answer(Outcome.NO_ANSWER, cause), succeeded=False)
+    def check_cancellations(self) -> None:
+        for question_id, (handle, _) in list(self._goals.items()):
+            if handle.is_cancel_requested:
+                self._tell(Question(id=question_id, is_open=False))
+
+    def report_progress(self, conversation: Conversation) -> None:
+        """It is also a sign of life, so a goal gets it while the reader checks its question."""
+        asking = conversation.questions.open
+        for question_id, (handle, _) in self._goals.items():
+            readings = asking.read_so_far if asking and asking.question.id == question_id else []
+            feedback = Ask.Feedback(
+                text=" ".join(reading.text for reading in readings),
+                signs=[self._node.encoder.encode(sign) for each in readings for sign in each.signs],
+                signing=conversation.is_signing,
+                visit=handle.request.visit or conversation.status.visit,
+            )
+            handle.publish_feedback(feedback)
 
     async def _execute(self, handle: Any) -> Any:
-        request, question = handle.request, Question()
+        question, done = Question(), Future()
         try:
-            timeout_s = checked_timeout(request.timeout_s)
-            kind = question_kind(request.kind)
-            question = Question(kind, tuple(request.options), request.prompt, next(self._ids))
-            self._put(question)
+            if not self._node.is_active:
+                raise InputError("the turn node is not active")
+            question = replace(decode(Question, handle.request), visit=handle.request.visit)
+            question_id = self._node.stage.conversation.questions.next_id
+            timeout_s = question.timeout_s or DEFAULT_TIMEOUT_S
+            check_timeout(timeout_s)
+            self._goals[question_id] = (handle, done)
+            self._tell(replace(question, id=question_id, timeout_s=timeout_s))
+            answer = await done
         except InputError as error:  # a goal that is rejected could not say why
+            answer = Answer(0.0, 0, 0, Outcome.REFUSED, message=str(error))
+        if answer.outcome == Outcome.REFUSED:
             # The cause may quote an option, and logs are published on /rosout.
-            cause = "see the result's message" if has_name_list(question) else error
+            cause = "see the result's message" if has_name_list(question) else answer.message
             self._node.get_logger().warning(f"refused a question: {cause}")
-            handle.abort()
-            return self._result(Answer(Outcome.REFUSED, str(error)))
-        replaced, goal = self._goal, _Goal(handle, question)
-        if replaced:
-            replaced.done.set_result((Answer(Outcome.NO_ANSWER, "a new goal replaced it"), False))
-        self._goal = goal
-        self._watch.begin(time.monotonic(), timeout_s)
-        self._node.emit([question])
-        answer, succeeded = await goal.done
-        if succeeded:
+        if answer.outcome != Outcome.REFUSED and answer.cause in (Cause.NONE, Cause.TIMEOUT):
             handle.succeed()
         elif handle.is_cancel_requested:
             handle.canceled()
@@ -90,47 +93,15 @@ class AskServer:
             handle.abort()
         return self._result(answer)
 
-    def _on_touch(self, touch: Any) -> None:
-        if self._goal is None or touch.question_id != self._goal.question.id:
-            return
-        if touch.answer:
-            self._end_with(self._watch.touch(touched(self._goal.question, touch.answer)))
-        else:
-            self._watch.typing(time.monotonic())
-
-    def _tick(self) -> None:
-        now = time.monotonic()
-        if self._goal and self._goal.handle.is_cancel_requested:
-            self.abort("the goal was cancelled")
-        self._end_with(self._watch.check_time(now))
-        if self._goal and now - self._goal.reported_at >= _FEEDBACK_S:
-            self._report_progress()
-
-    def _end_with(self, answer: Answer | None, *, succeeded: bool = True) -> None:
-        if answer is None or self._goal is None:
-            return
-        goal, self._goal = self._goal, None
-        self._watch.end()
-        closed = replace(goal.question, is_open=False)
-        self._put(closed)
-        self._node.emit([closed])
-        goal.done.set_result((answer, succeeded))
-
-    def _report_progress(self) -> None:
-        if self._goal is None:
-            return
-        self._goal.reported_at = now = time.monotonic()
-        readings = self._watch.read_so_far
-        feedback = Ask.Feedback(
-            text=" ".join(reading.text for reading in readings),
-            signs=[self._node.encoder.sign(sign) for each in readings for sign in each.signs],
-            signing=self._watch.is_signing(now),
-        )
-        self._goal.handle.publish_feedback(feedback)
-
     def _result(self, answer: Answer) -> Any:
-        result = Ask.Result(outcome=int(answer.outcome), answer=answer.text, message=answer.message)
-        result.touched = answer.touched
+        result = Ask.Result(
+            outcome=int(answer.outcome), cause=int(answer.cause), visit=answer.visit
+        )
+        result.answer, result.message, result.touched = (
+            answer.answer,
+            answer.message,
+            answer.touched,
+        )
         if answer.translation:
             result.translation = self._node.encoder.encode(answer.translation)
         return result

@@ -1,73 +1,180 @@
-"""For behaviour code: the `ask` action as one call that waits for its result."""
+"""For behaviour code: the `ask` action, with or without waiting for its result."""
 
+import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from copy import copy
+from dataclasses import dataclass
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import rclpy
 from rclpy.action import ActionClient
 from rclpy.node import Node
 
 from sign_turntaking.action import Ask
-from sign_turntaking.msg import Show
+from sign_turntaking.core.events import Cause, Question, Show, State, Status
+from sign_turntaking.dialogue import Dialogue
+from sign_turntaking.nodes import topics
+from sign_turntaking.nodes.matching import steady_timer
 
 _SILENCE_S = 5.0  # the server sends feedback every second
+SPIN_S = 0.2
 
 
-class Asker:
-    """It spins the node while it waits, so call it from your main loop and not from a callback.
+@dataclass
+class Served:
+    """The visit that a node's dialogue is with, which its `Asker` and its `Visitors` share."""
 
-    A plain action client waits for ever when its server is killed. This one returns NO_ANSWER.
+    visit: int = 0  # the next question is only for them; 0 is whoever is there
+    until_departure: bool = False  # or else only for the next question
+    ended: int = 0  # the last visit of which a question has said so
+
+
+_SERVED: WeakKeyDictionary[Node, Served] = WeakKeyDictionary()
+
+
+def served_by(node: Node) -> Served:
+    return _SERVED.setdefault(node, Served())
+
+
+def _ignore(message: Any) -> None:
+    pass
+
+
+class PendingQuestion:
+    """A goal on its way. `result` is its `Ask.Result` once it has ended, and None until then."""
+
+    def __init__(
+        self, goal: Any, on_feedback: Callable[[Any], None], on_result: Callable[[Any], None]
+    ) -> None:
+        self.goal, self.result = goal, None
+        self.visit = goal.visit  # to which it belongs, as far as is known
+        self.heard_at, self.is_sent = time.monotonic(), False
+        self._on_feedback, self._on_result = on_feedback, on_result
+        self._handle: Any = None
+        self._is_cancelled = False
+
+    def cancel(self) -> None:
+        """Its result is then `NO_ANSWER`, unless an answer is on its way already."""
+        self._is_cancelled = True
+        if self._handle:
+            self._handle.cancel_goal_async()
+        elif not self.is_sent:
+            self.end(_no_answer(Cause.CANCELLED))
+
+    def send(self, client: ActionClient) -> None:
+        self.heard_at, self.is_sent = time.monotonic(), True
+        client.send_goal_async(self.goal, self._hear).add_done_callback(self._on_accepted)
+
+    def end(self, result: Any) -> None:
+        if self.result is None:
+            self.result = result
+            self._on_result(result)
+
+    def _on_accepted(self, sent: Any) -> None:
+        self._handle = sent.result()
+        self._handle.get_result_async().add_done_callback(
+            lambda done: self.end(done.result().result)
+        )
+        if self._is_cancelled:
+            self.cancel()
+
+    def _hear(self, message: Any) -> None:
+        self.heard_at, self.visit = time.monotonic(), message.feedback.visit
+        self._on_feedback(message.feedback)
+
+
+class Asker(Dialogue):
+    """`start` returns at once. The other questions spin the node while they wait, so call those
+    from your main loop and not from a callback.
+
+    A plain action client waits for ever when its server is killed. This one gives NO_ANSWER.
     """
 
-    NODE_IS_DOWN = "the translation node does not answer"  # the result's message then
+    NODE_IS_DOWN = Cause.NODE_DOWN.message
 
     def __init__(self, node: Node) -> None:
-        self._node = node
+        self._node, self._served = node, served_by(node)
         self._client = ActionClient(node, Ask, "ask")
-        self._screen = node.create_publisher(Show, "screen/show", 10)
-        self._heard_at = 0.0
+        self._screen, self._encoder = topics.publisher(node, Show), topics.new_encoder()
+        self._pending: list[PendingQuestion] = []
+        self._status: Any = None
+        topics.subscription(node, Status, lambda status: setattr(self, "_status", status))
+        steady_timer(node, SPIN_S, self._watch)
 
     def wait_until_ready(self, timeout_s: float | None = None) -> bool:
-        return self._client.wait_for_server(timeout_s)
+        """Until the turn node answers, and has found the translation node."""
+        deadline = time.monotonic() + (math.inf if timeout_s is None else timeout_s)
+        while not (
+            self._status
+            and self._status.state != State.NO_READER
+            and self._client.server_is_ready()
+        ):
+            if time.monotonic() >= deadline:
+                return False
+            rclpy.spin_once(self._node, timeout_sec=SPIN_S)
+        return True
 
     def show(self, text: str = "", clip: str = "") -> None:
-        """On the screen, until the next question or the visitor's departure. It does not wait."""
-        self._screen.publish(Show(text=text, clip=clip))
+        self._screen.publish(self._encoder.encode(Show(text, clip, self._served.visit)))
 
-    def choice(self, prompt: str, options: Sequence[str], timeout_s: float = 0.0) -> Any:
-        goal = Ask.Goal(kind=Ask.Goal.CHOICE, options=list(options), prompt=prompt)
-        goal.timeout_s = float(timeout_s)
+    def put(self, question: Question) -> Any:
+        goal = Ask.Goal(
+            kind=int(question.kind), options=list(question.options), prompt=question.prompt
+        )
+        goal.timeout_s = float(question.timeout_s)
         return self.ask(goal)
 
-    def yes_no(self, prompt: str, timeout_s: float = 0.0) -> Any:
-        return self.ask(Ask.Goal(kind=Ask.Goal.YES_NO, prompt=prompt, timeout_s=float(timeout_s)))
-
-    def spelling(self, prompt: str, names: Sequence[str] = (), timeout_s: float = 0.0) -> Any:
-        goal = Ask.Goal(kind=Ask.Goal.SPELLING, options=list(names), prompt=prompt)
-        goal.timeout_s = float(timeout_s)
-        return self.ask(goal)
-
-    def number(self, prompt: str, timeout_s: float = 0.0) -> Any:
-        return self.ask(Ask.Goal(kind=Ask.Goal.NUMBER, prompt=prompt, timeout_s=float(timeout_s)))
-
-    def ask(self, goal: Any, on_feedback: Callable[[Any], None] = lambda feedback: None) -> Any:
+    def ask(self, goal: Any, on_feedback: Callable[[Any], None] = _ignore) -> Any:
         """The goal's `Ask.Result`."""
+        pending = self.start(goal, on_feedback)
+        while pending.result is None:
+            rclpy.spin_once(self._node, timeout_sec=SPIN_S)
+        return pending.result
 
-        def hear(message: Any) -> None:
-            self._heard_at = time.monotonic()
-            on_feedback(message.feedback)
+    def start(
+        self,
+        goal: Any,
+        on_feedback: Callable[[Any], None] = _ignore,
+        on_result: Callable[[Any], None] = _ignore,
+    ) -> PendingQuestion:
+        """Ask without waiting. The question goes on as you spin the node."""
 
-        if self.wait_until_ready(_SILENCE_S):
-            handle = self._await(self._client.send_goal_async(goal, hear))
-            response = handle and self._await(handle.get_result_async())
-            if response:
-                return response.result
-        return Ask.Result(outcome=Ask.Result.NO_ANSWER, message=self.NODE_IS_DOWN)
+        def end(result: Any) -> None:
+            self._pending.remove(pending)
+            self._note(result)
+            on_result(result)
 
-    def _await(self, future: Any) -> Any:
-        """Its result, or None once the server has fallen silent."""
-        self._heard_at = time.monotonic()
-        while not future.done() and time.monotonic() - self._heard_at < _SILENCE_S:
-            rclpy.spin_until_future_complete(self._node, future, timeout_sec=0.2)
-        return future.result()
+        goal = copy(goal)
+        goal.visit = goal.visit or self._served.visit
+        pending = PendingQuestion(goal, on_feedback, end)
+        self._pending.append(pending)
+        if self._client.server_is_ready():
+            pending.send(self._client)
+        return pending
+
+    def _watch(self) -> None:
+        for pending in list(self._pending):
+            if not pending.is_sent and self._client.server_is_ready():
+                pending.send(self._client)
+            elif time.monotonic() - pending.heard_at >= _SILENCE_S:
+                result = _no_answer(Cause.NODE_DOWN)
+                result.visit = pending.visit
+                self._status = None
+                pending.end(result)
+                pending.cancel()
+
+    def _note(self, result: Any) -> None:
+        """A question that a node's failure has ended is asked again only of the same visitor."""
+        served = self._served
+        if result.outcome == Ask.Result.PERSON_LEFT:
+            served.visit, served.until_departure, served.ended = 0, False, result.visit
+        elif served.until_departure or result.cause == Cause.NODE_DOWN:
+            served.visit = served.visit or result.visit
+        else:
+            served.visit = 0
+
+
+def _no_answer(cause: Cause) -> Any:
+    return Ask.Result(outcome=Ask.Result.NO_ANSWER, cause=int(cause), message=cause.message)

@@ -9,7 +9,6 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
 
 from sign_translation.common.errors import InputError
-from sign_turntaking.core.events import Event
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.core.terms import terms
 from sign_turntaking.formats.decoding import decode
@@ -20,7 +19,6 @@ from sign_turntaking.nodes.health import Health
 from sign_turntaking.nodes.matching import steady_timer
 from sign_turntaking.parameters import NodeSettings
 
-NOT_ACTIVE = "not active"
 _WATCH_S = 0.2
 
 
@@ -35,6 +33,7 @@ class StageNode(LifecycleNode):
 
     settings_type: ClassVar[type[NodeSettings]]
     changeable: ClassVar[Collection[str]] = ()  # the parameters that can be set while it runs
+    reads_frames: ClassVar[bool] = True
     outputs: tuple[type, ...]
 
     def __init__(self, name: str, *, arguments: Sequence[str] = (), **options: Any) -> None:
@@ -58,6 +57,10 @@ class StageNode(LifecycleNode):
     def listen(self) -> None:
         """Subscribe, leaving in `while_active` how to undo it."""
         raise NotImplementedError
+
+    def is_fed(self) -> bool:
+        """Whether the latest input counts for the watchdog."""
+        return True
 
     def on_stall(self) -> None:
         """The input has stopped."""
@@ -86,15 +89,13 @@ class StageNode(LifecycleNode):
         for line in terms(self.settings):
             self.get_logger().info(line)
 
-    def emit(self, events: Iterable[Event]) -> None:
+    def emit(self, events: Iterable[object]) -> None:
         for event in events:
             self._outputs[type(event)].publish(self.encoder.encode(event))
 
-    def subscribe(self, kind: type, handle: Callable[[Any], Iterable[Event] | None]) -> None:
-        """Publish what `handle` makes of each event of that kind."""
-
+    def subscribe(self, kind: type, handle: Callable[[Any], None]) -> None:
         def work(message: Any) -> None:
-            self.emit(handle(decode(kind, message)) or ())
+            handle(decode(kind, message))
 
         callback = self.main_input(work) if kind is Frame else self.guarded(work)
         self.while_active.callback(
@@ -121,7 +122,8 @@ class StageNode(LifecycleNode):
             dropped = self.stage.stamps.dropped
             with self.health.working(seconds(message.header.stamp)):
                 work(message)
-            self._heard_at, self._stalled = self._now(), False
+            if self.is_fed():
+                self._heard_at, self._stalled = self._now(), False
             if self.stage.stamps.dropped > dropped:
                 raise InputError("its stamp is zero, repeated or out of order")
 
@@ -195,12 +197,12 @@ class StageNode(LifecycleNode):
         if self._failure:
             return DiagnosticStatus.ERROR, str(self._failure)
         if not self.is_active:
-            return DiagnosticStatus.WARN, NOT_ACTIVE
+            return DiagnosticStatus.WARN, "not active"
         if self.health.fault:
             return DiagnosticStatus.WARN, f"skipping messages: {self.health.fault}"
         if self._stalled:
             return DiagnosticStatus.ERROR, f"the input has stopped: {self.explain_silence()}"
-        if self._heard_at is None:
+        if self._heard_at is None and self.reads_frames:
             return DiagnosticStatus.WARN, self.explain_silence()
         warnings = "; ".join(self.warnings())
         return (DiagnosticStatus.WARN, warnings) if warnings else (DiagnosticStatus.OK, "working")

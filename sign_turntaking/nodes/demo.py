@@ -17,12 +17,14 @@ from sign_turntaking.action import Ask
 from sign_turntaking.core.bundled import DEMO_BAG
 from sign_turntaking.core.events import (
     Action,
+    Answer,
     Decision,
     Event,
     Floor,
     Prediction,
     Question,
     RobotActive,
+    Show,
     Translation,
 )
 from sign_turntaking.core.keypoints import Frame
@@ -59,11 +61,11 @@ class ScriptedRobot(Node):
         self.asker = ActionClient(self, Ask, "ask")
         self._results, self._script = results, iter(_SCRIPT)
         self._active = topics.publisher(self, RobotActive)
-        self._screen = topics.screen_publisher(self, "show")
+        self._screen = topics.publisher(self, Show)
         self._encoder = topics.new_encoder()
         self._t: float | None = None
         self._until: float | None = None
-        for kind in (Frame, Prediction, Decision, Floor, Question, Translation):
+        for kind in (Frame, Prediction, Decision, Floor, Question, Translation, Answer):
             topics.subscription(self, kind, partial(self._hear, kind))
 
     def _hear(self, kind: type, message: Any) -> None:

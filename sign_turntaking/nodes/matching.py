@@ -9,7 +9,7 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from std_msgs.msg import Bool
 
-from sign_turntaking.core.events import RobotActive
+from sign_turntaking.core.events import Playing, RobotActive
 from sign_turntaking.formats.messages import TOPICS
 from sign_turntaking.nodes.topics import ANY_PUBLISHER
 
@@ -137,7 +137,7 @@ class RobotActivity:
 
     def __init__(self, node: Node, on_change: Callable[[bool], None]) -> None:
         self._on_change = on_change
-        self._values = {TOPICS[RobotActive][0]: False, "screen/playing": False}
+        self._values = {TOPICS[kind][0]: False for kind in (RobotActive, Playing)}
         self._flags = [FlagSubscription(node, t, partial(self._hear, t)) for t in self._values]
 
     def destroy(self) -> None:

@@ -10,7 +10,7 @@ from rclpy.node import Node
 from rosgraph_msgs.msg import Clock
 
 from sign_translation.common.errors import InputError
-from sign_turntaking.core.events import Input, Pictures
+from sign_turntaking.core.events import EndOfInput, Input, Pictures, State, Status
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.core.privacy import NameFilter, noting_withheld_lists
 from sign_turntaking.core.resampling import RATE_HZ
@@ -55,13 +55,15 @@ class Player(Node):
         self._playback, self._share = playback, cameras.share_pictures
         self._cameras = [sources[0] for sources in camera_sources(cameras)[:camera_count]]
         self._pictures: PicturePublishers | None = None
-        self._end_output = topics.end_publisher(self)
         self._encoder = topics.new_encoder()
         self._outputs: dict[type, Any] = {}
+        self._publisher(EndOfInput)
         self._clock_output = self.create_publisher(Clock, "/clock", 10) if playback.clock else None
         self._t: float | None = None  # of the latest frame, in the recording
         self._stamp = self._due = 0.0
         self._begun = False
+        self._state = State.NO_READER
+        topics.subscription(self, Status, lambda status: setattr(self, "_state", status.state))
 
     def play(self, stop: threading.Event) -> None:
         names = NameFilter(share_names=self._playback.share_names)
@@ -76,9 +78,8 @@ class Player(Node):
                 self._await_receipts()
                 self._begun, self._due = True, time.monotonic()
         if not is_camera(self._playback.inputs[0]):  # a camera that ends has failed
-            self._end_output.publish(self._encoder.header(self._stamp))
+            self._publish(EndOfInput(self._stamp))
         self._await_receipts()
-        await_receipts(self._end_output)
         stop.wait(_SETTLE_S)  # the last decision is still on its way
 
     def destroy_node(self) -> None:
@@ -137,10 +138,9 @@ class Player(Node):
             viewers = [self._pictures.subscribers(topic) for _, topic in self._cameras]
             if not publishers(self, "keypoints").intersection(*viewers):
                 yield "pose"
-        listeners = subscribers(self, "keypoints")
-        if not listeners & publishers(self, "prediction"):
+        if not subscribers(self, "keypoints") & publishers(self, "prediction"):
             yield "turn"
-        if not listeners & publishers(self, "translation"):
+        elif self._state == State.NO_READER:
             yield "translation"
 
     def _publish(self, item: Input) -> None:
@@ -151,7 +151,7 @@ class Player(Node):
                 if image is not None:
                     self._picture_publishers().publish(topic, image_message(image, header, kind))
         else:
-            event = replace(item, t=self._stamp) if isinstance(item, Frame) else item
+            event = replace(item, t=self._stamp) if isinstance(item, Frame | EndOfInput) else item
             self._publisher(type(item)).publish(self._encoder.encode(event))
 
     def _picture_publishers(self) -> PicturePublishers:

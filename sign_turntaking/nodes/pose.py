@@ -38,7 +38,7 @@ class PoseNode(StageNode):
 
     def load(self) -> PoseStage:
         cv2.setNumThreads(1)  # its pool would spin beside the tracker's
-        return PoseStage(self.settings)
+        return PoseStage(self.settings, topics.first_id())
 
     def listen(self) -> None:
         self.emit([Darkness(self.stage.too_dark)])  # an earlier pose node may have said otherwise

@@ -18,7 +18,8 @@ from rclpy.serialization import serialize_message
 from std_msgs.msg import Bool
 
 from sign_translation.common.errors import InputError
-from sign_turntaking.core.events import Crops, RobotActive
+from sign_turntaking.core.events import Crops, Playing, RobotActive
+from sign_turntaking.core.segments import ReaderStatus
 from sign_turntaking.formats.messages import TOPICS
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.cameras import camera_sources
@@ -28,44 +29,40 @@ from sign_turntaking.outputs.provenance import provenance
 from sign_turntaking.parameters import Parameters
 from sign_turntaking.recordings.bag_writer import BagWriter
 
-_ANSWER_S = 5.0
+_ANSWER_S, _START_S = 5.0, 30.0
 
 _log = logging.getLogger(__name__)
 
 
 def running_parameters(node: Node) -> Parameters:
-    """Ask the three nodes of this namespace for theirs."""
+    """Ask the nodes of this namespace for theirs. They may just be starting."""
+    if not _call(node, ListParameters, "turn/list_parameters", _START_S):
+        raise InputError(f"no nodes run in the namespace {node.get_namespace()}; start them first")
     values: dict[str, Any] = {}
-    answered = False
     for name in ("pose", "translation", "turn"):
         listed = _call(node, ListParameters, f"{name}/list_parameters")
         names = [n for n in listed.result.names if n in Parameters.model_fields] if listed else []
         if listed and (given := _call(node, GetParameters, f"{name}/get_parameters", names=names)):
             values |= dict(zip(names, map(parameter_value_to_python, given.values), strict=True))
-            answered = True
-    if not answered:
-        raise InputError(f"no nodes run in the namespace {node.get_namespace()}; start them first")
     return Parameters.parse(values, "the nodes' parameters")
 
 
-def _call(node: Node, service: Any, name: str, **fields: Any) -> Any:
+def _call(node: Node, service: Any, name: str, wait_s: float = _ANSWER_S, **fields: Any) -> Any:
     client = node.create_client(service, name)
-    if not client.wait_for_service(_ANSWER_S):
+    if not client.wait_for_service(wait_s):
         return None
     answer = client.call_async(service.Request(**fields))
-    rclpy.spin_until_future_complete(node, answer, timeout_sec=_ANSWER_S)
+    rclpy.spin_until_future_complete(node, answer, timeout_sec=wait_s)
     return answer.result()
 
 
-def _keep_flag(write: Callable[[bytes], None], value: bool) -> None:
-    write(serialize_message(Bool(data=value)))
+def _keep_flag(write: Callable[..., None], value: bool) -> None:
+    write(serialize_message(Bool(data=value)), {})
 
 
-def _record_camera(
-    node: Node, sources: list[tuple[Any, str]], keep: Callable[[str, str, bytes], None]
-) -> None:
+def _record_camera(node: Node, sources: list[tuple[Any, str]], keep: Callable[..., None]) -> None:
     def write(data: bytes) -> None:
-        keep(camera.topic, f"sensor_msgs/msg/{camera.kind.__name__}", data)
+        keep(camera.topic, f"sensor_msgs/msg/{camera.kind.__name__}", data, {})
 
     camera = MatchingSubscription(node, sources, write, raw=True, depth=30)
 
@@ -83,9 +80,11 @@ def run_recorder(folder: Path, namespace: str, *, images: bool, seconds: float |
             failures: list[OSError] = []
             end_s = time.monotonic() + (math.inf if seconds is None else seconds)
 
-            def keep(topic: str, message_type: str, data: bytes) -> None:
+            def keep(topic: str, message_type: str, data: bytes, info: dict[str, int]) -> None:
+                now_ns = time.time_ns()
+                age_ns = max(now_ns - (info.get("received_timestamp") or now_ns), 0)
                 try:
-                    bag.write_raw(topic, message_type, node.get_clock().now().nanoseconds, data)
+                    bag.write_raw(topic, message_type, now_ns, data, age_ns)
                 except OSError as error:  # the executor would print a traceback
                     failures.append(error)
 
@@ -98,7 +97,7 @@ def run_recorder(folder: Path, namespace: str, *, images: bool, seconds: float |
                 write = partial(keep, node.resolve_topic_name(topic), message_type)
                 if kind is RobotActive:  # as the turn node hears it: false once its publisher dies
                     RobotActivity(node, partial(_keep_flag, write))
-                elif kind is not Crops:  # they are pictures, and can be cut again
+                elif kind not in (Crops, Playing, ReaderStatus):  # crops can be cut again
                     topics.subscription(node, kind, write, raw=True)
             for sources in camera_sources(settings) if images else ():
                 _record_camera(node, sources, keep)

@@ -1,29 +1,30 @@
 """Publishing and subscribing to events, each topic with its type and QoS."""
 
 import array
+import time
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
-from std_msgs.msg import Header
 
-from sign_turntaking.core.events import Darkness, Floor, Question, RobotActive, RobotKeypoints
+from sign_turntaking.core.events import RobotKeypoints
 from sign_turntaking.formats.encoding import Encoder
-from sign_turntaking.formats.messages import TOPICS
+from sign_turntaking.formats.messages import LATCHED, TOPICS
 
 DEPTH = 100
+SILENCE_S = 3.0  # a node that has given no sign of life for so long is down
 # Reliable and volatile: a late subscriber must never act on an old CLAIM.
 _EVENTS = QoSProfile(depth=DEPTH)
 _LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 ANY_PUBLISHER = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
-_END = "end_of_input"  # a recording has ended, with the frame of this stamp
-_SCREEN = {
-    "show": ("sign_turntaking/msg/Show", _EVENTS),
-    "touch": ("sign_turntaking/msg/Touch", _EVENTS),
-    "playing": ("std_msgs/msg/Bool", _LATCHED),
-}
+_IDS_A_SECOND, _YEAR_2026_S = 10, 1_767_225_600
+
+
+def first_id() -> int:
+    """Where a node's ids start, so that they are not those that it gave before a restart."""
+    return round(_IDS_A_SECOND * (time.time() - _YEAR_2026_S)) % 4_000_000_000 + 1
 
 
 def message_class(name: str) -> Any:
@@ -37,33 +38,16 @@ def new_encoder() -> Encoder:
 
 def publisher(node: Node, kind: type) -> Any:
     topic, name = TOPICS[kind]
-    latched = kind in (Floor, Darkness, Question, RobotActive)
-    return node.create_publisher(message_class(name), topic, _LATCHED if latched else _EVENTS)
+    return node.create_publisher(message_class(name), topic, _qos(kind))
 
 
 def subscription(
-    node: Node, kind: type, callback: Callable[[Any], None], *, raw: bool = False
+    node: Node, kind: type, callback: Callable[..., None], *, raw: bool = False
 ) -> Any:
     topic, name = TOPICS[kind]
-    qos = {Floor: _LATCHED, Darkness: _LATCHED, Question: _LATCHED, RobotKeypoints: ANY_PUBLISHER}
-    return node.create_subscription(
-        message_class(name), topic, callback, qos.get(kind, _EVENTS), raw=raw
-    )
+    qos = ANY_PUBLISHER if kind is RobotKeypoints else _qos(kind)
+    return node.create_subscription(message_class(name), topic, callback, qos, raw=raw)
 
 
-def screen_publisher(node: Node, name: str) -> Any:
-    message, qos = _SCREEN[name]
-    return node.create_publisher(message_class(message), f"screen/{name}", qos)
-
-
-def screen_subscription(node: Node, name: str, callback: Callable[[Any], None]) -> Any:
-    message, qos = _SCREEN[name]
-    return node.create_subscription(message_class(message), f"screen/{name}", callback, qos)
-
-
-def end_publisher(node: Node) -> Any:
-    return node.create_publisher(Header, _END, _EVENTS)
-
-
-def end_subscription(node: Node, callback: Callable[[Any], None]) -> Any:
-    return node.create_subscription(Header, _END, callback, _EVENTS)
+def _qos(kind: type) -> QoSProfile:
+    return _LATCHED if kind in LATCHED else _EVENTS

@@ -4,41 +4,50 @@ from typing import Any
 
 import rclpy
 from rclpy.node import Node
-from rclpy.qos import DurabilityPolicy, QoSProfile
 
-from sign_turntaking.msg import Floor, Gesture
-
-_NOBODY = -1
-_SPIN_S = 0.2
+from sign_turntaking.core.events import Floor, Gesture, GestureKind
+from sign_turntaking.formats.messages import seconds
+from sign_turntaking.nodes import topics
+from sign_turntaking.nodes.asker import SPIN_S, served_by
 
 
 class Visitors:
-    """It spins the node while it waits, so call it from your main loop and not from a callback."""
+    """It spins the node while it waits, so call it from your main loop and not from a callback.
+
+    From an arrival on, the node's `Asker` asks only that visitor, until it gives PERSON_LEFT.
+    """
 
     def __init__(self, node: Node) -> None:
-        self._node = node
-        self._partner = _NOBODY
-        self._has_changed = self._has_waved = False
-        latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-        node.create_subscription(Floor, "floor", self._on_floor, latched)
-        node.create_subscription(Gesture, "gesture", self._on_gesture, 10)
+        self._node, self._served = node, served_by(node)
+        self._visit, self._changed_at = 0, 0.0
+        self._has_waved = False
+        topics.subscription(node, Floor, self._on_floor)
+        topics.subscription(node, Gesture, self._on_gesture)
 
     def wait_for_arrival(self) -> None:
-        """Until somebody stands in front of the robot or waves at it, which may be at once."""
-        rclpy.spin_once(self._node, timeout_sec=_SPIN_S)  # a departure may be on its way
-        while self._partner == _NOBODY and not self._has_waved:
-            rclpy.spin_once(self._node, timeout_sec=_SPIN_S)
-        self._has_changed = self._has_waved = False
+        """Until somebody stands in front of the robot, waves at it or touches its screen."""
+        self._has_waved = False
+        rclpy.spin_once(self._node, timeout_sec=SPIN_S)  # a departure may be on its way
+        while not self._present and not self._has_waved:
+            rclpy.spin_once(self._node, timeout_sec=SPIN_S)
+        self._served.visit, self._served.until_departure = self._present, True
 
     def wait_for_departure(self) -> None:
         """Until the visitor has gone, or somebody waves to begin again."""
-        self._has_changed = self._has_waved = False
-        while self._partner != _NOBODY and not (self._has_changed or self._has_waved):
-            rclpy.spin_once(self._node, timeout_sec=_SPIN_S)
+        visit, self._has_waved = self._served.visit or self._present, False
+        while visit and self._present == visit and not self._has_waved:
+            rclpy.spin_once(self._node, timeout_sec=SPIN_S)
+        self._served.visit, self._served.until_departure = 0, False
+
+    @property
+    def _present(self) -> int:
+        """A question's result may tell of a departure before the floor does."""
+        return 0 if self._visit == self._served.ended else self._visit
 
     def _on_floor(self, floor: Any) -> None:
-        self._has_changed |= floor.partner != self._partner
-        self._partner = floor.partner
+        if floor.visit != self._visit:
+            self._visit, self._changed_at = floor.visit, seconds(floor.header.stamp)
 
     def _on_gesture(self, gesture: Any) -> None:
-        self._has_waved |= gesture.gesture == Gesture.WAVE
+        is_new = seconds(gesture.header.stamp) > self._changed_at
+        self._has_waved |= is_new and gesture.gesture == GestureKind.WAVE

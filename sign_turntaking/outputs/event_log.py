@@ -2,12 +2,14 @@
 
 from typing import Any
 
-from sign_turntaking.core.events import Decision, Gesture, Translation
+from sign_turntaking.core.events import Answer, Decision, Gesture, Question, Translation
 
-Logged = Decision | Gesture | Translation
+Logged = Decision | Gesture | Translation | Question | Answer
 
 
-def record_of(event: Logged, origin: float) -> dict[str, Any]:
+def record_of(event: Logged, origin: float, latest: float) -> dict[str, Any]:
+    """`latest` is the stamp of the latest frame, which a question takes."""
+
     def time(t: float) -> float:
         return round(t - origin, 3)
 
@@ -25,6 +27,16 @@ def record_of(event: Logged, origin: float) -> dict[str, Any]:
             "turn_end": time(turn.end if turn else event.t),
             "reason": event.reason,
         }
+    if isinstance(event, Question):
+        about = {name: getattr(event, name) for name in ("id", "options", "prompt", "timeout_s")}
+        return {"type": "question", "t": time(latest), "kind": event.kind.name.lower(), **about}
+    if isinstance(event, Answer):
+        about = {
+            name: getattr(event, name)
+            for name in ("question_id", "visit", "answer", "message", "touched")
+        }
+        names = {"outcome": event.outcome.name.lower(), "cause": event.cause.name.lower()}
+        return {"type": "answer", "t": time(event.t), **names, **about}
     if isinstance(event, Gesture):
         return {
             "type": "gesture",
@@ -33,6 +45,7 @@ def record_of(event: Logged, origin: float) -> dict[str, Any]:
             "signer": event.signer,
             "start": time(event.start),
             "end": time(event.end),
+            "confidence": round(event.confidence, 4),
         }
     reading = event.reading
     return {

@@ -1,8 +1,9 @@
 """A conversation as lines for the terminal."""
 
-from sign_translation.reading import Doubt, Reading
+from sign_translation.reading import Reading
 from sign_turntaking.core.events import (
     Action,
+    Answer,
     Decision,
     Event,
     Floor,
@@ -45,9 +46,11 @@ def narrate(event: Event, origin: float, *, ending: bool = False) -> str | None:
         return line(event.t - origin, action, event.reason)
     if isinstance(event, Gesture):
         return line(event.t - origin, f"signer {event.signer}", f"({event.gesture.name.lower()})")
+    if isinstance(event, Answer) and not event.translation:
+        return line(event.t - origin, "no answer", event.message)
     if not isinstance(event, Translation):
         return None
-    if event.final or event.reading.doubt == Doubt.TOO_LONG:
+    if event.is_verdict:
         return line(event.t - origin, f"signer {event.signer}", _quote(event.reading))
     if ending:
         said = f"{_quote(event.reading)}, and the recording ends within the turn"

@@ -8,7 +8,7 @@ from typing import Any
 
 from sign_translation.common.atomic import atomic_write, errors_naming, write_json
 from sign_translation.common.errors import InputError
-from sign_turntaking.core.events import Event
+from sign_turntaking.core.events import Event, Question
 from sign_turntaking.core.privacy import NameFilter
 from sign_turntaking.outputs.event_log import Logged, record_of
 from sign_turntaking.outputs.timeline import timeline_figure
@@ -57,8 +57,9 @@ class Results:
         event = self._names.public(event)
         self.transcript.add(event)
         self._bag.write(event)
-        if isinstance(event, Logged):
-            record = record_of(event, self.transcript.origin)
+        # A question's end is told by its answer.
+        if isinstance(event, Logged) and not (isinstance(event, Question) and not event.is_open):
+            record = record_of(event, self.transcript.origin, self.transcript.frame.t)
             _append(self._folder / _EVENTS, json.dumps(record, ensure_ascii=False))
         return event
 

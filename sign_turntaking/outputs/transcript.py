@@ -47,7 +47,7 @@ class Transcript:
         self.decisions: list[Decision] = []
         self.translations: list[Translation] = []
         self.curves: dict[str, list[tuple[float, float]]] = defaultdict(list)  # of p_more
-        self._frame = Frame(0.0, (0, 0))
+        self.frame = Frame(0.0, (0, 0))
         self._robot_active = False
         self._predictions, self._stride = 0, 1
 
@@ -65,7 +65,7 @@ class Transcript:
             self.translations.append(event)
         elif isinstance(event, RobotActive):
             if event.active and not self._robot_active:
-                self.robot.append(Stretch(self._frame.t, self._frame.t))
+                self.robot.append(Stretch(self.frame.t, self.frame.t))
             self._robot_active = event.active
 
     def finals(self, name: str) -> list[Translation]:
@@ -106,9 +106,9 @@ class Transcript:
             for stretch in self.robot:
                 stretch.start = frame.t
         else:
-            self.seconds += max(0.0, frame.t - self._frame.t)
+            self.seconds += max(0.0, frame.t - self.frame.t)
         self.frames += 1
-        self._frame = frame
+        self.frame = frame
         self.signer_ids.update(signer.id for signer in frame.signers)
         if self._robot_active:
             self.robot[-1].end = frame.t
@@ -135,14 +135,14 @@ class Transcript:
                 del curve[::2]
 
     def _place(self, signer_id: int) -> tuple[int, float]:
-        signer = self._frame.signer(signer_id)
+        signer = self.frame.signer(signer_id)
         return (signer.camera, float(signer.points[kp.SHOULDERS, 0].mean())) if signer else (0, 0.0)
 
     def _name(self, signer_id: int) -> str:
         if self.mode == "robot":
             self.names[signer_id] = "A"
         elif signer_id not in self.names:
-            others = [s.id for s in self._frame.signers if s.id != signer_id]
+            others = [s.id for s in self.frame.signers if s.id != signer_id]
             taken = {self.names[other] for other in others if other in self.names}
             camera, x = self._place(signer_id)
             free = [name for name in ("AB", "BA")[camera > 0 or x > 0.6] if name not in taken]

@@ -14,13 +14,13 @@ _MAX_ROLL = math.radians(30)
 _SETTLE_S = 0.5
 
 
-def framing_of(frame: Frame, *, too_dark: bool, hands_unreadable: bool) -> Framing:
+def framing_of(
+    frame: Frame, partner: Signer | None, *, too_dark: bool, hands_unreadable: bool
+) -> Framing:
     """Of the partner, or else of the nearest person who faces the camera."""
     if too_dark:
         return Framing.TOO_DARK
-    signer = frame.partner or max(
-        filter(faces_camera, frame.signers), key=shoulder_width, default=None
-    )
+    signer = partner or max(filter(faces_camera, frame.signers), key=shoulder_width, default=None)
     if signer is None:
         return Framing.NOT_UPRIGHT if any(map(_is_tilted, frame.signers)) else Framing.NOBODY
     framing = Framing.NOT_UPRIGHT if _is_tilted(signer) else _placement(signer)

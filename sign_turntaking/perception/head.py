@@ -9,21 +9,22 @@ import math
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from sign_translation.inputs.strokes import Stroke, latest_strokes
-from sign_turntaking.core.events import GestureKind
+from sign_turntaking.core.events import Gesture, GestureKind
 from sign_turntaking.core.keypoints import Hands, Signer
 from sign_turntaking.perception.head_pose import HeadObservation, observe_head
 
 _WINDOW_S = 5.0
 _LOST_S = 0.7
 _JUMP = 0.5  # head widths from one frame to the next, which is the track's move and not the head's
-_OVER_S = 0.35  # after a gesture's last stroke
 _LONGEST_STAND_S = 0.65  # between two strokes; someone who looks away stays there for longer
+OVER_S = 0.35  # after a gesture's last stroke
 _BLUR_S = 0.2  # the edge of what covers a face bends the mesh before it shows in the colours
 _SETTLING = 0.05  # of a wide stroke, by which a head sways on after it
 _STOPPED_S, _STILL_GOING = 0.05, 0.15  # the share of a stroke that an unfinished one adds meanwhile
@@ -50,26 +51,16 @@ _NOD = _Swing(GestureKind.NOD, 1.7, 3.3, math.radians(0.3), 0.5)
 _SHAKE = _Swing(GestureKind.SHAKE, 2.5, 2.5, math.radians(1.2), 1.0)
 
 
-class HeadGesture(NamedTuple):
-    kind: GestureKind
-    start: float
-    end: float
-    confidence: float
-
-    def is_over(self, t: float) -> bool:
-        return t - self.end >= _OVER_S
-
-
 class HeadGestures:
     """Follows one signer. `recent` are their gestures, of which the last may still be growing."""
 
     def __init__(self) -> None:
-        self.recent: deque[HeadGesture] = deque(maxlen=64)
+        self.recent: deque[Gesture] = deque(maxlen=64)
         self.may_be_shaking = False  # one more stroke would make it a shake
         self._samples: deque[tuple[float, HeadObservation]] = deque()
         self._signed_at = -math.inf
 
-    def update(self, t: float, signer: Signer | None) -> HeadGesture | None:
+    def update(self, t: float, signer: Signer | None) -> Gesture | None:
         """The gesture that this frame has made sure of, if it is a new one."""
         self.may_be_shaking = False
         if signer is None or (head := observe_head(signer)) is None:
@@ -89,9 +80,10 @@ class HeadGestures:
             needed = swing.needed_with_a_sign if start <= self._signed_at else swing.needed
             surplus = sum(evidence.values()) - needed
             if surplus >= 0:
-                return self._note(HeadGesture(swing.kind, start, end, _confidence(surplus)))
+                confidence = _confidence(surplus)
+                return self._note(Gesture(t, swing.kind, signer.id, start, end, confidence))
             if swing is _SHAKE:
-                self.may_be_shaking = surplus >= -1 and t - end <= _OVER_S
+                self.may_be_shaking = surplus >= -1 and t - end <= OVER_S
         return None
 
     def _add(self, t: float, head: HeadObservation) -> None:
@@ -108,13 +100,13 @@ class HeadGestures:
         while samples and t - samples[0][0] > _WINDOW_S:
             samples.popleft()
 
-    def _note(self, gesture: HeadGesture) -> HeadGesture | None:
+    def _note(self, gesture: Gesture) -> Gesture | None:
         last = self.recent[-1] if self.recent else None
-        if last and last.kind == gesture.kind and gesture.start <= last.end:
+        if last and last.gesture == gesture.gesture and gesture.start <= last.end:
             confidence = max(last.confidence, gesture.confidence)
-            self.recent[-1] = last._replace(end=max(last.end, gesture.end), confidence=confidence)
+            self.recent[-1] = replace(last, end=max(last.end, gesture.end), confidence=confidence)
             return None
-        if last and last.kind == GestureKind.SHAKE and gesture.start < last.end:
+        if last and last.gesture == GestureKind.SHAKE and gesture.start < last.end:
             return None  # a head that shakes also bobs
         self.recent.append(gesture)
         return gesture

@@ -43,7 +43,7 @@ def could_converse(signer: Signer) -> bool:
     return near_enough(signer) and faces_camera(signer)
 
 
-def _is_behind(signer: Signer, others: Sequence[Signer]) -> bool:
+def is_behind(signer: Signer, others: Sequence[Signer]) -> bool:
     widths = [shoulder_width(other) for other in others if other.camera == signer.camera]
     return 0 < shoulder_width(signer) < _BACKGROUND * max(widths, default=0)
 
@@ -74,10 +74,10 @@ class PartnerChoice:
             return self._partner
         self.overruled = None
         standing = [s for s in candidates if t - self._history[s.id].stands_since >= _STANDS_S]
-        if any(s.id == self._partner and _is_behind(s, standing) for s in signers):
+        if any(s.id == self._partner and is_behind(s, standing) for s in signers):
             self._partner = None
         candidates = [
-            s for s in candidates if s.id == self._partner or not _is_behind(s, candidates)
+            s for s in candidates if s.id == self._partner or not is_behind(s, candidates)
         ]
         current = self._history.get(self._partner) if self._partner is not None else None
         signing = [signer for signer in candidates if self._history[signer.id].signed_at == t]

@@ -4,11 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from sign_translation.common.errors import InputError
-from sign_turntaking.core.keypoints import Frame, Signer
+from sign_turntaking.core.keypoints import FORGET_S, Frame, Signer
 from sign_turntaking.perception.hand_state import HandState
 from sign_turntaking.perception.partner import PartnerChoice
-
-_FORGET_S = 5.0
 
 
 class Scene:
@@ -20,7 +18,7 @@ class Scene:
         self._in_view: list[int] = []
 
     def update(self, t: float, size: tuple[int, int], people: Iterable[Signer]) -> Frame:
-        self._hands = {i: entry for i, entry in self._hands.items() if t - entry[0] < _FORGET_S}
+        self._hands = {i: entry for i, entry in self._hands.items() if t - entry[0] < FORGET_S}
         signers = []
         for person in people:
             state = self._hands[person.id][1] if person.id in self._hands else HandState()
@@ -28,7 +26,8 @@ class Scene:
             signers.append(replace(person, hands=state.update(t, person)))
         self._in_view = [signer.id for signer in signers]
         partner = self._choice.update(t, signers)
-        return Frame(t, size, tuple(replace(s, is_partner=s.id == partner) for s in signers))
+        marked = tuple(replace(signer, is_partner=signer.id == partner) for signer in signers)
+        return Frame(t, size, marked, partner_is_set=self._choice.overruled is not None)
 
     def set_partner(self, signer_id: int | None) -> None:
         """Overrule the choice of partner, or with None hand it back."""

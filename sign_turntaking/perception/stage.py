@@ -13,13 +13,13 @@ from sign_turntaking.perception.tracking.tracker import Tracker
 
 
 class PoseStage:
-    def __init__(self, settings: PoseSettings) -> None:
+    def __init__(self, settings: PoseSettings, first_epoch: int = 0) -> None:
         needed = model_inputs(settings)
         self.crop_spec = needed.crops
         face = settings.face or needed.face
         self.tracker = Tracker(settings.model_copy(update={"face": face}))
         self.stamps: StampFilter[Pictures] = StampFilter()
-        self._epoch = 0
+        self._epoch = first_epoch
         self._first_times: list[float] = []
         self.too_dark = False
 

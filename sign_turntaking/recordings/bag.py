@@ -15,11 +15,13 @@ from sign_translation.common.errors import InputError
 from sign_turntaking.core.camera_pair import CameraPair
 from sign_turntaking.core.events import (
     Darkness,
+    EndOfInput,
     Input,
     Pictures,
     Question,
     RobotActive,
     RobotKeypoints,
+    Touch,
 )
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Frame
@@ -34,7 +36,7 @@ __all__ = ["image_topics", "is_bag", "read_events", "read_inputs", "reports_robo
 
 _IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
 _FRAME_TYPES = (*_IMAGE_TYPES, TOPICS[Frame][1])
-_REPORTS = (Darkness, Question, RobotActive, RobotKeypoints)
+_REPORTS = (Darkness, EndOfInput, Question, RobotActive, RobotKeypoints, Touch)
 _STAMPS_CHECKED = 20
 
 _log = logging.getLogger(__name__)
@@ -53,9 +55,10 @@ def read_inputs(path: Path, topics: Sequence[str] = ()) -> Iterator[Input]:
             _log.warning("%s: the bag is cut off; reading as far as it goes", path)
         chosen = _choose(path, storage.connections, topics)
         for item, logged_s in _logged_inputs(path, storage, chosen):
-            yield from (
-                time_line.push(item, logged_s) if isinstance(item, Pictures | Frame) else [item]
-            )
+            if isinstance(item, Pictures | Frame):
+                yield from time_line.push(item, logged_s)
+            elif not (isinstance(item, Question) and item.reports_its_answer):
+                yield item
     if time_line.breaks:
         _log.warning("%s: its stamps start again; times in the results run on instead", path)
     if dropped := time_line.stamps.dropped:

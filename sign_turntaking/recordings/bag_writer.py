@@ -23,16 +23,16 @@ from rosbags.typesys.store import Typestore
 
 from sign_translation.common.atomic import errors_naming, write_text
 from sign_translation.common.errors import InputError
-from sign_turntaking.core.events import Event, Floor, Question, RobotActive
+from sign_turntaking.core.events import Event
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.formats.encoding import Encoder
-from sign_turntaking.formats.messages import TOPICS
+from sign_turntaking.formats.messages import LATCHED, TOPICS
 
 FORMAT_VERSION = 3
 
 _METADATA, _ROOT = "metadata.yaml", "rosbag2_bagfile_information"
 _ABOUT = ("parameters", "models", "taught_signs")
-_LATCHED_TYPES = [TOPICS[kind][1] for kind in (Floor, Question, RobotActive)]
+_LATCHED_TYPES = [TOPICS[kind][1] for kind in LATCHED]
 _FOREVER = QosTime(*divmod(2**63 - 1, 10**9))
 
 
@@ -92,8 +92,9 @@ class BagWriter:
         self.write_raw(f"{self._namespace}/{topic}", message_type, self._time_ns, data)
 
     def write_raw(
-        self, topic: str, message_type: str, time_ns: int, data: bytes | memoryview
+        self, topic: str, message_type: str, time_ns: int, data: bytes | memoryview, age_ns: int = 0
     ) -> None:
+        """A message that has waited for `age_ns` keeps its place among those of other topics."""
         if self._failure:
             raise self._failure
         if topic not in self._connections:
@@ -103,9 +104,10 @@ class BagWriter:
                 typestore=typestore(),
                 offered_qos_profiles=[_qos(message_type)],
             )
-        time_ns = max(time_ns, self._time_ns)
+        if time_ns < self._time_ns:
+            time_ns, age_ns = self._time_ns, 0
         with self._writing():
-            self._writer.write(self._connections[topic], time_ns, data)
+            self._writer.write(self._connections[topic], time_ns - age_ns, data)
         self._time_ns = time_ns + 1  # readers sort by time, which must keep the order
 
     def close(self) -> None:

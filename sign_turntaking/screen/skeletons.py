@@ -19,9 +19,9 @@ _FIGURE = np.array([[0, -0.58], [0.5, 0], [-0.5, 0], [0.68, 0.8], [-0.68, 0.8]])
 _FIGURE_CORNER, _FIGURE_SIZE = np.array([-1.2, -1.15]), 2.4
 
 
-def of_visitor(frame: Frame) -> Skeleton | None:
+def of_visitor(frame: Frame, visitor: int | None = None) -> Skeleton | None:
     """Mirrored, within the camera's picture."""
-    signer = frame.partner or nearest(frame)
+    signer = frame.signer(visitor) or frame.partner or nearest(frame)
     if signer is None:
         return None
     points = signer.points

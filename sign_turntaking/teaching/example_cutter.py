@@ -14,8 +14,7 @@ from sign_turntaking.core.stamps import StampFilter
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.perception.partner import nearest
 from sign_turntaking.perception.tracking.tracker import Tracker
-from sign_turntaking.teaching.follower import Follower
-from sign_turntaking.words.segments import Segment
+from sign_turntaking.teaching.follower import Cut, Follower
 
 MAX_SIGN_S = 10.0
 MAX_HOLE_S = 0.6
@@ -97,7 +96,7 @@ class ExampleCutter:
 
 
 def _example(
-    segment: Segment | None, follower: Follower, broken_at: float, name: str
+    segment: Cut | None, follower: Follower, broken_at: float, name: str
 ) -> Utterance | None:
     """An example is one sign by itself, so only a hole within it matters.
 

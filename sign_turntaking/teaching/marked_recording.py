@@ -24,8 +24,7 @@ from sign_turntaking.perception.partner import nearest
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.marked_words import Mark
 from sign_turntaking.teaching.example_cutter import MAX_HOLE_S, MAX_SIGN_S, shows_raised_hands
-from sign_turntaking.teaching.follower import Follower
-from sign_turntaking.words.segments import Segment
+from sign_turntaking.teaching.follower import Cut, Follower
 
 NO_SIGNING = "no signing was seen there"
 _SLACK_S = 0.3  # a mark that leaves out less of an utterance leaves out only the rise or the fall
@@ -58,7 +57,7 @@ class MarkedRecording:
         self._open_spans = deque(self._spans)
         self._transcript = Transcript(settings.mode)
         self._follower, self._epoch = Follower(settings), 0
-        self._segments: dict[int, list[Segment]] = defaultdict(list)  # by signer
+        self._segments: dict[int, list[Cut]] = defaultdict(list)  # by signer
         self._holes_s: dict[Interval, dict[int, float]] = {}  # the longest, by signer
         self._partners: list[tuple[float, int]] = []  # from when
         self._digest = hashlib.sha256()  # of the hands, which a copy or a run's bag has too
@@ -89,7 +88,7 @@ class MarkedRecording:
             raise UnusableSpanError(f"the signing goes on for over {MAX_SIGN_S:g} s; mark one sign")
         start = span.start if span.start > segment.start + _SLACK_S else -math.inf
         end = span.end if span.end < segment.end - _SLACK_S else math.inf
-        inside = (start <= segment.times) & (segment.times <= end)
+        inside = (start <= segment.utterance.times) & (segment.utterance.times <= end)
         example = segment.utterance.at(np.flatnonzero(inside))
         if not shows_raised_hands(example):
             raise UnusableSpanError("it is too short to hold a sign")
@@ -139,7 +138,7 @@ class MarkedRecording:
             span = self._open_spans.popleft()
             self._holes_s[span] = self._follower.longest_holes_s(*span)
 
-    def _keep(self, ended: Mapping[int, Segment]) -> None:
+    def _keep(self, ended: Mapping[int, Cut]) -> None:
         for signer, segment in ended.items():
             if any(span.meets(segment.start, segment.end) for span in self._spans):
                 self._segments[signer].append(segment)

@@ -1,6 +1,7 @@
-"""Signers to decisions: who will sign next, and whether to listen, respond or stop.
+"""Who will sign next, and whether to listen, respond or stop.
 
-`stage` is the way in. It asks the `projection`, and the `policy` decides.
+The `stage` runs the `projection`. The `policy` decides on each `observation`, and ends a turn by
+its `rules`.
 """
 
-__all__ = ["policy", "projection", "stage"]
+__all__ = ["observation", "policy", "projection", "stage"]

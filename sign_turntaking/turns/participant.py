@@ -1,16 +1,20 @@
-"""What the policy remembers of one person from frame to frame."""
+"""What the policy remembers of one person, for as long as they are followed."""
 
 import math
+from collections import deque
+from statistics import median_low
 
-from sign_turntaking.core.events import RESUMES_WITHIN_S, QuestionKind
+from sign_turntaking.core.events import RESUMES_WITHIN_S, Gesture
 from sign_turntaking.core.keypoints import Hands
-from sign_turntaking.perception.activity import Activity
-from sign_turntaking.perception.head import HeadGesture
+from sign_turntaking.core.question_kinds import Kind
+from sign_turntaking.perception.activity import Activity, Stretch
+from sign_turntaking.perception.head import OVER_S
 from sign_turntaking.perception.wrist_trend import Trend
-from sign_turntaking.turns.cue import Cue
-from sign_turntaking.turns.pauses import OwnPauses
-from sign_turntaking.turns.turn_end import Expectation, fluency
+from sign_turntaking.turns.observation import Observation
 
+_ONE_SIGN_S, _FLUENT_S = 1.8, 2.8  # of movement
+_LEAST_PAUSE_S = 0.15
+_REMEMBERED_PAUSES, _REMEMBERED_S = 5, 60.0
 _ALREADY_UP_S = 0.3  # a hand that is held so long under a question for letters has begun
 _HEAD_LEAD_S = 0.1  # a head's answer may begin so long before the robot listens for it
 _HEAD_INSISTS_S = 1.2  # or else it must go on for so long
@@ -18,10 +22,12 @@ _LONGEST_HEAD_ANSWER_S = 2.5
 
 
 class Participant:
-    def __init__(self, t: float) -> None:
-        self.activity = Activity(t)
-        self._pauses = OwnPauses()
-        self._claimed_at = -math.inf
+    def __init__(self, observation: Observation) -> None:
+        t = observation.activity.t
+        self.observation = observation
+        self.stretch = Stretch(t)  # their turn, or what may become one
+        self._pauses: deque[tuple[float, float]] = deque(maxlen=_REMEMBERED_PAUSES)  # when, length
+        self._claimed_at = self._fluent_at = -math.inf
         self._rested_s = 0.0  # at the most, since they last moved
         self._began_from_rest_s = 0.0
         self._head_counts_from = t
@@ -29,58 +35,80 @@ class Participant:
         self._asked_to_spell_at: float | None = None
 
     @property
+    def activity(self) -> Activity:
+        return self.observation.activity
+
+    @property
     def resumes(self) -> bool:
         """Whether their present stretch of signing shows the last claim to have come too early."""
-        return 0 < self.activity.start - self._claimed_at <= RESUMES_WITHIN_S
+        return 0 < self.stretch.start - self._claimed_at <= RESUMES_WITHIN_S
 
-    def update(self, t: float, cue: Cue) -> None:
-        activity = self.activity
-        activity.update(t, cue.hands, arm_moves=cue.arm_moves, sinking=cue.trend == Trend.SINKING)
-        if not activity.moving:
-            self._rested_s = max(self._rested_s, activity.rested_s)
-            return
-        if activity.start == t:
-            self._began_from_rest_s = self._rested_s
-        elif activity.signing:
-            self._pauses.note_rest(t, self._rested_s)
-        self._rested_s = 0.0
+    @property
+    def fluency(self) -> float:
+        """From 0 for a turn as short as one sign to 1 for signing that goes on."""
+        share = (self.stretch.moved_s - _ONE_SIGN_S) / (_FLUENT_S - _ONE_SIGN_S)
+        return min(max(share, 0.0), 1.0)
 
-    def hear(self, t: float, cue: Cue, question: QuestionKind, *, robot_active: bool) -> None:
-        """Note since when a nod would be an answer, and begin a spelling whose hand is up."""
-        activity = self.activity
-        if question != QuestionKind.YES_NO or robot_active or activity.stirring:
-            self._head_counts_from = t
+    @property
+    def has_signed_fluently(self) -> bool:
+        return self.activity.t - self._fluent_at < _REMEMBERED_S
+
+    @property
+    def usual_pause_s(self) -> float:
+        """The rest after which they have signed on of late."""
+        recent = [length for at, length in self._pauses if self.activity.t - at < _REMEMBERED_S]
+        return median_low(recent or [0.0])
+
+    def update(self, observation: Observation, question: Kind, *, robot_active: bool) -> None:
+        self.observation, activity = observation, observation.activity
+        self.stretch.update(activity, sinking=observation.trend == Trend.SINKING)
+        self._time_pause(activity)
+        if not question.takes_head or robot_active or self.stretch.stirring:
+            self._head_counts_from = activity.t
         if not question.is_spelled or robot_active:
             self._asked_to_spell_at = None
         elif self._asked_to_spell_at is None:
-            self._asked_to_spell_at = t
-        elif cue.could_spell and not activity.signing and activity.still_s >= _ALREADY_UP_S:
-            is_unanswered = self._claimed_at < self._asked_to_spell_at
-            if is_unanswered and cue.hands == Hands.HELD:
-                activity.begin_held(max(self._asked_to_spell_at, t - activity.still_s))
+            self._asked_to_spell_at = activity.t
+        elif self._claimed_at < self._asked_to_spell_at and self._holds_a_letter():
+            self.stretch.begin_held(max(self._asked_to_spell_at, activity.t - activity.still_s))
 
-    def head_answer(self, t: float, cue: Cue) -> HeadGesture | None:
+    def head_answer(self) -> Gesture | None:
         """A nod or a shake that is a turn of its own, once."""
-        head, since = cue.head, self._head_counts_from
-        if head is None or head.start == self._head_answered_at or cue.hands == Hands.UNSEEN:
+        t, head, since = self.activity.t, self.observation.head, self._head_counts_from
+        if not head or head.start == self._head_answered_at or self.activity.hands == Hands.UNSEEN:
             return None
         is_new = head.start >= since - _HEAD_LEAD_S or head.end - since >= _HEAD_INSISTS_S
-        is_whole = head.is_over(t) or head.end - max(head.start, since) >= _LONGEST_HEAD_ANSWER_S
-        if not (is_new and is_whole) or since == t or cue.may_be_shaking:
+        is_over = t - head.end >= OVER_S
+        goes_on = head.end - max(head.start, since) >= _LONGEST_HEAD_ANSWER_S
+        if not is_new or not (is_over or goes_on) or since == t or self.observation.may_be_shaking:
             return None
         self._head_answered_at = head.start
         return head
 
-    def note_claim(self, t: float) -> None:
-        if fluency(self.activity) == 1:
-            self._pauses.note_fluent_turn(t)
-        self._claimed_at = t
+    def note_claim(self) -> None:
+        self._claimed_at = self.activity.t
+        if self.fluency == 1:
+            self._fluent_at = self.activity.t
 
-    def resume(self, t: float) -> None:
+    def resume(self) -> None:
         """The rest that was taken for the end of their turn was a pause."""
-        self.activity.signing = True
-        self._pauses.note_rest(t, self._began_from_rest_s)
+        self.stretch.signing = True
+        self._note_pause(self._began_from_rest_s)
 
-    def expectation(self, t: float, cue: Cue, question: QuestionKind) -> Expectation:
-        habits = (self._pauses.signs_fluently(t), self._pauses.usual_s(t))
-        return Expectation(cue, question, self.resumes, *habits)
+    def _holds_a_letter(self) -> bool:
+        is_held = self.activity.hands == Hands.HELD and self.activity.still_s >= _ALREADY_UP_S
+        return is_held and self.observation.could_spell and not self.stretch.signing
+
+    def _time_pause(self, activity: Activity) -> None:
+        if not activity.moving:
+            self._rested_s = max(self._rested_s, activity.rested_s)
+            return
+        if self.stretch.start == activity.t:
+            self._began_from_rest_s = self._rested_s
+        elif self.stretch.signing:
+            self._note_pause(self._rested_s)
+        self._rested_s = 0.0
+
+    def _note_pause(self, rested_s: float) -> None:
+        if rested_s >= _LEAST_PAUSE_S:
+            self._pauses.append((self.activity.t, rested_s))

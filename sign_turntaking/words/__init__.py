@@ -1,8 +1,7 @@
-"""Signers and decisions to translations.
+"""The reader: segments to translations.
 
-`stage` is the way in. It follows the `signers`, and cuts their signing into `segments`. Each
-signer's `turn_reader` has the `translator` read those under one of the `questions`, and watches
-their `fluency`.
+`stage` is the way in. Its `translator` holds the chosen models, and `head_marks` says what the
+head does to their words.
 """
 
-__all__ = ["segments", "stage", "touch"]
+__all__ = ["stage"]

@@ -7,20 +7,19 @@ import numpy as np
 
 from sign_translation.common.errors import InputError
 from sign_translation.inputs.crops import PictureSpec
+from sign_translation.inputs.utterance import Utterance
 from sign_turntaking.core.events import Crops
 from sign_turntaking.core.resampling import MAX_BRIDGE_S, nearest_frames
-from sign_turntaking.words.segments import Segment
 
-_MAX_KEPT = 8000  # also when no keypoints come to say which are spent
+_SLOW_READER_S = 5.0
 
 
 class CropStore:
-    def __init__(self, spec: PictureSpec) -> None:
+    def __init__(self, spec: PictureSpec, max_utterance_s: float) -> None:
+        self.are_missing = False  # for the latest utterance
         self._shapes = {part: (*spec.shape(part), 3) for part in spec.parts}
-        self._kept: deque[Crops] = deque(maxlen=_MAX_KEPT)
-
-    def __len__(self) -> int:
-        return len(self._kept)
+        self._kept_s = max_utterance_s + _SLOW_READER_S
+        self._kept: deque[Crops] = deque()
 
     def add(self, crops: Crops) -> None:
         if {part: picture.shape for part, picture in crops.pictures.items()} != self._shapes:
@@ -28,18 +27,18 @@ class CropStore:
         while self._kept and self._kept[-1].t > crops.t:  # time has started again
             self._kept.pop()
         self._kept.append(crops)
-
-    def forget_before(self, t: float) -> None:
-        while self._kept and self._kept[0].t < t - MAX_BRIDGE_S:
+        while self._kept[0].t < crops.t - self._kept_s:
             self._kept.popleft()
 
-    def illustrated(self, signer: int, segment: Segment) -> tuple[Segment, bool]:
-        """With the nearest crops for each frame, and whether every frame had some near it."""
+    def illustrated(self, signer: int, utterance: Utterance) -> Utterance | None:
+        """With the nearest crops for each frame, or None if a frame has none near it."""
         own = [crops for crops in self._kept if crops.signer == signer]
+        self.are_missing = not own
         if not own:
-            return segment, False
+            return None
         times = np.array([crops.t for crops in own])
-        chosen = nearest_frames(times, segment.times)
+        chosen = nearest_frames(times, utterance.times)
+        if np.abs(times[chosen] - utterance.times).max() > MAX_BRIDGE_S:
+            return None
         pictures = tuple(tuple(own[i].pictures[part] for part in self._shapes) for i in chosen)
-        near = bool(np.abs(times[chosen] - segment.times).max() <= MAX_BRIDGE_S)
-        return replace(segment, utterance=replace(segment.utterance, crops=pictures)), near
+        return replace(utterance, crops=pictures)

@@ -12,6 +12,7 @@ from sign_translation.spelling.names import Names
 from sign_translation.spelling.speller import Speller, interpret
 from sign_turntaking.core.bundled import find_model
 from sign_turntaking.core.events import Question, QuestionKind
+from sign_turntaking.core.question_kinds import KINDS
 
 _EXPLAINED = 0.55
 _LETTER_LIKE = 0.5
@@ -31,7 +32,7 @@ class Spelling:
     def check(self, question: Question) -> str:
         """The answer's alphabet. Raises an `InputError` if the question cannot be asked."""
         letters, digits = self.speller.alphabets
-        is_number = question.kind == QuestionKind.NUMBER
+        is_number = KINDS[question.kind].in_digits
         alphabet = digits if is_number else letters
         if not alphabet:
             raise InputError(f"{self.name}: reads no {'digits' if is_number else 'letters'}")

@@ -1,153 +1,153 @@
-"""Frames and decisions to translations: of each utterance, and of each completed turn."""
+"""Segments to translations. Whatever the stage remembers is a cache, which changes no reading."""
 
-import math
+from dataclasses import replace
+
+import numpy as np
 
 from sign_translation.common.errors import InputError
-from sign_turntaking.core.events import Action, Decision, Question, Translation, Turn
-from sign_turntaking.core.keypoints import Frame
-from sign_turntaking.core.stamps import FrameFilter
+from sign_translation.inputs.utterance import RATE_HZ
+from sign_translation.reader import Evidence
+from sign_translation.reading import Doubt, Reading
+from sign_translation.signs.reader import SignReader
+from sign_turntaking.core.events import GestureKind, Question
+from sign_turntaking.core.question_kinds import KINDS
+from sign_turntaking.core.segments import Purpose, ReaderStatus, Readout, Segment, Span
 from sign_turntaking.parameters import TranslationSettings
 from sign_turntaking.words.crop_store import CropStore
-from sign_turntaking.words.questions import Questions
-from sign_turntaking.words.segments import Segment
-from sign_turntaking.words.signers import Signers
+from sign_turntaking.words.head_marks import head_answer, with_head
 from sign_turntaking.words.translator import Translator
-from sign_turntaking.words.turn_reader import TurnReader
 
-_BRIEF_REST_S = 2.0  # within a turn
+_CACHED_UTTERANCES = 200
+_UNBROKEN_S = 3.0  # with raised hands; one sign at a time is shorter
 
 
-class TranslationStage:
-    """Frames and decisions come by different ways, so either may be a little ahead of the other."""
-
+class ReadingStage:
     def __init__(self, settings: TranslationSettings) -> None:
-        self.stamps = FrameFilter()
-        self._translator = Translator(settings)
-        self._gets_lips = self._translator.reads_lips
-        self.crops = CropStore(self._translator.crops) if self._translator.crops else None
-        self._t, self._epoch = -math.inf, 0
-        self._waiting: list[Decision] = []
-        self._questions = Questions()
-        self._signers = Signers(settings)
-        self._readers: dict[int, TurnReader] = {}  # by signer
+        self.status = ReaderStatus(True, settings.utterance_pause_s, settings.max_utterance_s)
+        self.translator = Translator(settings)
+        self._gets_lips = self.translator.reads_lips
+        spec = self.translator.crops
+        self.crops = CropStore(spec, settings.max_utterance_s) if spec else None
+        self._evidence: dict[int, Evidence | None] = {}  # by an utterance's content
 
     @property
     def faults(self) -> list[str]:
-        if self.crops is not None and not self.crops and self._signers.anyone_in_view:
+        if self.crops is not None and self.crops.are_missing:
             return ["no crops arrive; give the pose node the same translation_model"]
-        return self._translator.taught_signs.faults if self._translator.taught_signs else []
+        return self.translator.taught_signs.faults if self.translator.taught_signs else []
 
-    def ask(self, question: Question) -> None:
-        """It holds for each turn that is claimed after the latest frame, until the next question.
-        One that cannot be asked raises an `InputError`, and changes nothing."""
-        self._translator.check(question)
-        self._questions.add(self._t, question)
-
-    def reconfigure(self, settings: TranslationSettings) -> None:
-        """Take another model, `vocabulary` or `taught_signs`, from the next turn on.
+    def reconfigure(self, settings: TranslationSettings, question: Question) -> None:
+        """Take another model, `vocabulary` or `taught_signs`, while that question is open.
         A bad value raises an `InputError`, and changes nothing."""
         translator = Translator(settings)
         lacks_lips = translator.reads_lips and not self._gets_lips
-        if lacks_lips or translator.crops != self._translator.crops:
+        if lacks_lips or translator.crops != self.translator.crops:
             raise InputError(
                 f"{translator.name}: needs other inputs from the pose node; "
                 "start the nodes again with this translation_model"
             )
         try:
-            translator.check(self._questions.latest)
+            translator.check(question)
         except InputError as error:
             raise InputError(f"{translator.name}: cannot read the open question: {error}") from None
-        self._translator = translator
+        self.translator, self._evidence = translator, {}
 
-    def push(self, frame: Frame) -> list[Translation]:
-        translations = []
-        for passed, restarts in self.stamps.push(frame.t, frame):
-            if restarts or passed.epoch != self._epoch:
-                translations += self.start_over(passed)
-            translations += self.follow(passed)
-        return translations
+    def check(self, question: Question) -> str:
+        """The alphabet of a spelled answer. Raises `InputError` if it cannot be asked."""
+        self.translator.refresh()
+        return self.translator.check(question)
 
-    def follow(self, frame: Frame) -> list[Translation]:
-        """`push` for a frame whose stamp and epoch are known to follow the last."""
-        self._t = frame.t
-        segmenters = self._signers.segmenters
-        in_a_turn = {signer for signer, reader in self._readers.items() if reader.in_a_turn}
-        translations = []
-        for signer, segment in self._signers.update(frame, in_a_turn).items():
-            translations += self._read(signer, segment)
-        translations += self._settle(frame.t)
-        for signer, reader in list(self._readers.items()):
-            if signer in segmenters:
-                translations += reader.watch(frame.t, segmenters[signer])
-            elif not reader.in_a_turn:
-                del self._readers[signer]
-        if self._translator.taught_signs:
-            self._translator.taught_signs.update(frame.t)
-        if self.crops:
-            needed = (segmenter.kept_since for segmenter in segmenters.values())
-            self.crops.forget_before(min(needed, default=frame.t))
-        return translations
+    def read(self, segment: Segment) -> Readout:
+        if segment.purpose == Purpose.CHECK:
+            try:
+                return Readout(segment.id, alphabet=self.check(segment.question))
+            except InputError as error:
+                return Readout(segment.id, refusal=str(error))
+        reading = self._reading(segment)
+        language = self.translator.reader.card.language
+        return Readout(segment.id, (segment.translation(reading, language),) if reading else ())
 
-    def decide(self, decision: Decision) -> list[Translation]:
-        self._waiting.append(decision)
-        return self._settle(self._t)
+    def _reading(self, segment: Segment) -> Reading | None:
+        if KINDS[segment.question.kind].is_spelled:
+            return self._letters(segment)
+        if segment.purpose in (Purpose.PREPARE, Purpose.PREVIEW):
+            return self._preview(segment)
+        self.translator.refresh()
+        examined = [self._examine(segment, span) for span in segment.utterances]
+        evidence = [each for each in examined if each is not None]
+        if not evidence and segment.purpose == Purpose.UTTERANCE:
+            return None
+        if segment.doubt == Doubt.TOO_LONG:
+            return self.translator.reader.interpret(evidence).doubted(Doubt.TOO_LONG)
+        kind = KINDS[segment.question.kind]
+        heads = [each for each in segment.gestures if each.gesture != GestureKind.WAVE]
+        if kind.takes_head and heads and not evidence:
+            reading = head_answer(heads)
+        elif letters := self.translator.spelling.unasked(segment.keypoints):
+            return letters
+        else:
+            reading = self.translator.read(evidence, segment.question)
+            reading = with_head(reading, heads, self.translator.reader, yes_no=kind.takes_head)
+        return (
+            _unseen(reading, segment) if segment.doubt or len(evidence) < len(examined) else reading
+        )
 
-    def flush(self) -> list[Translation]:
-        """No more frames are coming: answer the waiting decisions, and read what is open."""
-        translations = self._settle(math.inf)
-        for signer, segmenter in self._signers.segmenters.items():
-            if segmenter.hands_are_up:
-                segmenter.coverage.miss(self._t - 1e-3, self._t)
-            translations += self._read(signer, segmenter.cut())
-        return translations
+    def _letters(self, segment: Segment) -> Reading | None:
+        spelling = self.translator.spelling
+        if segment.purpose == Purpose.TURN:
+            reading = spelling.answer(segment.keypoints, segment.question)
+            return _unseen(reading, segment) if segment.doubt else reading
+        reading = spelling.so_far(segment.keypoints, segment.question)
+        return reading if reading.text else None
 
-    def start_over(self, first: Frame) -> list[Translation]:
-        """Time starts again at that frame, or the pose stage was reset. Forget everyone."""
-        ends = (reader.unclaimed_until for reader in self._readers.values())
-        paused = any(end is not None and self._t - end < _BRIEF_REST_S for end in ends)
-        interrupted = paused or self._signers.anyone_signing
-        translations = self.flush()
-        self._signers.start_over(first.t, interrupted=interrupted)
-        self._questions.start_over()
-        self._readers = {}
-        self._t, self._epoch = -math.inf, first.epoch
-        return translations
+    def _preview(self, segment: Segment) -> Reading | None:
+        """Says so if a recogniser cannot follow the signing. It keeps what it has examined, so the
+        words are ready sooner after a pause."""
+        reader = self.translator.reader
+        if not isinstance(reader, SignReader):
+            return None
+        lattices = [self._examine(segment, span) for span in segment.utterances]
+        if segment.purpose == Purpose.PREPARE or lattices[-1] is None:
+            return None
+        found = [lattice for lattice in lattices if lattice is not None]
+        seconds = [len(lattice.times) / RATE_HZ for lattice in found]
+        if max(seconds) < _UNBROKEN_S or self.translator.spelling.unasked(segment.keypoints):
+            return None
+        clarity = np.average([reader.clarity(lattice) for lattice in found], weights=seconds)
+        if clarity >= reader.card.decoding.least_clarity:
+            return None
+        return reader.interpret(found[-1:]).doubted(Doubt.TOO_LONG)
 
-    def _reader_of(self, signer: int) -> TurnReader:
-        if signer not in self._readers:
-            self._readers[signer] = TurnReader(signer, self._questions)
-        return self._readers[signer]
+    def _examine(self, segment: Segment, span: Span) -> Evidence | None:
+        utterance = span.of(segment.keypoints)
+        key = hash((segment.signer, span, utterance.hands.tobytes()))
+        if key not in self._evidence:
+            waves = [
+                (each.start, each.end)
+                for each in segment.gestures
+                if each.gesture == GestureKind.WAVE
+                and span.start < each.end <= span.last_frame + 0.02
+            ]
+            shown = (
+                self.crops.illustrated(segment.signer, utterance)
+                if self.crops is not None
+                else utterance
+            )
+            # A reader also sees the hands rise and fall, which the signs' times are to leave out.
+            stamps = utterance.times.clip(span.start, span.end)
+            examine = self.translator.reader.examine
+            self._evidence[key] = examine(replace(shown, stamps=stamps), waves) if shown else None
+            if len(self._evidence) > _CACHED_UTTERANCES:
+                del self._evidence[next(iter(self._evidence))]
+        return self._evidence[key]
 
-    def _read(self, signer: int, segment: Segment | None) -> list[Translation]:
-        if segment is None:
-            return []
-        segmenter = self._signers.segmenters[signer]
-        if self.crops is not None:
-            segment, illustrated = self.crops.illustrated(signer, segment)
-            if not illustrated:
-                segmenter.coverage.miss(segment.start, segment.end)
-        return self._reader_of(signer).read(self._t, segment, segmenter, self._translator)
 
-    def _settle(self, t: float) -> list[Translation]:
-        """Act on the decisions whose frames have been seen. A repair needs none."""
-        translations = []
-        for decision in list(self._waiting):
-            if decision.t > t + 1e-6 and decision.action != Action.REPAIR:
-                continue
-            self._waiting.remove(decision)
-            if decision.turn is None:
-                continue
-            reader = self._reader_of(decision.turn.signer)
-            reader.follow(decision.turn, self._translator)
-            if decision.completes_turn:
-                translations += self._complete(decision, decision.turn)
-            elif decision.action == Action.REPAIR:
-                reader.abandon()
-        return translations
-
-    def _complete(self, decision: Decision, turn: Turn) -> list[Translation]:
-        last = []
-        segmenter = self._signers.segmenters.get(turn.signer)
-        if segmenter and segmenter.open_since is not None and segmenter.open_since <= turn.end:
-            last = self._read(turn.signer, segmenter.cut())
-        return [*last, self._reader_of(turn.signer).complete(decision, segmenter)]
+def _unseen(reading: Reading, segment: Segment) -> Reading:
+    """The whole is in doubt, and so is each sign with a hole in it."""
+    signs = tuple(
+        replace(sign, doubt=Doubt.UNSEEN)
+        if any(hole.overlaps(sign.start, sign.end) for hole in segment.holes)
+        else sign
+        for sign in reading.signs
+    )
+    return replace(reading, signs=signs).doubted(Doubt.UNSEEN)

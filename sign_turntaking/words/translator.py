@@ -14,7 +14,8 @@ from sign_translation.signs.reader import SignReader
 from sign_translation.signs.taught_signs import TaughtSigns
 from sign_translation.signs.vocabulary import ALL
 from sign_turntaking.core.bundled import find_model, spelling_model
-from sign_turntaking.core.events import Question, QuestionKind
+from sign_turntaking.core.events import Question
+from sign_turntaking.core.question_kinds import KINDS
 from sign_turntaking.parameters import TranslationSettings
 from sign_turntaking.words.spelling import Spelling
 from sign_turntaking.words.taught_signs_watcher import TaughtSignsWatcher
@@ -31,7 +32,6 @@ class Translator:
     def __init__(self, settings: TranslationSettings) -> None:
         self.name = settings.translation_model
         self.reader = load_camera_reader(find_model(self.name), device=settings.device)
-        self.is_recogniser = isinstance(self.reader, SignReader)
         self.taught_signs: TaughtSignsWatcher | None = None
         if isinstance(self.reader, SignReader):
             if store := TaughtSigns.named(settings.taught_signs):
@@ -54,14 +54,14 @@ class Translator:
         spec = self.reader.card.features
         return isinstance(spec, KeypointSpec) and spec.mouth
 
-    def check(self, question: Question) -> None:
-        """Raises an `InputError` if the question cannot be asked."""
-        if question.expected.is_spelled:
-            self.spelling.check(question)
-            return
-        if self.taught_signs and question.is_open and question.kind != QuestionKind.ANYTHING:
-            self.taught_signs.catch_up()
+    def refresh(self) -> None:
+        if self.taught_signs:
+            self.taught_signs.refresh()
+
+    def check(self, question: Question) -> str:
+        """The alphabet of a spelled answer. Raises `InputError` if the question cannot be asked."""
         self._menu(question)
+        return self.spelling.check(question) if KINDS[question.kind].is_spelled else ""
 
     def read(self, turn: Sequence[Evidence], question: Question) -> Reading:
         try:
@@ -71,12 +71,5 @@ class Translator:
         return self.reader.interpret(turn, menu)
 
     def _menu(self, question: Question) -> Menu | None:
-        if not question.is_open or question.kind.is_spelled:
-            return None
-        if question.kind == QuestionKind.CHOICE:
-            return Menu.of(question.options, self.reader.words, teachable=self.is_recogniser)
-        if question.options:
-            raise InputError("a question of this kind takes no options")
-        if question.kind == QuestionKind.YES_NO:
-            return Menu.yes_no(self.reader.words, self.reader.meanings)
-        return None
+        teachable = isinstance(self.reader, SignReader)
+        return KINDS[question.kind].menu(question, self.reader, teachable=teachable)

@@ -8,10 +8,13 @@ from rclpy.parameter import Parameter
 
 from sign_turntaking.action import Ask
 from sign_turntaking.core.events import (
+    Answer,
     Decision,
     Floor,
     Prediction,
     Question,
+    State,
+    Status,
     Translation,
 )
 from sign_turntaking.core.keypoints import Frame
@@ -27,7 +30,9 @@ class Desk(Probe):
     """It takes the pose node's place, and asks."""
 
     def __init__(self, namespace):
-        super().__init__(namespace, kinds=(Prediction, Decision, Floor, Translation))
+        super().__init__(
+            namespace, kinds=(Prediction, Decision, Floor, Translation, Answer, Status)
+        )
         topics.subscription(self, Question, self._hear_question)
         self.client = ActionClient(self, Ask, "ask")
         self.feedback = []
@@ -40,9 +45,10 @@ class Desk(Probe):
 
     def connect(self):
         self.wait_for_nodes(NODES)
+        self.heard[Status].clear()
         self.repeat(
             lambda: self.play(rest(0.1), in_step=False),
-            until=lambda: self.heard[Prediction] and all(map(self.received, NODES)),
+            until=lambda: self.heard[Status] and self.heard[Status][-1].state > State.NO_CAMERA,
         )
         assert self.wait(self.client.server_is_ready)
 

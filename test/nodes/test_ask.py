@@ -18,6 +18,7 @@ from sign_turntaking.core.events import (
     Floor,
     Question,
     QuestionKind,
+    Touch,
     Translation,
 )
 from sign_turntaking.nodes import topics
@@ -47,6 +48,15 @@ def desk(graph):
     graph.play(rest(2.5))
     graph.heard[Translation].clear()
     return graph
+
+
+@pytest.fixture
+def asker(desk):
+    node = Node("behaviour", namespace=desk.get_namespace())
+    asker = Asker(node)
+    assert asker.wait_until_ready(60)
+    yield asker
+    node.destroy_node()
 
 
 def test_a_choice_is_answered_as_the_caller_spelled_it_with_feedback_on_the_way(desk):
@@ -114,7 +124,7 @@ def test_an_unknown_option_is_refused_and_leaves_the_open_question_alone(desk):
 
 
 def test_a_touch_answers_and_the_hand_that_made_it_does_not_answer_the_next_question(desk):
-    touches = topics.screen_publisher(desk, "touch")
+    touches = topics.publisher(desk, Touch)
     _, first = desk.ask(kind=Ask.Goal.CHOICE, options=MENU, prompt="touch")
     assert desk.wait(lambda: desk.heard[Question] and desk.heard[Question][-1].prompt == "touch")
     reach, asked = spliced("student"), desk.heard[Question][-1].id
@@ -172,18 +182,16 @@ def is_asked(desk, kind):
     return any(question.is_open and question.kind == kind for question in latest)
 
 
-def test_an_asker_does_not_wait_for_a_translation_node_that_hangs(desk, namespace):
-    translation = desk.processes["translation"]
-    node = Node("behaviour", namespace=namespace)
-    asker = Asker(node)
-    assert asker.wait_until_ready(60)
-    result = asker.ask(Ask.Goal(timeout_s=600.0), lambda _: translation.send_signal(signal.SIGSTOP))
-    translation.send_signal(signal.SIGCONT)
-    node.destroy_node()
-    assert (result.outcome, "does not answer" in result.message) == (Ask.Result.NO_ANSWER, True)
+@pytest.mark.parametrize("name", NODES)
+def test_an_asker_does_not_wait_for_a_node_that_hangs(desk, asker, name):
+    process = desk.processes[name]
+    result = asker.ask(Ask.Goal(timeout_s=600.0), lambda _: process.send_signal(signal.SIGSTOP))
+    process.send_signal(signal.SIGCONT)
+    assert (result.outcome, result.cause) == (Ask.Result.NO_ANSWER, Ask.Result.NODE_DOWN)
+    assert result.message == Asker.NODE_IS_DOWN
 
 
 def test_a_node_that_is_stopped_ends_its_goal_first(desk):
     _, future = desk.ask(kind=Ask.Goal.YES_NO)
-    desk.processes["translation"].send_signal(signal.SIGINT)
-    assert "stopped" in desk.result_of(future).message
+    desk.processes["turn"].send_signal(signal.SIGINT)
+    assert desk.result_of(future).cause == Ask.Result.NODE_DOWN

@@ -39,11 +39,12 @@ def test_a_killed_node_causes_no_stale_answer_and_work_resumes(graph, namespace,
     (probe, processes), video = graph, clip("help")
     start_afresh(probe)
     sign(probe, video[:35])
+    received = max(probe.received(name), 1)
     processes[name].kill()
     processes[name].wait()
     processes[name] = start_node(name, namespace, STILL_TIME)  # as launch does
     assert probe.wait(
-        lambda: not probe.received(name) and probe.diagnostics[name].message != "not active"
+        lambda: probe.received(name) < received and probe.diagnostics[name].message != "not active"
     )
     probe.stamp += 6
     connect(probe, video[-1][1])
@@ -67,11 +68,10 @@ def test_bad_keypoints_are_dropped_and_poison_nothing(graph, demo_frames):
         message.signers[0].body = body or message.signers[0].body
         publisher.publish(message)
 
-    def both_complain():
-        reports = [probe.diagnostics[name].message for name in ("turn", "translation")]
-        return all("body has" in report for report in reports)
+    def complains():
+        return "body has" in probe.diagnostics["turn"].message
 
-    probe.repeat(lambda: publish(demo_frames[0], [0.5] * 99), until=both_complain)
+    probe.repeat(lambda: publish(demo_frames[0], [0.5] * 99), until=complains)
     probe.heard.clear()
     faults = {40: [np.nan] * 100, 50: [np.inf] * 100, 60: [0.5] * 99}
     for index, frame in enumerate(demo_frames[:130]):

@@ -16,7 +16,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
 from sensor_msgs.msg import Image
 from std_msgs.msg import Bool
 
-from sign_turntaking.core.events import Action, Decision, Floor, Holder, RobotActive
+from sign_turntaking.core.events import Action, Decision, EndOfInput, Floor, Holder, RobotActive
 from sign_turntaking.core.keypoints import Frame, Hands
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.outlet import subscribers
@@ -78,7 +78,7 @@ def test_a_sign_gets_one_claim_and_its_word(probe, clip, word):
 
 def end_the_video(probe):
     """As `play` does."""
-    publisher = topics.end_publisher(probe)
+    publisher = topics.publisher(probe, EndOfInput)
     header = topics.new_encoder().header(probe.stamp)
     probe.repeat(
         lambda: publisher.publish(header), until=lambda: heard(probe, Action.CLAIM, Action.REPAIR)

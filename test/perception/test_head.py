@@ -15,7 +15,7 @@ def gestures(frames, step=1, size=puppet.SIZE, hands=Hands.RESTING):
     watch = HeadGestures()
     timed = list(enumerate([*STILL, *frames, *STILL]))[::step]
     found = (watch.update(n / 30, Signer(0, points, size, hands)) for n, points in timed)
-    return [gesture.kind for gesture in found if gesture]
+    return [gesture.gesture for gesture in found if gesture]
 
 
 @pytest.mark.parametrize("step", [1, 2, 3])

@@ -11,14 +11,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sign_turntaking.core import keypoints as kp
-from sign_turntaking.core.events import Action, Translation
+from sign_turntaking.core.events import Action, RobotActive, Translation
 from sign_turntaking.core.keypoints import Frame, Hands, Signer
 from sign_turntaking.core.resampling import between
 from sign_turntaking.parameters import PipelineSettings, TranslationSettings
-from sign_turntaking.perception.coverage import Coverage
 from sign_turntaking.perception.scene import Scene
 from sign_turntaking.pipeline import Pipeline
-from sign_turntaking.words.segments import Segmenter
+from sign_turntaking.teaching.follower import Follower
 from test.support import footage, puppet
 
 SCRIPTS = st.lists(st.tuples(st.sampled_from([*Hands, None]), st.integers(1, 45)), max_size=8)
@@ -101,7 +100,7 @@ def test_a_shaking_camera_does_not_stop_the_robot(hidden):
     places = [{"x": 0.5 + 0.08 * np.sin(i / 2), "y": 0.4 + 0.05 * np.cos(i)} for i in range(90)]
     shaken = [puppet.pose((-0.3, 0.3), hidden=hidden, **place) for place in places]
     pipeline = Pipeline(PipelineSettings())
-    pipeline.turn.robot_active = True
+    pipeline.push(RobotActive(True))
     assert not footage.decisions(pipeline.run(puppet.frames(shaken)), Action.GIVE_WAY)
 
 
@@ -123,16 +122,14 @@ def test_each_claim_has_exactly_one_final_translation(script):
 @settings(derandomize=True, deadline=None, max_examples=80)
 @given(SCRIPTS)
 def test_utterances_are_in_order_within_the_limit_and_cover_all_sustained_movement(script):
-    coverage = Coverage(0.0, from_the_start=True)
-    segmenter = Segmenter(TranslationSettings(max_utterance_s=4), 0.0, coverage)
-    frames = scripted(script)
-    found = [segmenter.update(frame.t, frame.signer(0)) for frame in frames] + [segmenter.cut()]
-    utterances = list(filter(None, found))
-    times = [t for utterance in utterances for t in utterance.times]
+    follower = Follower(TranslationSettings(max_utterance_s=4))
+    found = [
+        follower.update(frame.t, {s.id: s for s in frame.signers}) for frame in scripted(script)
+    ]
+    utterances = [cut for each in [*found, follower.cut()] for cut in each.values()]
+    times = [t for each in utterances for t in each.utterance.times]
     assert times == sorted(set(times))
-    assert all(
-        0 <= u.end - u.start <= 4.05 and len(u.utterance) == len(u.times) for u in utterances
-    )
+    assert all(0 <= each.end - each.start <= 4.05 for each in utterances)
     ends = np.cumsum([count for _, count in script]) / 30
     for (hands, count), end in zip(script, ends, strict=True):
         if hands == Hands.MOVING and count > 42:

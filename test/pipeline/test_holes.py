@@ -7,11 +7,8 @@ import numpy as np
 import pytest
 
 from sign_turntaking.core import keypoints as kp
-from sign_turntaking.core.events import Action, Decision, Floor, Framing, Translation
+from sign_turntaking.core.events import Action, Floor, Framing, Translation
 from sign_turntaking.core.keypoints import Hands
-from sign_turntaking.parameters import PipelineSettings
-from sign_turntaking.turns.stage import TurnStage
-from sign_turntaking.words.stage import TranslationStage
 from test.support import footage
 from test.support.splicing import (
     LEAD_S,
@@ -39,18 +36,6 @@ def understood(events):
 
 def responses(events):
     return [d.action.name for d in footage.decisions(events, Action.CLAIM, Action.REPAIR)]
-
-
-def through_nodes(for_turn, for_translation):
-    """Each stage gets its own frames, as a node does. Decisions reach translation in order."""
-    settings = PipelineSettings(taught_signs="", vocabulary=VOCABULARY)
-    turn, translation = TurnStage(settings), TranslationStage(settings)
-    submissions = [each for frame in for_turn for each in turn.submit(frame)]
-    assert not any(each.starts_over for each in submissions)
-    decisions = [d for each in submissions for d in turn.decide(each) if isinstance(d, Decision)]
-    words = [each for decision in decisions for each in translation.decide(decision)]
-    words += [each for frame in for_translation for each in translation.push(frame)]
-    return decisions + words + translation.flush()
 
 
 @cache
@@ -83,14 +68,6 @@ def late_frames(before, during, after):
     return converse(before + after[:2] + during + after[2:])
 
 
-def turn_node_stalls(before, during, after):
-    return through_nodes(before + after, before + during + after)
-
-
-def translation_node_stalls(before, during, after):
-    return through_nodes(before + during + after, before + after)
-
-
 FAULTS = [
     no_hands,
     one_hand,
@@ -98,8 +75,6 @@ FAULTS = [
     no_person,
     no_frames,
     late_frames,
-    turn_node_stalls,
-    translation_node_stalls,
 ]
 
 
@@ -127,6 +102,7 @@ def test_a_fault_anywhere_cuts_nobody_off_and_changes_no_understood_word(fault, 
     opened = {d.turn.id for d in footage.decisions(events, *Action) if d.turn}
     closed = [d.turn.id for d in footage.decisions(events, Action.CLAIM, Action.REPAIR)]
     assert closed == sorted(opened)
+    assert closed or end - start >= 40  # only a fault that hides nearly all may leave no turn
 
 
 def test_a_sign_without_hands_between_two_others_gets_one_repair_at_the_end():
@@ -164,15 +140,6 @@ def test_a_dropout_after_a_brief_rest_spoils_a_patient_turn():
     events = converse(seen, preset="patient")
     assert responses(events) == ["CLAIM"]
     assert not understood(footage.finals(events))
-
-
-def test_a_translation_node_that_stalls_for_five_seconds_understands_nothing():
-    frames, _ = clean(("student", "help"))
-    frames = filmed(frames + rest(2))
-    stall = LEAD_S + len(sign("student")) / 30
-    events = through_nodes(frames, [frame for frame in frames if not 0 <= frame.t - stall < 5])
-    (final,) = footage.finals(events)
-    assert (final.reading.text, final.reading.understood) == ("student", False)
 
 
 @pytest.mark.parametrize("rest_s", [0.1, 0.4])

@@ -15,7 +15,6 @@ from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.perception.scene import Scene
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.holds import with_holds
-from sign_turntaking.words.stage import TranslationStage
 from test.support import footage, puppet
 from test.support.puppet import holding, lowering, resting, signing
 
@@ -125,13 +124,6 @@ def test_signs_with_a_rest_between_them_come_in_order_in_one_final(demo_frames):
             gloss for part in parts for gloss in part.reading.glosses
         )
     assert max(len(final.reading.glosses) for final in footage.finals(events)) > 1
-
-
-def test_a_claim_that_overtakes_its_keypoints_waits_for_them(demo_frames, demo_events):
-    stage = TranslationStage(PipelineSettings())
-    assert not [t for decision in of_kind(demo_events, Decision) for t in stage.decide(decision)]
-    late = [t for frame in demo_frames for t in stage.push(frame)]
-    assert footage.finals(late) == footage.finals(demo_events)
 
 
 @pytest.mark.parametrize("lost", [range(45, 48), range(40, 55), range(35, 60, 2)])

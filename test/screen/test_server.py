@@ -11,12 +11,12 @@ import pytest
 
 from sign_translation.common.errors import InputError
 from sign_translation.signs.taught_signs import TaughtSign, TaughtSigns
-from sign_turntaking.core.events import Question, QuestionKind
+from sign_turntaking.core.events import Question, QuestionKind, State, Status
+from sign_turntaking.perception.track import utterance_of
 from sign_turntaking.screen.media import Media
 from sign_turntaking.screen.server import Server
 from sign_turntaking.screen.view import View
 from sign_turntaking.screen.wording import read_wording
-from sign_turntaking.words.segments import utterance_of
 from test.support import puppet
 from test.support.browser import CHROMIUM, browser_page
 
@@ -93,7 +93,7 @@ def test_a_page_that_reads_nothing_holds_nobody_up_and_later_gets_the_latest(ser
 def test_prompts_and_options_stay_text_and_a_taught_sign_plays(server, media):
     words, markup = read_wording("de"), "<img src=x onerror=alert(1)>"
     view = View(media, words)
-    view.is_down = False
+    view.update(Status(0.0, State.WAITING, question_id=7))
     view.ask(Question(QuestionKind.CHOICE, (markup, "Kiosk|shop"), markup, 7))
     server.send("words", words)
     server.send("view", view.as_json())

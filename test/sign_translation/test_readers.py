@@ -17,8 +17,8 @@ from sign_translation.signs.reader import SignReader
 from sign_translation.signs.segmentation import best_segmentation
 from sign_turntaking.core.bundled import MODELS
 from sign_turntaking.parameters import PipelineSettings
+from sign_turntaking.perception.track import utterance_of
 from sign_turntaking.teaching.example_cutter import ExampleCutter
-from sign_turntaking.words.segments import utterance_of
 from test.support import footage, puppet
 from test.support.wlasl import write_subset
 from training.translation import augment

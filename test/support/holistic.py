@@ -10,7 +10,7 @@ from mediapipe.python.solutions.holistic import Holistic
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Points
 from sign_turntaking.perception.depths import REST_DEPTH
-from sign_turntaking.words.segments import utterance_of
+from sign_turntaking.perception.track import utterance_of
 from test.support.footage import CACHE, Clip, read_clip
 
 

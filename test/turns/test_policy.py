@@ -5,26 +5,30 @@ from hypothesis import strategies as st
 from sign_turntaking.core.events import Action, Holder, QuestionKind
 from sign_turntaking.core.keypoints import Hands
 from sign_turntaking.parameters import PRESETS, PolicySettings
+from sign_turntaking.perception.activity import Activity
 from sign_turntaking.perception.wrist_trend import Trend
-from sign_turntaking.turns.cue import Cue
-from sign_turntaking.turns.policy import Moment, Policy
+from sign_turntaking.turns.observation import Observation, PolicyInput
+from sign_turntaking.turns.policy import Policy
 
 REST, MOVE, HELD, LOWER, UNSEEN = Hands
 
 
-def moments(script, p_more=0.0):
+def inputs(script, p_more=0.0, stall=(0, 0)):
     """A script is a list of (hands, seconds) or (hands, seconds, robot active)."""
     states = [
         (step[0], len(step) > 2 and step[2]) for step in script for _ in range(round(30 * step[1]))
     ]
-    return [
-        Moment(i / 30, {0: Cue(hands, p_more)}, active) for i, (hands, active) in enumerate(states)
-    ]
+    activity, made = Activity(0.0), []
+    for index, (hands, active) in enumerate(states):
+        if not stall[0] <= index / 30 < stall[1]:
+            activity = activity.after(index / 30, hands)
+            made.append(PolicyInput(activity.t, {0: Observation(activity, p_more)}, active))
+    return made
 
 
 def decide(script, p_more=0.0, **changes):
     policy = Policy(PolicySettings(**changes), "robot")
-    return [decision for moment in moments(script, p_more) for decision in policy.update(moment)]
+    return [decision for frame in inputs(script, p_more) for decision in policy.update(frame)]
 
 
 def times(decisions, action):
@@ -73,8 +77,8 @@ ONE_SIGN, STORY = (MOVE, 1), (MOVE, 5)
 def last_wait_s(script, question=QuestionKind.ANYTHING):
     """From the last movement, which 3 s of rest follow, to its claim."""
     policy = Policy(PolicySettings(), "robot")
-    asked = [moment._replace(question=question) for moment in moments([*script, (REST, 3)])]
-    claims = times([d for moment in asked for d in policy.update(moment)], Action.CLAIM)
+    asked = [frame._replace(question=question) for frame in inputs([*script, (REST, 3)])]
+    claims = times([d for frame in asked for d in policy.update(frame)], Action.CLAIM)
     return claims[-1] - (asked[-1].t - 3)
 
 
@@ -128,9 +132,9 @@ def test_lowering_a_held_sign_just_after_its_claim_is_no_resumption():
     policy = Policy(PolicySettings(), "robot")
     script = [(MOVE, 1), (HELD, 1.8), (MOVE, 0.5, True), (LOWER, 0.2, True), (REST, 1, True)]
     actions = []
-    for moment in moments(script, p_more=0.9):
-        cue = moment.cues[0]._replace(trend=Trend.SINKING if moment.t > 2.7 else Trend.SETTLED)
-        actions += [d.action.name for d in policy.update(moment._replace(cues={0: cue}))]
+    for frame in inputs(script, p_more=0.9):
+        seen = frame.signers[0]._replace(trend=Trend.SINKING if frame.t > 2.7 else Trend.SETTLED)
+        actions += [d.action.name for d in policy.update(frame._replace(signers={0: seen}))]
     assert actions == ["LISTEN", "LISTEN", "CLAIM", "CONTINUE"]
 
 
@@ -155,18 +159,18 @@ def test_a_turn_whose_end_was_not_seen_gets_repair_and_no_claim(lost_s):
 
 def test_a_stalled_camera_is_not_a_rest():
     policy = Policy(PolicySettings(), "robot")
-    stalled = [m for m in moments([(MOVE, 1), (REST, 6)]) if not 1 <= m.t < 4]
-    actions = [decision.action for moment in stalled for decision in policy.update(moment)]
+    stalled = inputs([(MOVE, 1), (REST, 6)], stall=(1, 4))
+    actions = [decision.action for frame in stalled for decision in policy.update(frame)]
     assert Action.REPAIR in actions
     assert Action.CLAIM not in actions
 
 
 def test_observed_signers_yield_to_each_other_and_the_robot_claims_nothing():
     policy = Policy(PolicySettings(), "observer")
-    first, second = moments([(MOVE, 1), (REST, 3)]), moments([(REST, 0.9), (MOVE, 1.1), (REST, 2)])
+    first, second = inputs([(MOVE, 1), (REST, 3)]), inputs([(REST, 0.9), (MOVE, 1.1), (REST, 2)])
     decisions, floors = [], []
     for a, b in zip(first, second, strict=True):
-        decisions += policy.update(Moment(a.t, {4: a.cues[0], 7: b.cues[0]}))
+        decisions += policy.update(PolicyInput(a.t, {4: a.signers[0], 7: b.signers[0]}))
         floors.append(policy.floor)
     assert [(d.turn.signer, d.next_signer) for d in decisions if d.completes_turn] == [
         (4, 7),
@@ -188,9 +192,9 @@ def test_observed_signers_yield_to_each_other_and_the_robot_claims_nothing():
 )
 def test_no_claim_while_moving_or_unseen_and_at_most_one_a_turn(script, p_more, preset):
     policy, claimed = Policy(PolicySettings(preset=preset), "robot"), []
-    for moment in moments(script, p_more):
-        for decision in policy.update(moment):
+    for frame in inputs(script, p_more):
+        for decision in policy.update(frame):
             if decision.action == Action.CLAIM:
-                assert moment.cues[0].hands not in (MOVE, UNSEEN)
+                assert frame.signers[0].activity.hands not in (MOVE, UNSEEN)
                 claimed.append(decision.turn.id)
     assert len(claimed) == len(set(claimed))

@@ -3,11 +3,10 @@ import pytest
 from sign_translation.kinds import load_reader
 from sign_translation.reading import Doubt, Reading, Sign
 from sign_turntaking.core.bundled import MODELS
-from sign_turntaking.core.events import GestureKind
-from sign_turntaking.perception.head import HeadGesture
+from sign_turntaking.core.events import Gesture, GestureKind
 from sign_turntaking.words.head_marks import head_answer, with_head
 
-NOD, SHAKE = HeadGesture(GestureKind.NOD, 0, 1, 0.9), HeadGesture(GestureKind.SHAKE, 0, 1, 0.9)
+NOD, SHAKE = Gesture(1, GestureKind.NOD, 0, 0, 1, 0.9), Gesture(1, GestureKind.SHAKE, 0, 0, 1, 0.9)
 
 
 @pytest.fixture(scope="module")

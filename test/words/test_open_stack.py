@@ -8,8 +8,8 @@ from sign_translation.signs.taught_signs import TaughtSign, TaughtSigns
 from sign_turntaking.core.events import Prediction, Question, QuestionKind
 from sign_turntaking.core.terms import terms
 from sign_turntaking.parameters import PipelineSettings
+from sign_turntaking.perception.track import utterance_of
 from sign_turntaking.teaching import example_checks
-from sign_turntaking.words.segments import utterance_of
 from test.support import footage, heads, puppet, splicing
 from training.translation.data.config import InventedSigns
 from training.translation.data.invented.corpus import make_clips

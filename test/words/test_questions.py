@@ -1,4 +1,4 @@
-"""The translation stage on turns that are spliced from the demo's real signs."""
+"""Reading turns that are spliced from the demo's real signs."""
 
 import json
 import shutil
@@ -19,11 +19,10 @@ from sign_translation.signs.reader import SignReader
 from sign_translation.signs.taught_signs import TaughtSign, TaughtSigns
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.bundled import MODELS
-from sign_turntaking.core.events import Action, Decision, Question, QuestionKind
-from sign_turntaking.core.keypoints import Frame
-from sign_turntaking.parameters import TranslationSettings
-from sign_turntaking.words.segments import utterance_of
-from sign_turntaking.words.stage import TranslationStage
+from sign_turntaking.core.events import Action, Question, QuestionKind, Translation
+from sign_turntaking.parameters import PipelineSettings
+from sign_turntaking.perception.track import utterance_of
+from sign_turntaking.pipeline import Pipeline
 from test.support import footage, splicing
 
 YES_NO, CLOSED = Question(QuestionKind.YES_NO), Question(is_open=False)
@@ -34,39 +33,34 @@ def choice(*options):
 
 
 def settings(**changes):
-    return TranslationSettings(**{"taught_signs": ""} | changes)
-
-
-def decided(frames, **policy):
-    return [e for e in footage.converse(frames, **policy) if isinstance(e, Frame | Decision)]
+    return PipelineSettings(**{"taught_signs": ""} | changes)
 
 
 @cache
 def turn(*words, rest_s=0.0):
-    return decided(splicing.spliced(*words, rest_s=rest_s))
+    return splicing.spliced(*words, rest_s=rest_s)
 
 
-def play(stage, events):
-    said = []
-    for event in events:
-        if isinstance(event, Question):
-            stage.ask(event)
-        elif isinstance(event, TranslationSettings):
-            stage.reconfigure(event)
+def play(pipeline, inputs):
+    """Settings among the inputs change the reader, as the translation node's parameters do."""
+    events = []
+    for item in inputs:
+        if isinstance(item, PipelineSettings):
+            pipeline.reader.reconfigure(item, pipeline.conversation.questions.expected)
         else:
-            said += stage.push(event) if isinstance(event, Frame) else stage.decide(event)
-    return said
+            events += pipeline.push(item)
+    return [event for event in events if isinstance(event, Translation)]
 
 
-def answers(events, **changes):
-    finals = footage.finals(play(TranslationStage(settings(**changes)), events))
+def answers(inputs, **changes):
+    finals = footage.finals(play(Pipeline(settings(**changes)), inputs))
     return [(final.reading.text, final.reading.doubt) for final in finals]
 
 
-def with_after(events, action, *inserted):
-    """Those come after the first decision of that kind about a turn."""
-    index = events.index(next(d for d in footage.decisions(events, action) if d.turn)) + 1
-    return [*events[:index], *inserted, *events[index:]]
+def with_after(frames, action, *inserted):
+    """Those come after the frame of the first decision of that kind about a turn."""
+    t = next(d.t for d in footage.decisions(footage.converse(frames), action) if d.turn)
+    return [*(f for f in frames if f.t <= t), *inserted, *(f for f in frames if f.t > t)]
 
 
 def early_claim():
@@ -103,39 +97,35 @@ def test_a_turn_is_read_under_the_question(question, signs, text, doubt):
 
 def test_a_negation_in_another_utterance_of_the_turn_undoes_the_answer(tmp_path):
     model = asl_with(tmp_path, negations=["student"])
-    stage = TranslationStage(settings(translation_model=model))
-    events = decided(splicing.spliced("help", "student", rest_s=0.4), preset="patient")
-    first, _, final = play(stage, [choice("help", "pain"), *events])
+    pipeline = Pipeline(settings(translation_model=model, preset="patient"))
+    events = turn("help", "student", rest_s=0.4)
+    first, _, final = play(pipeline, [choice("help", "pain"), *events])
     assert (first.final, first.reading.text) == (False, "help")
     assert (final.reading.text, final.reading.doubt) == ("help student", Doubt.NEGATED)
     assert [sign.doubt for sign in final.signs] == [Doubt.NONE, Doubt.NEGATED]
 
 
 def test_a_sign_is_encoded_once_and_before_its_pause_is_over(monkeypatch):
-    stage, encoded_at = TranslationStage(settings()), []
+    pipeline, encoded_at = Pipeline(settings()), []
     encode = SignReader._lattice
     monkeypatch.setattr(
-        SignReader, "_lattice", lambda *args: encoded_at.append(stage._t) or encode(*args)
+        SignReader,
+        "_lattice",
+        lambda *args: encoded_at.append(pipeline.conversation.unread.t) or encode(*args),
     )
-    said = play(stage, turn("help"))
+    said = play(pipeline, turn("help"))
     assert len(encoded_at) == 1
     assert encoded_at[0] < said[0].t - 0.05
 
 
 def test_a_refused_question_changes_nothing():
-    stage = TranslationStage(settings())
-    stage.ask(choice("HELP", "pain"))
+    pipeline = Pipeline(settings())
+    pipeline.push(choice("HELP", "pain"))
     for question in (choice("nurce"), choice(), Question(QuestionKind.YES_NO, ("help",))):
         with pytest.raises(InputError):
-            stage.ask(question)
-    assert play(stage, turn("help"))[-1].reading.text == "HELP"
-    stage.ask(replace(choice("nurce"), is_open=False))
-
-
-def test_a_late_claim_is_read_under_the_question_of_its_time():
-    frames = [event for event in turn("help") if isinstance(event, Frame)]
-    decisions = [event for event in turn("help") if isinstance(event, Decision)]
-    assert answers([choice("HELP"), *frames, YES_NO, *decisions]) == [("HELP", Doubt.NONE)]
+            pipeline.push(question)
+    assert play(pipeline, turn("help"))[-1].reading.text == "HELP"
+    pipeline.push(replace(choice("nurce"), is_open=False))
 
 
 def test_a_question_holds_when_time_starts_again():
@@ -144,42 +134,45 @@ def test_a_question_holds_when_time_starts_again():
 
 
 def test_german_yes_and_no_are_answers_as_soon_as_they_are_taught(tmp_path):
-    stage = TranslationStage(settings(translation_model="dgs", taught_signs=str(tmp_path)))
+    pipeline = Pipeline(settings(translation_model="dgs", taught_signs=str(tmp_path)))
     for word, sign in {"Ja": "yes", "nein": "help"}.items():
         TaughtSigns(tmp_path).save(TaughtSign(word, [example(sign)]))
-    reading = play(stage, [YES_NO, *turn("help")])[-1].reading
+    reading = play(pipeline, [YES_NO, *turn("help")])[-1].reading
     assert (reading.text, reading.glosses, reading.understood) == ("no", ("NEIN",), True)
 
 
 def test_a_sign_outside_the_vocabulary_is_unknown_and_may_still_be_an_option():
-    stage = TranslationStage(settings(vocabulary="student, nurse"))
-    final = play(stage, turn("student", "help"))[-1]
+    pipeline = Pipeline(settings(vocabulary="student, nurse"))
+    final = play(pipeline, turn("student", "help"))[-1]
     assert final.reading.doubt == Doubt.UNKNOWN_SIGN
     assert [sign.doubt for sign in final.signs] == [Doubt.NONE, Doubt.UNKNOWN_SIGN]
-    assert play(stage, [choice("help"), *turn("help")])[-1].reading.understood
+    assert play(pipeline, [choice("help"), *turn("help")])[-1].reading.understood
 
 
 def test_a_hole_is_unseen_whatever_the_question():
     frames = splicing.spliced("student", "help")
-    stage = TranslationStage(settings())
-    final = play(stage, [choice("help"), *decided(frames[:45] + frames[57:])])[-1]
+    pipeline = Pipeline(settings())
+    final = play(pipeline, [choice("help"), *frames[:45] + frames[57:]])[-1]
     assert final.reading.doubt == Doubt.UNSEEN
     assert (final.signs[0].doubt, final.signs[-1].doubt) == (Doubt.UNSEEN, Doubt.NONE)
 
 
-def test_a_change_within_a_turn_waits_for_its_end():
+def test_a_turn_is_read_wholly_by_the_model_of_its_end():
     events = with_after(turn("help"), Action.LISTEN, settings(translation_model="dgs"))
-    finals = footage.finals(play(TranslationStage(settings()), [*events, *turn("help")]))
+    finals = footage.finals(play(Pipeline(settings()), [*turn("help"), *events]))
     assert [final.language for final in finals] == ["en", "de"]
-    assert finals[0].reading.understood
+    assert (
+        finals[1].reading
+        == play(Pipeline(settings(translation_model="dgs")), turn("help"))[-1].reading
+    )
 
 
 def test_a_bad_change_leaves_the_old_model_working(tmp_path):
     card = load_reader(MODELS / "dgs").card
     card = card.model_copy(update={"features": card.features.model_copy(update={"mouth": True})})
     save_model(tmp_path / "lips", card, card.new_network())
-    stage = TranslationStage(settings())
-    stage.ask(choice("HELP"))
+    pipeline = Pipeline(settings())
+    pipeline.push(choice("HELP"))
     for change, cause in (
         ({"translation_model": "nowhere"}, "neither a folder"),
         ({"translation_model": "dgs"}, "cannot read the open question"),
@@ -187,12 +180,12 @@ def test_a_bad_change_leaves_the_old_model_working(tmp_path):
         ({"vocabulary": "nurce"}, "did you mean 'nurse'"),
     ):
         with pytest.raises(InputError, match=cause):
-            stage.reconfigure(settings(**change))
-    assert play(stage, turn("help"))[-1].reading.text == "HELP"
+            play(pipeline, [settings(**change)])
+    assert play(pipeline, turn("help"))[-1].reading.text == "HELP"
 
 
 def test_signing_on_after_a_claim_continues_the_turn():
-    first, second = footage.finals(play(TranslationStage(settings()), early_claim()))
+    first, second = footage.finals(play(Pipeline(settings()), early_claim()))
     assert (first.reading.text, first.continues) == ("help", 0)
     assert (second.reading.text, second.continues) == ("help student", first.turn_id)
     assert second.start == first.start
@@ -211,7 +204,7 @@ def test_fluent_signing_is_too_long_early_and_once():
     raised = [f for word in ("again", "student", "help") for f in splicing.sign(word)[12:-12]]
     pieces = [raised[start % len(raised) :][:7][::-1] for start in range(0, 1600, 31)]
     frames = splicing.spliced([frame for piece in pieces for frame in piece])
-    early, final = play(TranslationStage(settings()), decided(frames))
+    early, final = play(Pipeline(settings()), frames)
     assert (early.final, early.reading.doubt) == (False, Doubt.TOO_LONG)
     assert final.reading.doubt == Doubt.TOO_LONG
     assert early.t - final.start < 5.5
@@ -220,7 +213,7 @@ def test_fluent_signing_is_too_long_early_and_once():
 
 def test_a_deliberate_row_of_signs_is_not_too_long():
     words = ("help", "student", "again") * 2
-    said = play(TranslationStage(settings()), turn(*words))
+    said = play(Pipeline(settings()), turn(*words))
     assert said[-1].end - said[-1].start > 6
     assert said[-1].reading.text == " ".join(words)
     assert Doubt.TOO_LONG not in {each.reading.doubt for each in said}
@@ -243,11 +236,11 @@ def wave():
         points[kp.WRISTS[1], :2] = wrist
         frames.append(replace(frame, signers=(replace(signer, points=points),)))
     rise, fall = splicing.sign("yes")[:6], splicing.sign("yes")[-6:]
-    return decided(splicing.spliced([*rise, *frames, *fall]))
+    return splicing.spliced([*rise, *frames, *fall])
 
 
 def test_a_wave_is_claimed_only_where_the_question_settles_it():
-    reading = play(TranslationStage(settings()), wave())[-1].reading
+    reading = play(Pipeline(settings()), wave())[-1].reading
     assert reading.doubt == Doubt.UNSURE
     assert {"hello", "goodbye"} <= {reading.text, *(other.text for other in reading.alternatives)}
     assert answers([choice("Hello", "help"), *wave()]) == [("Hello", Doubt.NONE)]
@@ -268,8 +261,8 @@ def test_signs_that_share_the_form_of_a_wave_are_offered_and_not_claimed(tmp_pat
 def test_an_option_whose_taught_sign_is_removed_is_never_the_answer(tmp_path):
     store = TaughtSigns(tmp_path)
     store.save(TaughtSign("kiosk", [example("help")]))
-    stage = TranslationStage(settings(taught_signs=str(tmp_path)))
-    stage.ask(choice("kiosk"))
+    pipeline = Pipeline(settings(taught_signs=str(tmp_path)))
+    pipeline.push(choice("kiosk"))
     store.remove("kiosk")
-    reading = play(stage, turn("help"))[-1].reading
+    reading = play(pipeline, turn("help"))[-1].reading
     assert (reading.text, reading.doubt) == ("help", Doubt.UNEXPECTED)

@@ -4,12 +4,11 @@ import { button, element } from "./elements.js";
 import { icon } from "./icons.js";
 import { signPicture } from "./pictures.js";
 
-const KEYS = { spelling: "ABCDEFGHIJKLMNOPQRSTUVWXYZ", number: "1234567890" };
 const MAX_TYPED = 40;
 
 export function answersOf({ question, cards }, words, send) {
   const touch = (answer) => send({ question_id: question.id, answer });
-  if (question.kind in KEYS) return keyboard(question.kind, words, touch);
+  if (question.keys) return keyboard(question, words, touch);
   const made = cards.map((card) => {
     const mark = question.kind === "yes_no" && icon(`answer_${card.answer}`);
     const picture = signPicture(card.picture, { loop: true }) ?? mark;
@@ -25,7 +24,7 @@ function label(text) {
   return element("span", "label", span);
 }
 
-function keyboard(kind, words, touch) {
+function keyboard({ kind, keys: alphabet }, words, touch) {
   const line = element("output", "hint", words[`hint_${kind}`]);
   let typed = "";
 
@@ -42,7 +41,7 @@ function keyboard(kind, words, touch) {
     return key;
   }
 
-  const keys = [...KEYS[kind]].map((symbol) => button("key", () => type(typed + symbol), symbol));
+  const keys = [...alphabet].map((symbol) => button("key", () => type(typed + symbol), symbol));
   keys.push(command("key_delete", () => type(typed.slice(0, -1))));
   keys.push(command("key_done", () => touch(typed)));
   return element("div", "keyboard", line, element("div", `keys ${kind}`, ...keys));

@@ -22,6 +22,11 @@ const send = connect({
   onLoss: () => show(DOWN),
 });
 
+// A touch begins a visit, even when the camera sees nobody.
+document.addEventListener("pointerdown", () => {
+  if (document.body.dataset.turn === "idle") send({ question_id: 0 });
+});
+
 function useWords(newWords) {
   words = newWords;
   shown.clear();
@@ -39,7 +44,7 @@ function show(view) {
   update("framing", framing, () => (framing ? labelled(`framing_${framing}`) : []));
   update("result", result, () => (result ? labelled(`result_${result.state}`, result.text) : []));
   update("message-text", message.text, () => [message.text]);
-  update("message-picture", message.number, () => [messagePicture(message, view.clip_is_over)]);
+  update("message-picture", [message.number, message.picture], () => [messagePicture(message, view.clip_is_over)]);
   update("answers", [question, message.number], () => [answersOf(view, words, send)]);
   if (view.clip_is_over) stopClip();
 }

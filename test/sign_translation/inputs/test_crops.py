@@ -6,7 +6,6 @@ from sign_translation.inputs.crops import Anchors, PictureSpec, cut
 from sign_translation.inputs.utterance import Utterance
 from sign_turntaking.core.events import Crops
 from sign_turntaking.words.crop_store import CropStore
-from sign_turntaking.words.segments import Segment
 
 SPEC = PictureSpec(parts=("mouth", "hands", "frame"), side=120)
 
@@ -39,12 +38,12 @@ def test_with_shoulders_the_boxes_follow_the_signers_size():
 
 
 def test_an_utterance_whose_crops_went_missing_is_not_whole():
-    store, times = CropStore(PictureSpec(side=32)), tuple(np.arange(60) / 30)
-    segment = Segment(0, 2, Utterance(np.zeros((60, 2, 21, 4))))
+    store, times = CropStore(PictureSpec(side=32), 30), tuple(np.arange(60) / 30)
+    utterance = Utterance(np.zeros((60, 2, 21, 4)))
     for part, whole in ((times[:30], False), (times[30:], True)):
         for t in part:
             store.add(Crops(t, 7, {"frame": np.zeros((32, 32, 3), np.uint8)}))
-        assert store.illustrated(7, segment)[1] == whole
-    assert not store.illustrated(8, segment)[0].utterance.crops
+        assert (store.illustrated(7, utterance) is not None) == whole
+    assert store.illustrated(8, utterance) is None
     with pytest.raises(InputError, match="another model's"):
         store.add(Crops(3, 7, {"frame": np.zeros((64, 64, 3), np.uint8)}))

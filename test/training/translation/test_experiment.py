@@ -16,9 +16,9 @@ from sign_translation.kinds import load_camera_reader, load_reader
 from sign_translation.menu import Menu
 from sign_translation.reading import Doubt, Reading
 from sign_turntaking.core.bundled import MODELS
+from sign_turntaking.perception.track import utterance_of
 from sign_turntaking.recordings.elan import Span, Tier, write_elan
 from sign_turntaking.recordings.video import VideoWriter, read_video
-from sign_turntaking.words.segments import utterance_of
 from test.support import footage, mouthing, puppet
 from test.support.checkout import CONFIGS
 from test.support.disk import full_at

@@ -6,7 +6,7 @@ import numpy as np
 
 from sign_translation.inputs.utterance import Utterance
 from sign_turntaking.core.resampling import Resampler
-from sign_turntaking.words.segments import utterance_of
+from sign_turntaking.perception.track import utterance_of
 from training.common.tracked_videos import TrackedClip
 
 

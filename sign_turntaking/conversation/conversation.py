@@ -1,0 +1,272 @@
+"""The conversation: inputs go in one at a time, and events come out. It runs no network."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import count
+
+from sign_translation.reading import Doubt
+from sign_turntaking.conversation.questions import Questions
+from sign_turntaking.conversation.transcriber import Transcriber, not_read
+from sign_turntaking.conversation.visits import Clock, Visits
+from sign_turntaking.core.events import (
+    Action,
+    Caption,
+    Cause,
+    Darkness,
+    Decision,
+    EndOfInput,
+    Floor,
+    Framing,
+    Holder,
+    Output,
+    Question,
+    RobotActive,
+    State,
+    Status,
+    Tick,
+    Touch,
+    Translation,
+)
+from sign_turntaking.core.keypoints import Frame, Hands
+from sign_turntaking.core.question_kinds import KINDS
+from sign_turntaking.core.segments import ReaderStatus, Readout, Segment, Span
+from sign_turntaking.parameters import TurnSettings
+from sign_turntaking.perception.framing import SteadyFraming, framing_of
+from sign_turntaking.perception.track import Track, Tracks
+from sign_turntaking.turns.observation import Observation, PolicyInput
+from sign_turntaking.turns.policy import Policy
+from sign_turntaking.turns.stage import Passed, ProjectedFrame
+
+ConversationInput = Passed | ReaderStatus | Readout | Cause
+
+_READER_PATIENCE_S = 3.0  # for a reader that is starting, or starting again
+_PAUSE_S = 3.0  # a turn has opened so long after its first movement
+_NO_CAPTION = (Caption.NONE, "", Doubt.NONE)
+
+
+class Conversation:
+    """It owns the signers, the visit, the turn, the question and its answer.
+
+    A `Cause` as the input says that the camera or the node has stopped. The ids of visits, turns
+    and questions each count up from `first_id`.
+    """
+
+    def __init__(self, settings: TurnSettings, first_id: int = 1) -> None:
+        self._has_partner = settings.mode == "robot"
+        self._events: list[Output] = []
+        self._clock = clock = Clock()
+        self._tracks, self._transcriber = Tracks(), Transcriber()
+        self._visits = Visits(clock, first_id)
+        asked = self._visits if self._has_partner else None
+        self.questions = Questions(clock, asked, self._transcriber, self._events, first_id)
+        self.policy = Policy(settings, settings.mode, count(first_id))
+        self.on_policy_input: Callable[[PolicyInput], None] = lambda given: None
+        self.is_frozen = False  # the camera repeats a picture in which somebody is signing
+        self.status = Status(0.0, State.NO_READER)
+        self._reader, self._reader_awaited_since = ReaderStatus(), 0.0
+        self._robot_active = self._too_dark = False
+        self._partner: int | None = None
+        self._takers: tuple[int | None, ...] = ()  # who may take a turn
+        self._p_more: dict[int, float] = {}
+        self._steady_framing, self._framing = SteadyFraming(), Framing.NOBODY
+        self._floor: Floor | None = None
+        self._caption, self._caption_visit = _NO_CAPTION, 0
+
+    @property
+    def unread(self) -> Segment | None:
+        """The next segment for the reader, until its `Readout` has been pushed."""
+        return next(iter(self._transcriber.unread.values()), None)
+
+    @property
+    def is_signing(self) -> bool:
+        """Whether the partner has begun to answer."""
+        partner = None if self._partner is None else self._tracks.get(self._partner)
+        has_moved = partner is not None and self._clock.t - partner.moved_at < _PAUSE_S
+        return has_moved or bool(self.policy.turns)
+
+    def push(self, item: ConversationInput) -> list[Output]:
+        """A question with a timeout that would never end raises `InputError`."""
+        match item:
+            case ProjectedFrame():
+                self._see(item)
+            case Tick():
+                self._clock.now += item.seconds
+                self._visits.expire()
+            case Question(is_open=True):
+                self.questions.ask(item)
+                self._reader_awaited_since = self._clock.now
+            case Question():
+                self.questions.cancel(item.cause or Cause.CANCELLED, item.id)
+            case Touch():
+                self._touch(item)
+            case Readout():
+                self._take(item)
+            case EndOfInput():
+                self._decide(self.policy.finish())
+                self._stop(Cause.INPUT_ENDED)
+            case Cause():
+                self._stop(item)
+            case ReaderStatus():
+                self._reader, self._reader_awaited_since = item, self._clock.now
+            case RobotActive():
+                self._robot_active = item.active
+            case Darkness():
+                self._too_dark = item.too_dark
+        self._await_reader()
+        self.questions.update(is_signing=self.is_signing)
+        self._report()
+        events, self._events[:] = self._events[:], []
+        return events
+
+    def _see(self, projected: ProjectedFrame) -> None:
+        frame = projected.frame
+        if projected.starts_over:
+            self._start_over(frame.t)
+        # A codec repeats a scene in which nothing moves. Anywhere else a repeat is no picture.
+        is_up = any(signer.hands != Hands.RESTING for signer in frame.signers)
+        self.is_frozen = frame.repeated and (is_up or bool(self.policy.turns))
+        if self.is_frozen:
+            return
+        self._clock.follow(frame.t)
+        self._events += projected.predictions
+        if projected.predictions:
+            self._p_more = {each.id: each.p_more for each in projected.predictions[-1].signers}
+        self._events += self._tracks.observe(frame, in_a_turn=self.policy.turns)
+        self.questions.update(is_signing=self.is_signing)  # one that is overdue holds nobody
+        is_engaged = self._has_partner and self.questions.in_dialogue
+        self._partner = self._visits.update(frame, is_engaged=is_engaged)
+        self._takers = (self._partner,) if self._has_partner else projected.seated
+        self._take_turns()
+        self._judge_framing(frame)
+
+    def _take_turns(self) -> None:
+        question, observations = self.questions.expected, {}
+        for signer, track in self._tracks.items():
+            self._transcribe(track, track.cut_at_pause(self._reader))
+            if signer in self.policy.turns:
+                self._transcriber.preview(track, question)
+            p_more = self._p_more.get(signer, 1.0)
+            observations[signer] = Observation.of(track, p_more, may_begin=signer in self._takers)
+        given = PolicyInput(self._clock.t, observations, self._robot_active, question.kind)
+        self.on_policy_input(given)
+        self._decide(self.policy.update(given))
+
+    def _transcribe(self, track: Track, utterance: Span | None) -> None:
+        """What a bystander signs is not for the robot, and is not read."""
+        if utterance and (track.id in self._takers or track.id in self.policy.turns):
+            self._transcriber.add_utterance(track, utterance, self.questions.expected)
+
+    def _decide(self, decisions: list[Decision]) -> None:
+        self._events += decisions
+        questions = self.questions
+        for decision in decisions:
+            if (turn := decision.turn) is None:
+                continue
+            track = self._tracks[turn.signer]
+            self._transcriber.add_decision(decision, track, questions.expected, questions.asked_t)
+            is_repair = decision.action == Action.REPAIR
+            if self._has_partner and turn.signer == self._partner and not is_repair:
+                self._visits.admit(turn.signer)
+            if not questions.is_signed(turn.id) or decision.completes_turn:
+                continue
+            if is_repair:
+                questions.note_repair(decision)
+            if turn.signer == self._visits.visitor:
+                self._show((Caption.DOUBTED, "", Doubt.UNSEEN) if is_repair else _NO_CAPTION)
+
+    def _judge_framing(self, frame: Frame) -> None:
+        """Someone whose turn is open is judged even while another person hides them."""
+        watched = self._tracks.keys() & {*self.policy.turns, self._partner}
+        unreadable = any(self._tracks[signer].coverage.hands_unreadable for signer in watched)
+        partner = frame.signer(self._partner)
+        framing = framing_of(frame, partner, too_dark=self._too_dark, hands_unreadable=unreadable)
+        self._framing = self._steady_framing.update(frame.t, framing)
+
+    def _touch(self, touch: Touch) -> None:
+        self._visits.touch(is_typing=bool(touch.question_id) and not touch.answer)
+        turn_id = max((turn.id for turn in self.policy.turns.values()), default=0)
+        if self.questions.touch(touch, turn_id):
+            self._show((Caption.TOUCHED, touch.answer, Doubt.NONE) if touch.answer else _NO_CAPTION)
+
+    def _take(self, readout: Readout) -> None:
+        segment = self._transcriber.unread.get(readout.id)
+        if segment is None:  # it was read twice, or given up
+            return
+        translations = self._transcriber.take(readout)
+        self.questions.take_check(readout)
+        for translation in translations:
+            self._events.append(translation)
+            if self.questions.is_signed(translation.turn_id):
+                if translation.signer == self._visits.visitor:
+                    self._show(_caption_of(translation, segment.question))
+                self.questions.read(translation, segment.question)
+
+    def _await_reader(self) -> None:
+        waited_s = self._clock.now - self._reader_awaited_since
+        if not self._reader.is_up and waited_s >= _READER_PATIENCE_S:
+            self.questions.cancel(Cause.NODE_DOWN)
+            while segment := self.unread:
+                self._take(not_read(segment))
+
+    def _stop(self, cause: Cause) -> None:
+        self._break_off("the camera stopped")
+        self._framing = Framing.NOBODY
+        self.questions.stop(cause)
+
+    def _start_over(self, t: float) -> None:
+        """Time starts again, or the pose stage has forgotten everyone."""
+        interrupted = any(track.is_in_mid_turn for track in self._tracks.values())
+        self._break_off("the camera started again")
+        self._tracks.start_over(t, interrupted=interrupted)
+        self._p_more, self._steady_framing = {}, SteadyFraming()
+        for part in (self.policy, self._transcriber, self.questions):
+            part.start_over()
+
+    def _break_off(self, reason: str) -> None:
+        self._decide(self.policy.abandon(reason))
+        for track in self._tracks.values():
+            self._transcribe(track, track.cut_short())
+        self._visits.end()
+        self._partner, self._takers, self._clock.has_frames = None, (), False
+
+    def _show(self, caption: tuple[Caption, str, Doubt] | None) -> None:
+        if caption:
+            self._caption, self._caption_visit = caption, self._visits.id
+
+    def _report(self) -> None:
+        visit, before = self._visits.id, self._floor
+        floor = Floor(self._clock.t, *self.policy.floor, self._framing, self._visits.visitor, visit)
+        if replace(before, t=floor.t) != floor if before else self._clock.has_frames or visit:
+            self._floor = floor
+            self._events.append(floor)
+        caption = self._caption if 0 < visit == self._caption_visit else _NO_CAPTION
+        asked = self.questions.open.question.id if self.questions.open else 0
+        status = Status(floor.t, self._state(floor.holder), *caption, visit, asked)
+        if status != replace(self.status, t=floor.t):
+            self.status = status
+            self._events.append(status)
+
+    def _state(self, holder: Holder) -> State:
+        if not self._reader.is_up:
+            return State.NO_READER
+        if not self._clock.has_frames:
+            return State.NO_CAMERA
+        if holder == Holder.PERSON:
+            return State.LISTENING
+        if self._transcriber.unread_turns:
+            return State.READING
+        if self._robot_active or (holder == Holder.ROBOT and not self.questions.open):
+            return State.RESPONDING
+        return State.WAITING if self._visits.id or self.questions.open else State.EMPTY
+
+
+def _caption_of(said: Translation, question: Question) -> tuple[Caption, str, Doubt] | None:
+    """A doubted guess is never shown as if it had been said, but its letters are."""
+    reading = said.reading
+    if not said.is_verdict:
+        is_spelling = reading.doubt == Doubt.SPELLING
+        return (Caption.LETTERS, reading.text.upper(), Doubt.NONE) if is_spelling else None
+    if reading.understood:
+        return Caption.UNDERSTOOD, reading.text, Doubt.NONE
+    is_spelled = KINDS[question.kind].is_spelled and all(len(g) == 1 for g in reading.glosses)
+    return Caption.DOUBTED, "".join(reading.glosses) if is_spelled else "", reading.doubt

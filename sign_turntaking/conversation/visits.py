@@ -1,0 +1,110 @@
+"""Who the visitor is. A visit lasts from one person's arrival to their departure.
+
+A signer's id is the evidence that somebody is still the same person: the pose stage gives a new one
+whenever it is in doubt.
+"""
+
+import math
+from dataclasses import dataclass
+from itertools import count
+
+from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.perception.partner import could_converse, is_behind
+
+_ARRIVAL_S = 0.5
+_DEPARTURE_S = 2.0  # for less, they have only turned away or been hidden
+_TOUCH_KEEPS_S = 20.0  # the visit of somebody who uses the screen while the camera misses them
+
+
+@dataclass
+class Clock:
+    """The conversation's time. It runs with the frames' stamps, and by ticks while none come."""
+
+    t: float = 0.0  # the latest stamp
+    now: float = 0.0  # it never goes back
+    has_frames: bool = False
+    _latest_frame_at: float = 0.0
+
+    def follow(self, t: float) -> None:
+        elapsed_s = t - self.t if self.has_frames else 0.0
+        self.now = self._latest_frame_at = max(self.now, self._latest_frame_at + elapsed_s)
+        self.t, self.has_frames = t, True
+
+
+@dataclass
+class _Visit:
+    id: int
+    signer: int | None  # None for somebody who has only touched the screen
+    seen_at: float  # an image's stamp
+    touched_at: float = -math.inf  # by the clock, as is the next
+    kept_until: float = -math.inf
+
+
+class Visits:
+    def __init__(self, clock: Clock, first_id: int) -> None:
+        self._clock, self._ids = clock, count(first_id)
+        self._visit: _Visit | None = None
+        self.is_here = False  # the visitor, in the latest frame
+        self._chosen: int | None = None  # by the pose stage
+        self._chosen_at = -math.inf
+
+    @property
+    def id(self) -> int:
+        return self._visit.id if self._visit else 0
+
+    @property
+    def visitor(self) -> int | None:
+        return self._visit.signer if self._visit else None
+
+    def update(self, frame: Frame, *, is_engaged: bool) -> int | None:
+        """Says who may take a turn. A visitor who `is_engaged` in a dialogue keeps that right
+        whoever else signs, for as long as they are here."""
+        chosen = frame.partner.id if frame.partner else None
+        if chosen != self._chosen:
+            self._chosen, self._chosen_at = chosen, frame.t
+        self.expire()
+        self.is_here = self._is_in(frame)
+        if self._visit and self.is_here:
+            self._visit.seen_at = frame.t
+        is_settled = frame.t - self._chosen_at >= _ARRIVAL_S
+        keeps_place = is_engaged and self.visitor is not None and (self.is_here or not is_settled)
+        if keeps_place and not frame.partner_is_set:
+            return self.visitor
+        if chosen is not None and (is_settled or frame.partner_is_set):
+            self.admit(chosen)
+        return chosen
+
+    def admit(self, signer: int) -> None:
+        """This is the visitor. Only one who has just touched the screen unseen was so before."""
+        visit, now = self._visit, self._clock.now
+        if visit and visit.signer is None and now - visit.touched_at <= _DEPARTURE_S + _ARRIVAL_S:
+            visit.signer, visit.seen_at = signer, self._clock.t
+        elif signer != self.visitor:
+            self._visit = _Visit(next(self._ids), signer, self._clock.t)
+        self.is_here = True
+
+    def touch(self, *, is_typing: bool) -> None:
+        """Whoever stands in the visitor's place has made it, or else somebody who is not seen."""
+        now = self._clock.now
+        if not self.is_here and self._chosen is not None:
+            self.admit(self._chosen)
+        self._visit = self._visit or _Visit(next(self._ids), None, -math.inf)
+        self._visit.touched_at = now
+        self._visit.kept_until = now + _TOUCH_KEEPS_S if is_typing or not self.is_here else now
+
+    def expire(self) -> None:
+        visit, now = self._visit, self._clock.now
+        if visit and self._clock.t - visit.seen_at >= _DEPARTURE_S and now >= visit.kept_until:
+            self._visit = None
+
+    def end(self) -> None:
+        """The camera has stopped or started again, so nothing shows who is still there."""
+        self._visit = self._chosen = None
+        self.is_here = False
+
+    def _is_in(self, frame: Frame) -> bool:
+        visitor = frame.signer(self.visitor)
+        if visitor is None or visitor.is_partner:
+            return visitor is not None
+        nearer = [frame.partner] if frame.partner else []
+        return could_converse(visitor) and not is_behind(visitor, nearer)
