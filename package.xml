@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>sign_turntaking</name>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <description>Turn-taking and translation for a robot that converses with someone who signs</description>
   <maintainer email="maintainers@example.org">The sign_turntaking maintainers</maintainer>
   <!-- The code and the tracker's networks. -->

@@ -45,7 +45,7 @@ def requirements() -> list[str]:
 
 setup(
     name="sign_turntaking",
-    version="0.2.0",
+    version="0.3.0",
     description="Turn-taking and translation for a robot that converses with someone who signs",
     # The code is Apache-2.0. The rest are the terms of the bundled models; see docs/models.md.
     license="Apache-2.0 AND CC-BY-4.0 AND CC0-1.0 AND MIT "
