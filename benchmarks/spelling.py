@@ -46,7 +46,7 @@ def _words() -> dict[str, Path]:
 def _frames(video: Path, hold_s: float = 0.0) -> list[Frame]:
     """As the pipeline tracks them, to be asked several questions. The last picture is held."""
     pictures = dropwhile(lambda p: p.t < hold_s, footage.held(footage.read_clip(video), hold_s))
-    return [event for event in footage.converse(pictures) if isinstance(event, Frame)]
+    return footage.track(pictures)
 
 
 def _between_rests(points: list[Points]) -> list[Frame]:
@@ -99,7 +99,9 @@ def composed_words() -> dict[str, int]:
         holds_s = rng.choice([0.4, 0.8, 2.0]) * rng.lognormal(0, 0.35, len(word))
         if index % 5 == 0:
             holds_s[rng.integers(len(word))] = 0
-        hands = hands_of(source=rng.choice(_UNTRAINED))
+        sources = [hands_of(source=source) for source in _UNTRAINED]
+        able = [hands for hands in sources if set(word) - set("jz") <= hands.keys()]
+        hands = able[rng.integers(len(able))]
         points = spelled(word, hands, rng, holds_s.tolist())
         points = [kp.mirrored(each) for each in points] if index % 2 else points
         counts.update(_among_names(_between_rests(points), word, others))
@@ -145,7 +147,7 @@ def unasked() -> dict[str, Any]:
         counts["understood as signs"] += Doubt.NONE in doubts
         counts["claimed more than once"] += len(claims) > 1
     for video in [*footage.wlasl_videos("test"), *footage.intel_videos()]:
-        events = footage.converse(footage.held(footage.read_clip(video)))
+        events = footage.converse(footage.watch(footage.held(footage.read_clip(video))))
         counts["signs"] += 1
         doubts = [final.reading.doubt for final in footage.finals(events)]
         counts["signs taken for spelling"] += Doubt.SPELLING in doubts
