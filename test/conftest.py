@@ -8,6 +8,7 @@ import pytest
 import torch
 
 from sign_turntaking.parameters import TrackerSettings
+from test.support.needs import skip_without
 
 # Tests that use one of these fixtures run in one worker, which then sets it up only once.
 # The nodes' tests must also not run side by side, since /camera and /clock have no namespace.
@@ -46,9 +47,13 @@ def _own_data_folder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def sign_data():
-    if not os.environ.get("SIGN_DATA"):
-        pytest.skip("SIGN_DATA does not name the folder of real recordings")
+    skip_without("data")
     return Path(os.environ["SIGN_DATA"])
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    skip_without("browser")
 
 
 @pytest.fixture(scope="session")

@@ -3,12 +3,14 @@ from itertools import count
 
 import pytest
 
+from test.support.needs import skip_without
+
 _numbers = count()
 
 
 @pytest.fixture(scope="session", autouse=True)
 def _loopback():
-    pytest.importorskip("rclpy")
+    skip_without("ros")
     from sign_turntaking.nodes.loopback import keep_on_loopback
 
     keep_on_loopback()

@@ -13,13 +13,13 @@ import pytest
 from sign_turntaking.core.events import Action, Decision
 from test.nodes.desk import NODES, Desk
 from test.support import footage, heads, puppet
-from test.support.browser import CHROMIUM, LANDSCAPE, PORTRAIT, browser_page
+from test.support.browser import LANDSCAPE, PORTRAIT, browser_page
 from test.support.checkout import ROOT
 from test.support.harness import running_nodes, start_node
 from test.support.spelled import hands_of, spelled
 from test.support.splicing import rest, spliced
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
+pytestmark = pytest.mark.usefixtures("chromium")
 
 
 def write_long_clip(path):

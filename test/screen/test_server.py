@@ -18,7 +18,7 @@ from sign_turntaking.screen.server import Server
 from sign_turntaking.screen.view import View
 from sign_turntaking.screen.wording import read_wording
 from test.support import puppet
-from test.support.browser import CHROMIUM, browser_page
+from test.support.browser import browser_page
 
 UPGRADE = {
     "Connection": "Upgrade",
@@ -89,7 +89,7 @@ def test_a_page_that_reads_nothing_holds_nobody_up_and_later_gets_the_latest(ser
     assert len(received) < 50_000_000
 
 
-@pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
+@pytest.mark.usefixtures("chromium")
 def test_prompts_and_options_stay_text_and_a_taught_sign_plays(server, media):
     words, markup = read_wording("de"), "<img src=x onerror=alert(1)>"
     view = View(media, words)

@@ -1,14 +1,14 @@
 """A real browser, which reaches for nothing but the pages that it is given."""
 
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from playwright.sync_api import sync_playwright
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+from test.support.needs import CHROMIUM
+
 LANDSCAPE, PORTRAIT = {"width": 1024, "height": 600}, {"width": 1080, "height": 1920}
 _QUIET = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.*"]
 _PATIENCE_MS = 90_000

@@ -3,13 +3,13 @@ import sys
 
 import cv2
 import numpy as np
-import pytest
 
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import Action, Pictures
 from sign_turntaking.parameters import TrackerSettings
 from sign_turntaking.perception.tracking.tracker import Tracker
 from test.support import footage
+from test.support.needs import skip_without
 
 
 def follow(tracker, clip):
@@ -17,7 +17,7 @@ def follow(tracker, clip):
 
 
 def test_hands_agree_with_holistic_at_every_precision(clip, tracker):
-    pytest.importorskip("mediapipe", reason="needs the extra `baseline`, and Python 3.12 or older")
+    skip_without("holistic")
     from test.support.holistic import compare_hands, run_holistic
 
     video = clip("student")[8:44]
