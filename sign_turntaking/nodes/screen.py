@@ -29,8 +29,7 @@ from sign_turntaking.parameters import ScreenNodeSettings
 from sign_turntaking.screen import skeletons
 from sign_turntaking.screen.media import Media
 from sign_turntaking.screen.server import Report, Server
-from sign_turntaking.screen.view import View
-from sign_turntaking.screen.wording import read_wording
+from sign_turntaking.screen.view import View, read_wording
 
 _SKELETON_S = 0.06  # every second frame of 30 fps
 _POLL_S = 0.04

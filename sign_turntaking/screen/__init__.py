@@ -1,3 +1,3 @@
 """The visitor's screen: what it shows, and the server of its page. It knows no ROS."""
 
-__all__ = ["media", "server", "skeletons", "view", "wording"]
+__all__ = ["media", "server", "skeletons", "view"]

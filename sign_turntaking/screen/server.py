@@ -1,25 +1,35 @@
 """Serves the page and keeps it up to date, in a thread of its own so that no caller ever waits."""
 
 import asyncio
+import ipaddress
 import json
 import threading
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from socket import gethostname
 from typing import Any
 
 from aiohttp import WSMsgType, web
+from aiohttp.typedefs import Handler
 from pydantic import Field
 
 from sign_translation.common.errors import InputError
 from sign_translation.common.settings import Settings
-from sign_turntaking.screen.guard import guard
 from sign_turntaking.screen.media import Media
 
 _PAGE = Path(__file__).with_name("page")
-_ALIVE_S = 1.0  # a page that hears nothing for a few of these shows that the robot is down
+_ALIVE_S = 1.0  # a page that receives nothing for a few of these shows that the robot is down
 _PING_S = 4.0
 _MAX_MESSAGE_BYTES = 4096
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
 
 
 class Report(Settings):
@@ -43,14 +53,14 @@ class Server:
     """`on_report` is called in the server's thread, also when a page has gone."""
 
     def __init__(self, host: str, port: int, media: Media, on_report: Callable[[Report], None]):
-        self._media, self._on_report = media, on_report
+        self._on_report = on_report
         self._pages: set[_Page] = set()
         self._latest: dict[str, str] = {}
-        self._files = {file.name: file for file in _PAGE.iterdir()}
-        app = web.Application(middlewares=[guard(host)])
+        page_files = {file.name: file for file in _PAGE.iterdir()}
+        app = web.Application(middlewares=[_guard(host)])
         app.router.add_get("/socket", self._talk)
-        app.router.add_get("/clips/{name}", self._clip)
-        app.router.add_get("/{name:[^/]*}", self._file)
+        app.router.add_get("/clips/{name}", partial(_one_of, media.clips))
+        app.router.add_get("/{name:[^/]*}", partial(_one_of, lambda: page_files))
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
@@ -97,12 +107,6 @@ class Server:
             page.unsent[kind] = text
             page.has_news.set()
 
-    async def _file(self, request: web.Request) -> web.StreamResponse:
-        return _one_of(self._files, request.match_info["name"] or "index.html")
-
-    async def _clip(self, request: web.Request) -> web.StreamResponse:
-        return _one_of(self._media.clips(), request.match_info["name"])
-
     async def _talk(self, request: web.Request) -> web.StreamResponse:
         socket = web.WebSocketResponse(
             heartbeat=_PING_S, compress=False, max_msg_size=_MAX_MESSAGE_BYTES
@@ -114,7 +118,7 @@ class Server:
         try:
             async for message in socket:
                 if message.type == WSMsgType.TEXT:
-                    self._hear(page, Report.model_validate_json(message.data))
+                    self._take_report(page, Report.model_validate_json(message.data))
         except ValueError:
             await socket.close(message=b"not a report of the screen's page")
         finally:
@@ -123,7 +127,7 @@ class Server:
             self._on_report(Report())
         return socket
 
-    def _hear(self, page: _Page, report: Report) -> None:
+    def _take_report(self, page: _Page, report: Report) -> None:
         if report.playing is not None:
             page.is_playing = report.playing
         self._on_report(report)
@@ -140,7 +144,37 @@ async def _keep_current(page: _Page, socket: web.WebSocketResponse) -> None:
                 await asyncio.wait_for(page.has_news.wait(), _ALIVE_S)
 
 
-def _one_of(files: dict[str, Path], name: str) -> web.FileResponse:
-    if name not in files:
-        raise web.HTTPNotFound
-    return web.FileResponse(files[name])
+async def _one_of(files: Callable[[], dict[str, Path]], request: web.Request) -> web.FileResponse:
+    if file := files().get(request.match_info["name"] or "index.html"):
+        return web.FileResponse(file)
+    raise web.HTTPNotFound
+
+
+def _guard(host: str) -> Any:
+    """Keeps other sites' pages, which the same browser may have open, away from the screen."""
+    names = {"localhost", host.lower(), gethostname().lower()}
+    names |= {f"{name}.local" for name in names}
+
+    @web.middleware
+    async def middleware(request: web.Request, handler: Handler) -> web.StreamResponse:
+        # Any other name may be another site's, which its owner has pointed at this machine.
+        name = request.url.host or ""
+        if name not in names and not _is_address(name):
+            raise web.HTTPForbidden(text="Open the screen by its address or this machine's name.")
+        own = f"{request.scheme}://{request.host}"
+        if request.headers.get("Origin", own) != own:
+            raise web.HTTPForbidden(text="Other sites' pages may not use the screen.")
+        response = await handler(request)
+        if not response.prepared:
+            response.headers.update(_HEADERS)
+        return response
+
+    return middleware
+
+
+def _is_address(name: str) -> bool:
+    try:
+        ipaddress.ip_address(name)
+    except ValueError:
+        return False
+    return True

@@ -1,7 +1,12 @@
-"""What the screen is told, as its page draws it."""
+"""What the screen is told, as its page draws it, and the screen's own words in each language."""
 
+from pathlib import Path
 from typing import Any
 
+import yaml
+
+from sign_translation.common.errors import InputError
+from sign_translation.common.settings import unknown
 from sign_turntaking.core.events import (
     NO_QUESTION,
     Caption,
@@ -25,6 +30,8 @@ _TURNS = {
     State.RESPONDING: "robot",
 }
 _RESULTS = {Caption.LETTERS: "reading", Caption.UNDERSTOOD: "answer", Caption.TOUCHED: "touched"}
+
+_LANGUAGES = Path(__file__).with_name("languages")
 
 
 class View:
@@ -97,3 +104,25 @@ class View:
             return None
         state = _RESULTS.get(status.caption) or status.doubt.name.lower()
         return {"state": state, "text": self._label(status.text)}
+
+
+def read_wording(language: str) -> dict[str, str]:
+    """`language` is a bundled one's name, or a file. What that leaves out stays English."""
+    bundled = {file.stem: file for file in sorted(_LANGUAGES.glob("*.yaml"))}
+    path = bundled.get(language) or Path(language).expanduser()
+    if not path.is_file():
+        raise InputError(f"screen_language: {language}: neither a file nor {' or '.join(bundled)}")
+    english, words = _read(bundled["en"]), _read(path)
+    for name in words.keys() - english.keys():
+        raise InputError(f"{path}: {unknown('key', name, list(english))}")
+    return english | {name: text for name, text in words.items() if text}
+
+
+def _read(path: Path) -> dict[str, str]:
+    try:  # this loader leaves a word such as No as text
+        words = yaml.load(path.read_bytes(), yaml.BaseLoader)
+    except yaml.YAMLError as error:
+        raise InputError(f"{path}: not valid YAML in UTF-8: {error}") from None
+    if not isinstance(words, dict) or not all(isinstance(text, str) for text in words.values()):
+        raise InputError(f"{path}: must be lines of 'key: text', as in {_LANGUAGES / 'en.yaml'}")
+    return words

@@ -15,8 +15,7 @@ from sign_turntaking.core.events import Question, QuestionKind, State, Status
 from sign_turntaking.perception.track import utterance_of
 from sign_turntaking.screen.media import Media
 from sign_turntaking.screen.server import Server
-from sign_turntaking.screen.view import View
-from sign_turntaking.screen.wording import read_wording
+from sign_turntaking.screen.view import View, read_wording
 from test.support import puppet
 from test.support.browser import browser_page
 

@@ -6,8 +6,7 @@ import pytest
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.events import Question, QuestionKind, Show, State, Status
 from sign_turntaking.screen.media import Media
-from sign_turntaking.screen.view import View
-from sign_turntaking.screen.wording import read_wording
+from sign_turntaking.screen.view import View, read_wording
 
 NAMES = Question(QuestionKind.SPELLING, ("Anna", "Müller", "Jo|Joe", "Jo|Joan"), "Your name?", 1)
 

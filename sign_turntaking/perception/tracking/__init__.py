@@ -1,7 +1,7 @@
 """Pictures to each person's points, with MediaPipe's networks.
 
-`tracker` is the way in. It runs the `networks` on regions that `detector`, `body`, `hands` and
-`face` choose, `people` keeps the tracks, and `identity` tells by their `appearance` who they are.
+`tracker` is the way in. It runs the `networks` on regions that `body`, `hands` and `face` choose,
+`people` keeps the tracks, and `identity` tells by their appearance who they are.
 """
 
 __all__ = ["face", "network_files", "regions", "tracker"]

@@ -1,13 +1,14 @@
-"""Tracking a face, and reducing MediaPipe's mesh to OpenPose's 70 points."""
+"""Tracking a face: OpenPose's 70 points from MediaPipe's mesh, and the head's pose."""
 
 import math
 
+import cv2
 import numpy as np
 
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.image import Image
+from sign_turntaking.core.keypoints import HeadPose
 from sign_turntaking.perception.tracking.body import Body
-from sign_turntaking.perception.tracking.head import UNSEEN_HEAD, HeadTrack
 from sign_turntaking.perception.tracking.networks import Network
 from sign_turntaking.perception.tracking.regions import Pixels, Region, Snapshot, tilt
 
@@ -20,6 +21,15 @@ _LEFT_EYE = [362, 385, 387, 263, 373, 380]
 _OUTER_LIPS = [61, 40, 37, 0, 267, 270, 291, 321, 314, 17, 84, 91]
 _INNER_LIPS = [78, 81, 13, 311, 308, 402, 14, 178]
 _CONTOURS = _JAW + _BROWS + _NOSE + _RIGHT_EYE + _LEFT_EYE + _OUTER_LIPS + _INNER_LIPS
+
+_UNSEEN_HEAD = HeadPose(0.0, 0.0, 0.0, covered=1.0)
+
+_RIGHT_EAR, _LEFT_EAR, _FOREHEAD, _CHIN = 234, 454, 10, 152  # of the mesh
+_CROP_SIDE = 32  # so coarse that the mesh's own tremble changes no colour
+_INSIDE = 0.85  # the outline's points would take the background's colour
+_OTHER_COLOUR = 0.25  # of the face's brightness
+_MEMORY_S = 1.0  # in which a change, such as a pair of glasses, becomes a part of the face
+_LONGEST_STEP_S = 0.1
 
 
 def face_from_mesh(mesh: Pixels) -> Pixels:
@@ -38,7 +48,7 @@ class FaceTrack:
         self._measured_at = -math.inf
         self._head = HeadTrack()
         self.points: Pixels | None = None  # (70, 4)
-        self.pose = UNSEEN_HEAD
+        self.pose = _UNSEEN_HEAD
 
     def update(self, t: float, image: Image, body: Body) -> None:
         if t - self._measured_at < self._period_s:
@@ -66,4 +76,53 @@ class FaceTrack:
 
     def forget(self) -> None:
         self.points = self._region = self._snapshot = None
-        self.pose = UNSEEN_HEAD
+        self.pose = _UNSEEN_HEAD
+
+
+class HeadTrack:
+    """A head's rotation from the whole face mesh, and how much of that face is covered.
+
+    The network fits a mesh to whatever is in front of the face, and is as sure of it as ever. What
+    gives that away is the picture: the colours under the mesh are no longer this face's. They are
+    learned as it goes, and kept only for as long as the person's track.
+    """
+
+    def __init__(self) -> None:
+        self._shape: Pixels | None = None  # (468, 3), facing the camera
+        self._colours: Pixels | None = None  # (468, 3)
+        self._t = -math.inf
+
+    def update(self, t: float, image: Image, mesh: Pixels, outline: Region) -> HeadPose:
+        centred = mesh - mesh.mean(0)
+        if self._shape is None:
+            self._shape = centred @ _own_axes(mesh)
+        # The rigid rotation that best takes the shape to the mesh (Kabsch).
+        u, _, vt = np.linalg.svd(centred.T @ self._shape)
+        (across_x, _, _), (across_y, _, _), (across_z, down_z, back_z) = (u @ vt).tolist()
+        yaw = math.atan2(across_z, math.hypot(across_x, across_y))
+        pitch = math.atan2(down_z, back_z)
+        covered = self._covered_fraction(t, _colours_under(mesh, image, outline))
+        return HeadPose(yaw, pitch, math.atan2(across_y, across_x), covered)
+
+    def _covered_fraction(self, t: float, colours: Pixels) -> float:
+        known = colours if self._colours is None else self._colours
+        learning_rate = min(t - self._t, _LONGEST_STEP_S) / _MEMORY_S
+        self._t, self._colours = t, known + np.float32(learning_rate) * (colours - known)
+        return float(np.mean(np.abs(colours - known).max(1) > _OTHER_COLOUR))
+
+
+def _own_axes(mesh: Pixels) -> Pixels:
+    """(3, 3): the head's left, down and back as columns."""
+    left = mesh[_LEFT_EAR] - mesh[_RIGHT_EAR]
+    back = np.cross(left, mesh[_CHIN] - mesh[_FOREHEAD])
+    axes = np.column_stack([left, np.cross(back, left), back])
+    return axes / np.linalg.norm(axes, axis=0)
+
+
+def _colours_under(mesh: Pixels, image: Image, outline: Region) -> Pixels:
+    """(468, 3), relative to the face's brightness, so that the light may change."""
+    crop = outline.averaged(image, _CROP_SIDE, samples=2)
+    places = outline.to_crop(mesh, _CROP_SIDE)
+    places = places.mean(0) + _INSIDE * (places - places.mean(0))
+    colours = cv2.remap(crop, places[None] - 0.5, None, cv2.INTER_LINEAR)[0]  # type: ignore[call-overload]
+    return colours.astype(np.float32) / np.float32(max(np.median(colours), 1))

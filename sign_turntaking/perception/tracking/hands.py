@@ -3,13 +3,13 @@
 import math
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.image import Image
 from sign_turntaking.perception.depths import HANGING_DEPTH
 from sign_turntaking.perception.tracking.body import KNUCKLES, Body
-from sign_turntaking.perception.tracking.flow import Flow
 from sign_turntaking.perception.tracking.networks import Networks
 from sign_turntaking.perception.tracking.regions import Pixels, Region, Snapshot, upright
 
@@ -21,13 +21,20 @@ _SURE_IF_GLOVED = 0.8  # in the colour of skin, more things look like a hand
 _SKIN = np.array([1.0, 0.75, 0.62], np.float32)
 _NEAR_WRIST = 0.3  # shoulder widths
 _AT_WRIST = 0.7  # of the region in which a hand is sought, which a hand about fills
-# A hand is calm while less than this share of its picture changes. It is then measured less often,
-# and beside the other hand its points move by no more than so much of its region.
-_CALM_SHARE, _CALM_PERIOD_S, _CALM_STEP = 0.06, 0.05, 0.04
+# A hand is calm while less than this fraction of its picture changes. It is then measured less
+# often, and beside the other hand its points move by no more than so much of its region.
+_CALM_CHANGE, _CALM_PERIOD_S, _CALM_STEP = 0.06, 0.05, 0.04
 _TOUCHING = 0.2  # of its region, between the nearest points of two hands
 _LEAD = 0.8  # how much of its last step a hand is expected to repeat
 _CARRIED_S = 0.055  # after a measurement, for which optical flow may stand in for the next
 _Z_SCALE = 2.5  # the network's depth unit, in its pixels
+
+_FLOW_SIDE = 64
+_WINDOW = (9, 9)
+_STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.05)
+_MISMATCH = 10.0  # grey levels in a point's window, above which the point has changed its look
+_ASTRAY = 2.0  # of the crop's pixels, between a point's step and the hand's
+_LOST_POINTS = 2
 
 
 class HandTrack:
@@ -48,8 +55,8 @@ class HandTrack:
         """Look where the hand was heading."""
         assert self.points is not None and self._snapshot is not None
         before, elapsed = self.points, t - self._t
-        changed = self._snapshot.changed_share(image)
-        self.calm = changed < _CALM_SHARE
+        changed = self._snapshot.changed_fraction(image)
+        self.calm = changed < _CALM_CHANGE
         if not changed:
             self._t, self._velocity[:] = t, 0
             return
@@ -66,7 +73,7 @@ class HandTrack:
         if self.calm and (touches_other or found is None):
             # Where hands overlap, the network wavers between readings of the very same picture.
             shift = np.zeros_like(before) if found is None else found - before
-            limit = _CALM_STEP * _region_of(before).size * changed / _CALM_SHARE
+            limit = _CALM_STEP * _region_of(before).size * changed / _CALM_CHANGE
             found = before + np.clip(shift, -limit, limit)
         self._take(image, found)
         if found is not None:
@@ -182,3 +189,36 @@ def _shows_skin(crop: Image) -> bool:
 def _skin_coloured(crop: Image) -> Image:
     """The network knows only bare hands, so a glove is shown to it in their colour."""
     return (crop.max(-1, keepdims=True) * _SKIN).astype(np.uint8)
+
+
+class Flow:
+    """Carries a hand's points to the next picture by optical flow, at a tenth of a network's cost.
+
+    They are (N, 4), and were measured in that region of that picture.
+    """
+
+    def __init__(self, image: Image, region: Region, points: Pixels) -> None:
+        self._region, self._points = region, points
+        self._before = _grey(image, region)
+
+    def carry(self, image: Image, expected_step: Pixels) -> Pixels | None:
+        """Where they are now, unless the hand has changed its shape or has blurred."""
+        region = self._region.moved(expected_step)
+        starts = self._region.to_crop(self._points, _FLOW_SIDE)
+        ends, found, mismatch = cv2.calcOpticalFlowPyrLK(
+            self._before, _grey(image, region), starts, starts.copy(), None, None, _WINDOW, 1, _STOP
+        )
+        steps = ends - starts
+        usual = np.median(steps, 0)
+        is_astray = np.hypot(*(steps - usual).T) > _ASTRAY
+        is_lost = (found[:, 0] == 0) | (mismatch[:, 0] > _MISMATCH) | is_astray
+        if np.count_nonzero(is_lost) > _LOST_POINTS:
+            return None
+        steps[is_lost] = usual
+        points = self._points.copy()
+        points[:, :2] = region.to_image(starts + steps, _FLOW_SIDE)
+        return points
+
+
+def _grey(image: Image, region: Region) -> "cv2.typing.MatLike":
+    return cv2.cvtColor(region.crop(image, _FLOW_SIDE), cv2.COLOR_RGB2GRAY)

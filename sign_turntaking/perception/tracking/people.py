@@ -9,11 +9,9 @@ from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Signer
 from sign_turntaking.parameters import TrackerSettings
-from sign_turntaking.perception.tracking.appearance import Appearance
-from sign_turntaking.perception.tracking.body import Body, measure_body
-from sign_turntaking.perception.tracking.detector import Detection, detect, views
+from sign_turntaking.perception.tracking.body import Body, Detection, detect, measure_body, views
 from sign_turntaking.perception.tracking.exposure import Exposure
-from sign_turntaking.perception.tracking.identity import DIFFERENT, Identities, Identity
+from sign_turntaking.perception.tracking.identity import DIFFERENT, Appearance, Identities, Identity
 from sign_turntaking.perception.tracking.networks import Networks
 from sign_turntaking.perception.tracking.person import Job, Person
 from sign_turntaking.perception.tracking.regions import Region, Snapshot
@@ -22,7 +20,7 @@ _SEARCH_EMPTY_S = 0.25
 _SEARCH_OCCUPIED_S = 0.5
 _SEARCH_UNCHANGED_S = 2.0  # for a view in which only the known people have moved
 _SEARCH_AFTER_LOSS_S = 0.5  # so long after losing someone, every frame is searched
-_NEW_VIEW_SHARE = 0.5
+_NEW_VIEW_CHANGE = 0.5
 _SAME_PLACE = 0.35  # shoulder widths
 _STRAYED = 0.7
 
@@ -78,7 +76,7 @@ class People:
         """As when a camera's first black frames end or the light comes on, since the last call."""
         before = self._empty_room
         self._empty_room = Snapshot(image, views(image.shape[1], image.shape[0])[0])
-        return before is not None and before.changed_share(image) > _NEW_VIEW_SHARE
+        return before is not None and before.changed_fraction(image) > _NEW_VIEW_CHANGE
 
     def _track(self, t: float, image: Image, partner: int | None) -> list[Detection]:
         """Bodies and searches cost the most, so a frame gets one of them and the rest wait."""
@@ -114,7 +112,7 @@ class People:
         if (
             snapshot
             and t - searched_at < _SEARCH_UNCHANGED_S
-            and not snapshot.changed_share(image, known)
+            and not snapshot.changed_fraction(image, known)
         ):
             return []
         self._searched[view] = (t, Snapshot(image, view))

@@ -10,11 +10,10 @@ from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Signer
 from sign_turntaking.perception.depths import HANGING_DEPTH
-from sign_turntaking.perception.tracking.appearance import Appearance
 from sign_turntaking.perception.tracking.body import Body, measure_body
 from sign_turntaking.perception.tracking.face import FaceTrack
 from sign_turntaking.perception.tracking.hands import HandTrack
-from sign_turntaking.perception.tracking.identity import Identity
+from sign_turntaking.perception.tracking.identity import Appearance, Identity
 from sign_turntaking.perception.tracking.networks import Networks
 from sign_turntaking.perception.tracking.regions import Region, Snapshot
 
@@ -27,7 +26,7 @@ _STIR_PERIOD_S = 0.06  # while something moves where a hand rests, or the person
 _RETRY_PERIOD_S = 0.13  # while a raised hand stays unfound, or it is in doubt who they are
 _HEAD_PERIOD_S = 0.06  # and the head: 15 Hz shows a shake of 3 Hz and more
 _EAGER_TRIES = 4  # a hand that was just lost is sought on this many frames in a row
-_JOLT_SHARE = 0.2  # so much change at once is the camera or the whole person moving
+_JOLT_CHANGE = 0.2  # so much change at once is the camera or the whole person moving
 _WALKING_SPEED = 0.6  # shoulder widths a second
 _ADRIFT = 0.55  # shoulder widths between a hand and its wrist
 
@@ -110,8 +109,8 @@ class Person:
                 return True
         walking = math.hypot(*self._drift) > _WALKING_SPEED * self.body.width
         period = _STIR_PERIOD_S if walking else _BODY_PERIOD_S
-        changed = self._scene.changed_share(image)
-        return changed > _JOLT_SHARE or (changed > 0 and age >= period)
+        changed = self._scene.changed_fraction(image)
+        return changed > _JOLT_CHANGE or (changed > 0 and age >= period)
 
     def update_body(self, t: float, image: Image) -> None:
         elapsed = t - self.measured_at

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from sign_turntaking.core.image import Image
 
@@ -14,7 +15,7 @@ Pixels = NDArray[np.float32]  # (..., 2 or more): x and y in pixels, then z and 
 
 _THUMBNAIL, _SAMPLES = 16, 4  # cells along a side, and samples along a cell
 _CHANGE_LEVELS = 10  # of 255, in the mean over a thumbnail's cell: well above sensor noise
-_TREMBLE = np.float32(0.2)  # an edge may move by this share of a cell without counting
+_TREMBLE = np.float32(0.2)  # an edge may move by this fraction of a cell without counting
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,11 @@ class Region:
         crop = cv2.warpAffine(image, matrix, (side, side), flags=flags, borderMode=border)
         return np.asarray(crop, np.uint8)
 
+    def averaged(self, image: Image, side: int, samples: int, dtype: DTypeLike = np.uint8) -> Any:
+        """A crop in which each cell is the mean of `samples` by `samples` places."""
+        fine = self.crop(image, samples * side).astype(dtype, copy=False)
+        return cv2.resize(fine, (side, side), interpolation=cv2.INTER_AREA)
+
     def to_crop(self, points: Pixels, side: int) -> Pixels:
         """(N, 2): where points of the picture lie in a crop with that side."""
         offsets = points[:, :2] - np.array([self.x, self.y], np.float32)
@@ -80,14 +86,15 @@ class Snapshot:
 
     def __init__(self, image: Image, region: Region) -> None:
         self._region = region
-        self._thumbnail = self._take(image)
+        self._thumbnail = region.averaged(image, _THUMBNAIL, _SAMPLES)
         contrast = cv2.morphologyEx(self._thumbnail, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
         self._tolerance = _CHANGE_LEVELS + _TREMBLE * contrast
 
-    def changed_share(self, image: Image, outside: Iterable[Region] = ()) -> float:
+    def changed_fraction(self, image: Image, outside: Iterable[Region] = ()) -> float:
         """Of its cells, leaving out those within the upright regions `outside`."""
-        changed = (cv2.absdiff(self._take(image), self._thumbnail) > self._tolerance).any(2)
         own = self._region
+        difference = cv2.absdiff(own.averaged(image, _THUMBNAIL, _SAMPLES), self._thumbnail)
+        changed = (difference > self._tolerance).any(2)
         for other in outside:
             offsets = ((np.arange(_THUMBNAIL) + 0.5) / _THUMBNAIL - 0.5) * own.size
             across, down = (
@@ -97,11 +104,7 @@ class Snapshot:
         return np.count_nonzero(changed) / changed.size
 
     def differs(self, image: Image) -> bool:
-        return self.changed_share(image) > 0
-
-    def _take(self, image: Image) -> "cv2.typing.MatLike":  # new in OpenCV 4.8
-        crop = self._region.crop(image, _SAMPLES * _THUMBNAIL)
-        return cv2.resize(crop, (_THUMBNAIL, _THUMBNAIL), interpolation=cv2.INTER_AREA)
+        return self.changed_fraction(image) > 0
 
 
 def upright(bottom: Pixels, top: Pixels) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from sign_turntaking.perception.partner import nearest
-from sign_turntaking.perception.tracking.appearance import Appearance
+from sign_turntaking.perception.tracking.identity import Appearance
 from test.support import footage
 from test.support.passing import pass_in_front
 from test.support.swapping import empty_room, hidden, joined, still, swap, together

@@ -12,7 +12,7 @@ from test.support import footage
 from test.support.needs import skip_without
 
 
-def follow(tracker, clip):
+def track(tracker, clip):
     return [tracker.process(t, image) for t, image in clip]
 
 
@@ -23,7 +23,7 @@ def test_hands_agree_with_holistic_at_every_precision(clip, tracker):
     video = clip("student")[8:44]
     reference, _ = run_holistic(video)
     for each in (tracker, Tracker(TrackerSettings(precision="f32", threads=1))):
-        points = np.array([frame.signers[0].points for frame in follow(each, video)])
+        points = np.array([frame.signers[0].points for frame in track(each, video)])
         wanted, distances = compare_hands(points, reference, 4 / 3)
         assert len(distances) >= 0.95 * wanted > 30
         assert np.median(distances) < 0.02
@@ -39,7 +39,7 @@ def test_a_mirrored_camera_swaps_the_hands(clip, tracker):
 
 
 def test_the_face_is_in_openposes_order(clip, tracker):
-    x, y = follow(tracker, clip("bird")[:3])[-1].signers[0].points[kp.FACE, :2].T
+    x, y = track(tracker, clip("bird")[:3])[-1].signers[0].points[kp.FACE, :2].T
     for left_to_right in (
         range(3, 14),
         range(17, 27),
@@ -70,7 +70,7 @@ def test_ids_stay_with_people_who_cross(clip, tracker):
 def test_black_frames_and_a_new_resolution_keep_the_id(clip, tracker):
     image = clip("bird")[0][1]
     images = [np.zeros_like(image)] * 2 + [image] * 12 + [np.zeros_like(image)] * 3 + [image] * 2
-    frames = follow(tracker, footage.timed([*images, cv2.resize(image, (2592, 1944))]))
+    frames = track(tracker, footage.timed([*images, cv2.resize(image, (2592, 1944))]))
     ids = [[signer.id for signer in frame.signers] for frame in frames]
     assert (ids[0], ids[13], ids[15], ids[18], ids[19]) == ([], [0], [], [0], [0])
     np.testing.assert_allclose(
@@ -80,12 +80,12 @@ def test_black_frames_and_a_new_resolution_keep_the_id(clip, tracker):
 
 def test_an_ignored_box_holds_no_person_and_threads_change_nothing(clip, tracker):
     video = footage.side_by_side(clip("help")[15:25], clip("learn")[15:25])
-    both = follow(tracker, video)[-1].signers
-    (right,) = follow(Tracker(TrackerSettings(ignore="0 0 0.5 1", threads=1)), video)[-1].signers
+    both = track(tracker, video)[-1].signers
+    (right,) = track(Tracker(TrackerSettings(ignore="0 0 0.5 1", threads=1)), video)[-1].signers
     assert len(both) == 2
     assert right.points[0, 0] > 0.5
     tracker.reset()
-    for one, other in zip(both, follow(tracker, video)[-1].signers, strict=True):
+    for one, other in zip(both, track(tracker, video)[-1].signers, strict=True):
         np.testing.assert_array_equal(one.points, other.points)
 
 
