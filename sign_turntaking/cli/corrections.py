@@ -12,8 +12,8 @@ from sign_translation.signs.taught_signs import MIN_EXAMPLES
 from sign_turntaking.cli.teaching import counted, store_of
 from sign_turntaking.cli.threads import use_one_thread
 from sign_turntaking.parameters import PipelineSettings
-from sign_turntaking.recordings.marked_words import Mark, MarkedWords
 from sign_turntaking.recordings.sources import is_camera, open_recording
+from sign_turntaking.recordings.tiers import Mark, MarkedWords
 from sign_turntaking.teaching.example_checks import ExampleChecker
 from sign_turntaking.teaching.example_pool import ExamplePool, Word
 from sign_turntaking.teaching.lesson import Lesson

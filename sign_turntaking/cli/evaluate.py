@@ -23,6 +23,7 @@ from sign_turntaking.outputs.provenance import provenance
 from sign_turntaking.outputs.results import check_unused
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.recordings import bag
+from sign_turntaking.recordings.bag_storage import is_bag
 from sign_turntaking.recordings.sources import open_recording
 
 FORMAT_VERSION = 1
@@ -98,7 +99,7 @@ def _trial(
     fps: float | None,
 ) -> Trial:
     inputs = asking(question, open_recording([path], topics, fps=fps))
-    if reference.robot and not (bag.is_bag(path) and bag.reports_robot(path)):
+    if reference.robot and not (is_bag(path) and bag.reports_robot(path)):
         inputs = reference.with_robot(inputs)
     progress = tqdm(inputs, path.name, unit=" frames", disable=None, leave=False)
     trial = run_trial(path.name, progress, reference, settings)

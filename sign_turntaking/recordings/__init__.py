@@ -2,18 +2,3 @@
 
 `sources.open_recording` reads any recording as what the pipeline takes.
 """
-
-__all__ = [
-    "bag",
-    "bag_writer",
-    "elan",
-    "holds",
-    "layouts",
-    "marked_words",
-    "people",
-    "pose_file",
-    "sources",
-    "tiers",
-    "unpacking",
-    "video",
-]

@@ -7,7 +7,6 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from statistics import median
-from typing import Any
 
 from rosbags.interfaces import Connection
 
@@ -29,10 +28,8 @@ from sign_turntaking.core.stamps import JUMP_S, MAX_RATE_HZ, stamp_fault
 from sign_turntaking.formats.decoding import decode
 from sign_turntaking.formats.images import decode_image
 from sign_turntaking.formats.messages import TOPICS, seconds
-from sign_turntaking.recordings.bag_storage import Storage, is_bag, open_storage
+from sign_turntaking.recordings.bag_storage import Storage, open_storage
 from sign_turntaking.recordings.time_line import TimeLine
-
-__all__ = ["image_topics", "is_bag", "read_events", "read_inputs", "reports_robot"]
 
 _IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
 _FRAME_TYPES = (*_IMAGE_TYPES, TOPICS[Frame][1])
@@ -63,14 +60,6 @@ def read_inputs(path: Path, topics: Sequence[str] = ()) -> Iterator[Input]:
         _log.warning("%s: its stamps start again; times in the results run on instead", path)
     if dropped := time_line.stamps.dropped:
         _log.warning("%s: skipped %d frames whose stamps repeat or are out of order", path, dropped)
-
-
-def read_events(path: Path, kind: type) -> Iterator[Any]:
-    """The recorded events of one kind, such as `Decision`."""
-    with open_storage(path) as storage:
-        topics = {connection.topic for connection in storage.connections}
-        for record in storage.records(topics, [TOPICS[kind][1]]):
-            yield decode(kind, record.message())
 
 
 def image_topics(path: Path) -> list[str]:

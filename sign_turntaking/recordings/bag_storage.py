@@ -1,10 +1,12 @@
-"""A bag's storage files, opened as one: MCAP, SQLite or ROS 1, packed or not."""
+"""A bag's storage files, opened as one: MCAP, SQLite or ROS 1, packed or not, whole or cut off."""
 
 import re
 import shutil
+import struct
 import sys
-from collections.abc import Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -12,15 +14,23 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import yaml
+from mcap.exceptions import EndOfFile
+from mcap.records import Channel, McapRecord, Message, Schema
+from mcap.stream_reader import StreamReader
+from mcap.writer import MCAP0_MAGIC
 from rosbags import rosbag1, rosbag2
-from rosbags.interfaces import Connection, MessageDefinition, MessageDefinitionFormat
+from rosbags.interfaces import (
+    Connection,
+    ConnectionExtRosbag2,
+    MessageDefinition,
+    MessageDefinitionFormat,
+)
 from rosbags.serde import SerdeError
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
 from sign_translation.common.errors import InputError
 from sign_turntaking.recordings.bag_writer import typestore
-from sign_turntaking.recordings.cut_off import CutOffReader, is_cut_off
 from sign_turntaking.recordings.unpacking import unpacked
 
 if sys.version_info >= (3, 14):
@@ -33,6 +43,41 @@ _ROS2_SUFFIXES = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
 _ROS1_SUFFIXES = (".bag", ".bag.active")
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"  # CDR begins with a zero, so no plain message does with this
 _MAX_MESSAGE_BYTES = 2**29  # the largest picture that is accepted
+
+
+class CutOffReader:
+    """An MCAP file that ends early, as after a full disk or a power cut, up to its last record.
+
+    rosbags needs a file's footer. The `mcap` library can do without, by reading from the start.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        schemas: dict[int, Schema] = {}
+        channels: dict[int, Channel] = {}
+        counts: Counter[int] = Counter()
+        for record in self._records():
+            if isinstance(record, Schema):
+                schemas[record.id] = record
+            elif isinstance(record, Channel):
+                channels[record.id] = record
+            elif isinstance(record, Message):
+                counts[record.channel_id] += 1
+        self.connections = [
+            _connection(channel, schemas[channel.schema_id], counts[channel.id])
+            for channel in channels.values()
+        ]
+
+    def messages(self, wanted: Sequence[Connection]) -> Iterator[tuple[Connection, int, bytes]]:
+        by_id = {connection.id: connection for connection in wanted}
+        for record in self._records():
+            if isinstance(record, Message) and record.channel_id in by_id:
+                yield by_id[record.channel_id], record.log_time, record.data
+
+    def _records(self) -> Iterator[McapRecord]:
+        with self._path.open("rb") as file, suppress(EndOfFile, struct.error):
+            yield from StreamReader(file).records
+
 
 Reader = rosbag1.Reader | rosbag2.Reader | CutOffReader
 
@@ -135,7 +180,7 @@ def _open(part: Path, stack: ExitStack) -> Reader:
     if part.name.lower().endswith(_ROS1_SUFFIXES):
         return stack.enter_context(rosbag1.Reader(part))
     file = part if part.suffix == ".mcap" else _plain_file(part, stack)
-    if is_cut_off(file):
+    if _is_cut_off(file):
         return CutOffReader(file)
     try:
         return stack.enter_context(rosbag2.Reader(file))
@@ -169,3 +214,20 @@ def _types(name: str, definition: MessageDefinition) -> Typestore:
     types = get_typestore(Stores.EMPTY)
     types.register(get_types_from_msg(definition.data, name))
     return types
+
+
+def _is_cut_off(path: Path) -> bool:
+    if path.suffix != ".mcap":
+        return False
+    size = len(MCAP0_MAGIC)
+    with path.open("rb") as file:
+        begins = file.read(size) == MCAP0_MAGIC
+        file.seek(max(size, path.stat().st_size - size))
+        return begins and file.read() != MCAP0_MAGIC
+
+
+def _connection(channel: Channel, schema: Schema, count: int) -> Connection:
+    text = schema.data.decode() if schema.encoding == "ros2msg" else ""
+    definition = MessageDefinition(MessageDefinitionFormat.MSG, text)
+    about = ConnectionExtRosbag2(channel.message_encoding, [])
+    return Connection(channel.id, channel.topic, schema.name, definition, "", count, about, None)

@@ -1,4 +1,8 @@
-"""Other tools' keypoints in our layout."""
+"""Other tools' keypoints in our layout: OpenPose, MediaPipe, COCO WholeBody and ROS4HRI."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,12 +17,12 @@ OPENPOSE_PARTS = {
     "face_keypoints_2d": kp.FACE,
 }
 # Our body point: its number in OpenPose's BODY_25.
-_FROM_BODY_25 = {0: 0, 2: 16, 5: 15, 7: 18, 8: 17, 11: 5, 12: 2, 13: 6, 14: 3, 15: 7, 16: 4}
-_FROM_BODY_25 |= {23: 12, 24: 9}
+FROM_BODY_25 = {0: 0, 2: 16, 5: 15, 7: 18, 8: 17, 11: 5, 12: 2, 13: 6, 14: 3, 15: 7, 16: 4}
+FROM_BODY_25 |= {23: 12, 24: 9}
 # Of the eyes and of the ears, OpenPose's COCO has the right one first, and ROS4HRI the left one.
-_FROM_COCO = _FROM_BODY_25 | {2: 15, 5: 14, 7: 17, 8: 16, 23: 11, 24: 8}
+_FROM_COCO = FROM_BODY_25 | {2: 15, 5: 14, 7: 17, 8: 16, 23: 11, 24: 8}
 _TO_ROS4HRI = _FROM_COCO | {2: 14, 5: 15, 7: 16, 8: 17}
-_OPENPOSE_BODIES = {25: _FROM_BODY_25, 18: _FROM_COCO}  # by their number of points
+_OPENPOSE_BODIES = {25: FROM_BODY_25, 18: _FROM_COCO}  # by their number of points
 _OPENPOSE_SURE = 0.4  # its confidences run lower than MediaPipe's: this one counts as certain
 LEAST_OPENPOSE_HAND = 0.15 / _OPENPOSE_SURE  # it gives hands that it does not see, with less
 
@@ -32,6 +36,9 @@ MEDIAPIPE_BODY = [
         for side in ("LEFT", "RIGHT")
     ),
 ]
+_MESH_POINTS = 478
+_HAND_POINTS, _FACE_POINTS = 21, 68  # a face without its pupils
+_WHOLEBODY_HAND = 0.3  # such networks give points for hands that they do not see, with less
 
 
 def from_openpose(parts: dict[str, Points]) -> Points:
@@ -64,15 +71,6 @@ def from_openpose_json(person: dict[str, list[float]]) -> Points:
     return from_openpose(parts)
 
 
-def to_openpose(points: Points) -> dict[str, Points]:
-    parts = {name: points[..., part, [0, 1, 3]] for name, part in OPENPOSE_PARTS.items()}
-    body = np.zeros_like(parts["pose_keypoints_2d"])
-    body[..., list(_FROM_BODY_25.values()), :] = parts["pose_keypoints_2d"][
-        ..., list(_FROM_BODY_25), :
-    ]
-    return parts | {"pose_keypoints_2d": body}
-
-
 def to_ros4hri(points: Points) -> Points:
     """One signer's body as ROS4HRI's 18 points, (18, 4). It has no knees or ankles."""
     skeleton = np.zeros((18, 4), np.float32)
@@ -80,3 +78,69 @@ def to_ros4hri(points: Points) -> Points:
     shoulders = points[kp.SHOULDERS]
     skeleton[1] = shoulders.mean(0) * shoulders[:, 3].all()  # the neck
     return skeleton
+
+
+@dataclass(frozen=True, eq=False)
+class Component:
+    names: list[str]
+    points: Points  # (..., names, 4)
+
+
+Components = dict[str, Component]
+
+
+@dataclass(frozen=True)
+class Layout:
+    convert: Callable[[Components], Points]  # to (..., 137, 4)
+    least_hand_confidence: float
+
+
+def _from_holistic(components: Components) -> Points:
+    from sign_turntaking.perception.tracking.face import face_from_mesh  # it loads the tracker
+
+    body = components["POSE_LANDMARKS"]
+    hands = [components.get(f"{side}_HAND_LANDMARKS") for side in ("LEFT", "RIGHT")]
+    points = _from_body_and_hands(body, hands)
+    if face := components.get("FACE_LANDMARKS"):
+        mesh = np.zeros((*points.shape[:-2], _MESH_POINTS, 4), np.float32)
+        mesh[..., [int(name) for name in face.names], :] = face.points
+        points[..., kp.FACE, :] = face_from_mesh(mesh)
+        if "NOSE" not in body.names:
+            points[..., kp.NOSE, :] = face.points.mean(-2)
+    return points
+
+
+def _from_wholebody(components: Components) -> Points:
+    """COCO WholeBody, and AlphaPose, whose components are named as in BODY_136."""
+    parts = {re.sub(r"_\d+$", "", name): component for name, component in components.items()}
+    points = _from_body_and_hands(parts["BODY"], [parts.get("LEFT_HAND"), parts.get("RIGHT_HAND")])
+    if "FACE" in parts and len(parts["FACE"].names) == _FACE_POINTS:
+        face = parts["FACE"].points
+        eyes = face[..., 36:48, :].reshape(*face.shape[:-2], 2, 6, 4)
+        pupils = eyes.mean(-2) * eyes[..., 3:].all(-2)
+        points[..., kp.FACE, :] = np.concatenate([face, pupils], -2)
+    return points
+
+
+def _from_openpose(components: Components) -> Points:
+    return from_openpose({name: c.points[..., [0, 1, 3]] for name, c in components.items()})
+
+
+def _from_body_and_hands(body: Component, hands: list[Component | None]) -> Points:
+    """Points are found by name, because these files are often reduced to some of them."""
+    points = np.zeros((*body.points.shape[:-2], kp.POINT_COUNT, 4), np.float32)
+    for index, name in enumerate(map(str.upper, body.names)):
+        if name in MEDIAPIPE_BODY:
+            points[..., MEDIAPIPE_BODY.index(name), :] = body.points[..., index, :]
+    for part, hand in zip(kp.HANDS, hands, strict=True):
+        if hand and len(hand.names) == _HAND_POINTS:
+            points[..., part, :] = hand.points
+    return points
+
+
+# Of a `.pose` file, by the name of the component that holds the body.
+LAYOUTS = {
+    "POSE_LANDMARKS": Layout(_from_holistic, 0.0),
+    "pose_keypoints_2d": Layout(_from_openpose, LEAST_OPENPOSE_HAND),
+    **dict.fromkeys(["BODY", "BODY_133", "BODY_136"], Layout(_from_wholebody, _WHOLEBODY_HAND)),
+}

@@ -11,11 +11,11 @@ from sign_turntaking.core.events import Input, Pictures
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Signer
 from sign_turntaking.core.resampling import MAX_BRIDGE_S
+from sign_turntaking.core.stamps import MAX_RATE_HZ
 from sign_turntaking.perception.scene import Scene
-from sign_turntaking.recordings import bag, frame_rate
-from sign_turntaking.recordings.openpose_folder import OpenPoseFolder, is_openpose_folder
-from sign_turntaking.recordings.people import identified
-from sign_turntaking.recordings.pose_file import PoseFile
+from sign_turntaking.recordings import bag, keypoint_files
+from sign_turntaking.recordings.bag_storage import is_bag
+from sign_turntaking.recordings.time_line import is_possible_rate
 from sign_turntaking.recordings.video import TimedImages, read_camera, read_video
 
 VIDEO_SUFFIXES = (".mp4", ".mkv", ".mov", ".avi", ".webm", ".mpg", ".mpeg", ".m4v", ".gif")
@@ -25,7 +25,7 @@ def is_recording(path: Path) -> bool:
     """Whether a search through a folder takes it. macOS leaves a hidden twin beside each file."""
     if path.name.startswith("._"):
         return False
-    return path.suffix.lower() in VIDEO_SUFFIXES or _is_pose(path) or bag.is_bag(path)
+    return path.suffix.lower() in VIDEO_SUFFIXES or _is_pose(path) or is_bag(path)
 
 
 def is_camera(name: str) -> bool:
@@ -53,7 +53,7 @@ class Backdrops:
     """The pictures that a bag holds beside its keypoints, if it does."""
 
     def __init__(self, name: str) -> None:
-        topics = bag.image_topics(Path(name))[:2] if bag.is_bag(Path(name)) else []
+        topics = bag.image_topics(Path(name))[:2] if is_bag(Path(name)) else []
         items = bag.read_inputs(Path(name), topics) if topics else iter(())
         self._pictures = (item for item in items if isinstance(item, Pictures))
         self._latest = Pictures(-math.inf, ())
@@ -66,11 +66,11 @@ class Backdrops:
 
 def video_files(names: Sequence[str]) -> list[Path]:
     paths = [Path(name) for name in names if not is_camera(name)]
-    return [path for path in paths if not bag.is_bag(path) and not _is_pose(path)]
+    return [path for path in paths if not is_bag(path) and not _is_pose(path)]
 
 
 def _is_pose(path: Path) -> bool:
-    return path.suffix.lower() == ".pose" or is_openpose_folder(path)
+    return path.suffix.lower() == ".pose" or keypoint_files.is_openpose_folder(path)
 
 
 def _items(names: Sequence[str], topics: Sequence[str], fps: float | None) -> Iterator[Input]:
@@ -79,15 +79,16 @@ def _items(names: Sequence[str], topics: Sequence[str], fps: float | None) -> It
             f"{len(names)} inputs were given; give one, or one for each of two signers"
         )
     if fps is not None:
-        frame_rate.check_given(fps)
+        if not is_possible_rate(fps):
+            raise InputError(f"fps {fps:g}: give a frame rate above 0 and up to {MAX_RATE_HZ}")
         for name in names:
-            if is_camera(name) or bag.is_bag(Path(name)):
+            if is_camera(name) or is_bag(Path(name)):
                 raise InputError(f"{name}: a camera or bag has times of its own; leave out --fps")
     paths = [Path(name) for name in names if not is_camera(name)]
     for path in paths:
         if not path.exists():
             raise InputError(f"{path}: no such file")
-        if bag.is_bag(path):
+        if is_bag(path):
             if len(names) > 1:
                 raise InputError(f"{path}: a bag must be the only input")
             return bag.read_inputs(path, topics)
@@ -99,9 +100,7 @@ def _items(names: Sequence[str], topics: Sequence[str], fps: float | None) -> It
     if poses and len(poses) < len(names):
         raise InputError(f"{poses[0]}: keypoints go only with other keypoints")
     if poses:
-        return _pose_frames(
-            [OpenPoseFolder.read(p, fps) if p.is_dir() else PoseFile.read(p, fps) for p in poses]
-        )
+        return _pose_frames([keypoint_files.read(path, fps) for path in poses])
     streams = [
         read_camera(name) if is_camera(name) else _from_zero(read_video(Path(name), fps))
         for name in names
@@ -117,13 +116,9 @@ def _from_zero(video: TimedImages) -> TimedImages:
         yield t, image
 
 
-def _pose_frames(files: Sequence[PoseFile | OpenPoseFolder]) -> Iterator[Input]:
+def _pose_frames(files: Sequence[keypoint_files.KeypointFile]) -> Iterator[Input]:
     scene = Scene()
-    streams = [
-        identified(file.frames(), file.size[0] / file.size[1], file.least_hand_confidence)
-        for file in files
-    ]
-    for t, cameras in paired(*streams):
+    for t, cameras in paired(*(file.frames() for file in files)):
         signers = [
             Signer(person * len(files) + camera, points, file.size, camera=camera)
             for camera, (file, people) in enumerate(zip(files, cameras, strict=False))

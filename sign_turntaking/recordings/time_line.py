@@ -1,14 +1,24 @@
-"""A bag's frames on one rising time line, which everything made of them then shares."""
+"""A recording's times: frame rates that can be believed, and a bag's frames in rising time."""
 
 from dataclasses import replace
 
 from sign_turntaking.core.events import Pictures
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.core.resampling import MAX_BRIDGE_S
-from sign_turntaking.core.stamps import StampFilter
+from sign_turntaking.core.stamps import MAX_RATE_HZ, StampFilter
 
 RESTART_GAP_S = 2 * MAX_BRIDGE_S  # too long to bridge, so that no sign is read across a restart
 _CLOCK_JUMP_S = 60.0
+
+
+def is_possible_rate(fps: float) -> bool:
+    return 0 < fps <= MAX_RATE_HZ
+
+
+def wrong_rate(stated_fps: float) -> str:
+    """What to say of a file that states an impossible rate, or with 0 none."""
+    stated = f"{stated_fps:.0f} fps, which cannot be right" if stated_fps else "no frame rate"
+    return f"states {stated}; give the true rate, as in --fps 30"
 
 
 class TimeLine:

@@ -1,6 +1,5 @@
 """Video files and cameras as upright RGB pictures with their true times."""
 
-import re
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -63,16 +62,6 @@ def _upright(image: Image, matrix: NDArray[Any]) -> Image:
     if matrix[1, 1] < 0:
         image = image[::-1]
     return np.ascontiguousarray(image)
-
-
-def read_frames(folder: Path) -> TimedImages:
-    """A folder of numbered pictures, taken to be 25 a second as PHOENIX's are."""
-    files = [f for f in folder.glob("[!.]*") if f.suffix.lower() in (".png", ".jpg", ".jpeg")]
-    if not files:
-        raise InputError(f"{folder}: has no PNG or JPEG frames")
-    files.sort(key=lambda file: ([int(n) for n in re.findall(r"\d+", file.stem)], file.name))
-    for index, file in enumerate(files):
-        yield index / 25, next(read_video(file))[1]
 
 
 def read_camera(device: str) -> TimedImages:

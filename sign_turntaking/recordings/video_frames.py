@@ -13,8 +13,7 @@ from av.container import InputContainer
 
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.stamps import MAX_RATE_HZ
-from sign_turntaking.recordings import frame_rate
-from sign_turntaking.recordings.time_line import RESTART_GAP_S
+from sign_turntaking.recordings.time_line import RESTART_GAP_S, is_possible_rate, wrong_rate
 
 TimedFrames = Iterator[tuple[float, av.VideoFrame]]
 Packet: TypeAlias = "av.Packet[av.VideoStream]"
@@ -70,9 +69,9 @@ def _period_s(container: InputContainer, stream: av.VideoStream, packets: list[P
         stated = actual = float(stream.codec_context.framerate or 0)
     else:
         stated, actual = float(stream.guessed_rate or 0), _fps_of(packets)
-    if not frame_rate.is_possible(actual):
-        raise InputError(frame_rate.wrong_rate(stated if stated > MAX_RATE_HZ else actual))
-    return 1 / (stated if frame_rate.is_possible(stated) else actual)
+    if not is_possible_rate(actual):
+        raise InputError(wrong_rate(stated if stated > MAX_RATE_HZ else actual))
+    return 1 / (stated if is_possible_rate(stated) else actual)
 
 
 def _is_bare(container: InputContainer) -> bool:

@@ -4,12 +4,3 @@
 `follower`, and `example_checks` judges them. The `lesson` chooses the marked ones that teach
 something, and they add up in the `example_pool`. `words` prints the `word_list`.
 """
-
-__all__ = [
-    "example_checks",
-    "example_cutter",
-    "example_pool",
-    "lesson",
-    "marked_recording",
-    "word_list",
-]

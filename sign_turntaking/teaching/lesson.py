@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sign_translation.common.errors import InputError
 from sign_translation.signs.taught_signs import Source, clean_word
-from sign_turntaking.recordings.marked_words import Mark
+from sign_turntaking.recordings.tiers import Mark
 from sign_turntaking.teaching.example_pool import Example, ExamplePool
 from sign_turntaking.teaching.marked_recording import MarkedRecording, UnusableSpanError
 from sign_turntaking.teaching.word_list import plain

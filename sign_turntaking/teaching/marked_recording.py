@@ -22,7 +22,7 @@ from sign_turntaking.outputs.transcript import Transcript
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.perception.partner import nearest
 from sign_turntaking.pipeline import Pipeline
-from sign_turntaking.recordings.marked_words import Mark
+from sign_turntaking.recordings.tiers import Mark
 from sign_turntaking.teaching.example_cutter import MAX_HOLE_S, MAX_SIGN_S, shows_raised_hands
 from sign_turntaking.teaching.follower import Cut, Follower
 

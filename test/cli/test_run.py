@@ -6,9 +6,9 @@ import pytest
 
 from sign_turntaking.core.bundled import DEMO_BAG
 from sign_turntaking.core.events import Decision
-from sign_turntaking.recordings import bag
 from sign_turntaking.recordings.elan import read_elan
 from sign_turntaking.recordings.video import read_video
+from test.support.bags import read_events
 
 
 def events(folder, kind):
@@ -36,9 +36,7 @@ def test_the_demo_leaves_every_result(command, tmp_path, demo_frames):
     assert [t for t, _ in read_video(tmp_path / "overlay.mp4")] == pytest.approx(
         [f.t for f in demo_frames], abs=1e-3
     )
-    assert len(list(bag.read_events(tmp_path / "bag", Decision))) == len(
-        events(tmp_path, "decision")
-    )
+    assert len(list(read_events(tmp_path / "bag", Decision))) == len(events(tmp_path, "decision"))
 
     before = (tmp_path / "annotations.eaf").read_bytes()
     status, _, error = command("sign-turntaking", "demo", "--out", tmp_path)

@@ -18,6 +18,7 @@ from sign_turntaking.nodes.outlet import subscribers
 from sign_turntaking.recordings import bag
 from test.nodes.desk import NODES, Desk
 from test.support import footage, puppet
+from test.support.bags import read_events
 from test.support.checkout import ROOT
 from test.support.harness import executable, running_nodes, start_node
 from test.support.spelled import hands_of, spelled
@@ -106,7 +107,7 @@ def test_a_bag_replays_to_the_answers_that_the_robot_got(desk):
         answers = (each for each in events if isinstance(each, Answer))
         return [(a.outcome.name, a.answer, a.cause, a.touched, a.question_id) for a in answers]
 
-    live = outcomes(bag.read_events(desk.bag, Answer))
+    live = outcomes(read_events(desk.bag, Answer))
     names = ["ANSWERED", "NOT_UNDERSTOOD", "NO_ANSWER", "ANSWERED", "PERSON_LEFT"]
     assert [name for name, *_ in live] == names
     assert outcomes(footage.converse(bag.read_inputs(desk.bag))) == live

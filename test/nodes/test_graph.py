@@ -35,6 +35,7 @@ from test.nodes.scenario import (
     start_afresh,
 )
 from test.support import footage
+from test.support.bags import read_events
 from test.support.harness import Probe, executable, running_nodes, serialised
 
 
@@ -257,7 +258,7 @@ def test_record_keeps_keypoints_and_outputs_but_no_images(probe, clip, tmp_path,
     assert "turn_model" in (tmp_path / "bag/metadata.yaml").read_text()
     inputs = list(bag.read_inputs(tmp_path / "bag"))
     assert RobotActive(True) in inputs
-    (live,) = footage.decisions(bag.read_events(tmp_path / "bag", Decision), Action.CLAIM)
+    (live,) = footage.decisions(read_events(tmp_path / "bag", Decision), Action.CLAIM)
     (offline,) = footage.decisions(footage.converse(inputs), Action.CLAIM)
     assert offline.t == pytest.approx(live.t, abs=0.04)
 

@@ -14,10 +14,10 @@ from rosbags.typesys import Stores, get_typestore
 
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.events import Action, Decision, Floor, Framing, Holder, RobotActive
-from sign_turntaking.recordings.bag import read_events
 from sign_turntaking.recordings.bag_writer import BagWriter, typestore
 from sign_turntaking.recordings.elan import read_elan
 from sign_turntaking.recordings.sources import open_recording, video_files
+from test.support.bags import read_events
 
 JPEG = "sensor_msgs/msg/CompressedImage"
 PICTURE = cv2.imencode(".jpg", np.full((8, 8, 3), 90, np.uint8))[1].ravel()

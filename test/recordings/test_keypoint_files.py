@@ -16,8 +16,9 @@ from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import Translation
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.pipeline import Pipeline
-from sign_turntaking.recordings.layouts import MEDIAPIPE_BODY, to_openpose
+from sign_turntaking.recordings.layouts import MEDIAPIPE_BODY
 from sign_turntaking.recordings.sources import open_recording
+from training.turntaking.data.openpose import to_openpose
 
 SIZE = (640, 480)
 BODY_25_AS_COCO = np.r_[0:8, 9:19]  # OpenPose's COCO lacks only the middle of the hips, and feet

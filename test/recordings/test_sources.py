@@ -9,7 +9,7 @@ from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import RobotActive
 from sign_turntaking.core.keypoints import Hands
 from sign_turntaking.formats.encoding import Encoder
-from sign_turntaking.recordings import pose_file
+from sign_turntaking.recordings import keypoint_files
 from sign_turntaking.recordings.bag_writer import BagWriter, typestore
 from sign_turntaking.recordings.sources import Backdrops, open_recording
 from sign_turntaking.recordings.video import VideoWriter, read_video
@@ -90,10 +90,10 @@ def test_a_bag_that_is_cut_off_is_read_as_far_as_it_goes(tmp_path, demo_frames, 
 
 def test_a_long_pose_file_is_read_in_chunks_and_whole(sign_data, monkeypatch):
     def read():
-        return list(pose_file.PoseFile.read(sign_data / "pose_files/mediapipe.pose").frames())
+        return list(keypoint_files.read(sign_data / "pose_files/mediapipe.pose").frames())
 
     whole = read()
-    monkeypatch.setattr(pose_file, "_CHUNK", 17)
+    monkeypatch.setattr(keypoint_files, "_CHUNK", 17)
     assert len(whole) > 34
     np.testing.assert_equal(read(), whole)
 

@@ -12,8 +12,9 @@ from sign_turntaking.core.events import Pictures
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.sources import open_recording
-from sign_turntaking.recordings.video import read_camera, read_frames, read_video
+from sign_turntaking.recordings.video import read_camera, read_video
 from test.support import footage
+from training.common.tracked_videos import read_frames
 
 COUNT = 40
 

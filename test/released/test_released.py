@@ -30,8 +30,8 @@ from sign_turntaking.core.events import (
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.formats.messages import TOPICS
 from sign_turntaking.outputs.results import Results
-from sign_turntaking.recordings import bag
 from test.support import footage, puppet
+from test.support.bags import read_events
 from test.support.spelled import hands_of, spelled
 from training.translation.data import dgs30
 from training.translation.data.audit import Seen
@@ -63,7 +63,7 @@ def stored(request):
 
 @pytest.fixture(scope="module")
 def recorded(stored):
-    return {kind: list(bag.read_events(stored / "bag", kind)) for kind in KINDS}
+    return {kind: list(read_events(stored / "bag", kind)) for kind in KINDS}
 
 
 def test_every_message_of_every_topic_is_read(stored, recorded):
@@ -93,7 +93,7 @@ def test_the_floor_goes_with_the_decisions(recorded):
 
 
 def test_the_question_has_its_menu():
-    (question,) = bag.read_events(RELEASED / "2/bag", Question)
+    (question,) = read_events(RELEASED / "2/bag", Question)
     assert question == Question(QuestionKind.CHOICE, ("help", "student", "again", "yes", "doctor"))
 
 

@@ -1,6 +1,8 @@
 """Experiment configs: YAML files, with `key.subkey=value` changes from the command line."""
 
 import os
+import re
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -121,3 +123,11 @@ def _parse(text: str | bytes, source: object) -> Any:
         return yaml.safe_load(text)
     except yaml.YAMLError as error:
         raise InputError(f"{source}: not valid YAML: {' '.join(str(error).split())}") from None
+
+
+def checked_regex(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"not a regular expression: {error}") from None
+    return unicodedata.normalize("NFC", pattern)

@@ -1,5 +1,6 @@
 """Videos through our tracker, once: the result is cached."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
@@ -16,7 +17,7 @@ from sign_turntaking.core.keypoints import Points
 from sign_turntaking.parameters import TrackerSettings
 from sign_turntaking.perception.partner import nearest
 from sign_turntaking.perception.tracking.tracker import Tracker
-from sign_turntaking.recordings.video import TimedImages, read_frames, read_video
+from sign_turntaking.recordings.video import TimedImages, read_video
 from training.common.hashes import cache_key, file_hash
 from training.common.process_pool import run_in_processes
 
@@ -45,6 +46,16 @@ def fresh_tracker() -> Tracker:
 
 def read_footage(path: Path) -> TimedImages:
     return read_frames(path) if path.is_dir() else read_video(path)
+
+
+def read_frames(folder: Path) -> TimedImages:
+    """A folder of numbered pictures, taken to be 25 a second as PHOENIX's are."""
+    files = [f for f in folder.glob("[!.]*") if f.suffix.lower() in (".png", ".jpg", ".jpeg")]
+    if not files:
+        raise InputError(f"{folder}: has no PNG or JPEG frames")
+    files.sort(key=lambda file: ([int(n) for n in re.findall(r"\d+", file.stem)], file.name))
+    for index, file in enumerate(files):
+        yield index / 25, next(read_video(file))[1]
 
 
 def tracked_clips(

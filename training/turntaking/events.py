@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import Field, field_validator
 
 from sign_translation.common.settings import Settings
-from sign_turntaking.recordings.tiers import checked_regex
+from training.common.config import checked_regex
 from training.turntaking.data.annotations import Activity, ActivitySettings, runs
 
 _NEITHER, _BOTH = 0, 3  # a frame's state is 1 for signer 0 plus 2 for signer 1

@@ -5,8 +5,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, AnyHttpUrl, Field
 
 from sign_translation.common.settings import Settings
-from sign_turntaking.recordings.tiers import checked_regex
-from training.common.config import UserPath
+from training.common.config import UserPath, checked_regex
 
 Regex = Annotated[str, AfterValidator(checked_regex)]
 

@@ -12,7 +12,6 @@ from sign_translation.common.errors import InputError
 from sign_turntaking.core.keypoints import Points
 from sign_turntaking.core.resampling import RATE_HZ, between
 from sign_turntaking.recordings.elan import Span, Tier, write_elan
-from sign_turntaking.recordings.layouts import to_openpose
 from sign_turntaking.recordings.tiers import Sides
 from training.turntaking.data import dgs, openpose
 from training.turntaking.data.annotations import read_sides
@@ -76,7 +75,7 @@ def _camera(points: Points, aspect: float) -> dict[str, object]:
     positions = np.arange(0, len(points) - 1, RATE_HZ / openpose.RATE_HZ)
     before = np.minimum(positions.astype(int), len(points) - 2)
     resampled = between(points[before], points[before + 1], (positions - before)[:, None, None])
-    parts = to_openpose(resampled * np.array([width, _HEIGHT, 1, 1], np.float32))
+    parts = openpose.to_openpose(resampled * np.array([width, _HEIGHT, 1, 1], np.float32))
     flat = {
         name: part.astype(float).round(2).reshape(len(part), -1) for name, part in parts.items()
     }

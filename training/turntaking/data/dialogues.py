@@ -5,18 +5,29 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from sign_translation.common.errors import InputError
 from sign_translation.common.settings import Settings
 from sign_turntaking.recordings.elan import ElanFile
 from sign_turntaking.recordings.tiers import TierPatterns
-from training.common.config import UserPath
+from training.common.config import UserPath, checked_regex
 from training.common.index_tables import read_table
 from training.turntaking.data import dgs
 
 SPLITS = ("train", "val", "test")
 COMPOSED_NOTE = "COMPOSED.txt"  # marks a folder of composed dialogues
+
+
+class _OwnPatterns(TierPatterns):
+    """Those that a config states, which need checking."""
+
+    @field_validator("glosses", "sentences")
+    @classmethod
+    def _names_the_signer(cls, pattern: str) -> str:
+        if pattern and "{signer}" not in pattern:
+            raise ValueError("write {signer} where the tier's name has the signer's label")
+        return checked_regex(pattern)
 
 
 class DialogueCorpus(Settings):
@@ -30,7 +41,7 @@ class DialogueCorpus(Settings):
         description="Paths within folder, one per signer or one for both. {name} is the ELAN "
         "file's name and {parent} its folder. For dgs, the OpenPose files by default.",
     )
-    tiers: TierPatterns | None = Field(None, description="By default, the known ones.")
+    tiers: _OwnPatterns | None = Field(None, description="By default, the known ones.")
     index: str = Field("", description="A table in folder: transcript, and optionally split.")
     limit: int | None = Field(None, ge=1, description="Take only so many dialogues of each split.")
     selection: dgs.Selection = dgs.Selection()

@@ -12,8 +12,7 @@ from sign_turntaking.core.events import Pictures, RobotActive, RobotKeypoints
 from sign_turntaking.core.keypoints import Frame, Points, Signer
 from sign_turntaking.core.resampling import MAX_BRIDGE_S, RATE_HZ, Resampler
 from sign_turntaking.perception.partner import nearest, shoulder_width
-from sign_turntaking.recordings.people import identified
-from sign_turntaking.recordings.pose_file import PoseFile
+from sign_turntaking.recordings import keypoint_files
 from sign_turntaking.recordings.sources import open_recording
 from training.common.tracked_videos import fresh_tracker
 from training.turntaking.data import openpose
@@ -87,11 +86,11 @@ def _aligned(
 
 def _one_signer(file: Path) -> tuple[np.typing.NDArray[np.float16], float]:
     if file.suffix.lower() == ".pose":
-        pose = PoseFile.read(file)
+        pose = keypoint_files.read(file)
         aspect = pose.size[0] / pose.size[1]
         frames = (
             (t, max(people.values(), key=lambda p: p[:, 3].sum(), default=kp.no_points()))
-            for t, people in identified(pose.frames(), aspect, pose.least_hand_confidence)
+            for t, people in pose.frames()
         )
         return on_grid(frames), aspect
     sizes: list[int] = []

@@ -13,7 +13,7 @@ import numpy as np
 from sign_translation.common.errors import InputError
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Points
-from sign_turntaking.recordings.layouts import OPENPOSE_PARTS, from_openpose
+from sign_turntaking.recordings.layouts import FROM_BODY_25, OPENPOSE_PARTS, from_openpose
 from sign_turntaking.recordings.unpacking import unpacked
 
 RATE_HZ = 50
@@ -109,3 +109,12 @@ def _keep_largest(pixels: dict[int, Points], frame: int, person: dict[str, list[
 def _prominence(points: Points) -> float:
     left, right = points[kp.SHOULDERS]
     return float(abs(left[0] - right[0]) * min(left[3], right[3]) + points[:, 3].mean())
+
+
+def to_openpose(points: Points) -> dict[str, Points]:
+    parts = {name: points[..., part, [0, 1, 3]] for name, part in OPENPOSE_PARTS.items()}
+    body = np.zeros_like(parts["pose_keypoints_2d"])
+    body[..., list(FROM_BODY_25.values()), :] = parts["pose_keypoints_2d"][
+        ..., list(FROM_BODY_25), :
+    ]
+    return parts | {"pose_keypoints_2d": body}
