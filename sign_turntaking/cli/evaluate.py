@@ -6,25 +6,21 @@ from tqdm import tqdm
 
 from sign_translation.common.atomic import write_json, write_text
 from sign_translation.common.errors import InputError
-from sign_turntaking.cli.questions import asking
-from sign_turntaking.cli.recorded_settings import start_from_recorded
-from sign_turntaking.cli.threads import use_one_thread
+from sign_turntaking.cli.shell import use_one_thread
 from sign_turntaking.core.events import Question
 from sign_turntaking.core.privacy import NameFilter
 from sign_turntaking.evaluation import tuning
-from sign_turntaking.evaluation.evidence import Evidence
-from sign_turntaking.evaluation.pairing import pair_with_references
-from sign_turntaking.evaluation.references import Reference
+from sign_turntaking.evaluation.metrics import all_scores
+from sign_turntaking.evaluation.references import Reference, pair_with_references
 from sign_turntaking.evaluation.report import render_report
-from sign_turntaking.evaluation.scoring import Trial
-from sign_turntaking.evaluation.trials import all_scores, run_trial
+from sign_turntaking.evaluation.scoring import Trial, run_trial
 from sign_turntaking.formats.parameter_files import write_parameter_file
-from sign_turntaking.outputs.provenance import provenance
+from sign_turntaking.outputs.provenance import provenance, start_from_recorded
 from sign_turntaking.outputs.results import check_unused
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.recordings import bag
 from sign_turntaking.recordings.bag_storage import is_bag
-from sign_turntaking.recordings.sources import open_recording
+from sign_turntaking.recordings.sources import asking, open_recording
 
 FORMAT_VERSION = 1
 _SCORES, _REPORT, _BEST = "scores.json", "report.html", "best_params.yaml"
@@ -38,8 +34,8 @@ def run_evaluation(
     settings: PipelineSettings,
     cut_off_rate: float,
     out: Path,
-    question: Question | None = None,
-    fps: float | None = None,
+    question: Question | None,
+    fps: float | None,
 ) -> None:
     use_one_thread()
     check_unused(out, (_SCORES, _REPORT, _BEST))
@@ -53,7 +49,7 @@ def run_evaluation(
         _trial(path, topics, each, settings, question, fps) for path, each in references.items()
     ]
     measured = all_scores(trials)
-    evidence = Evidence(measured["turns"], measured["shift_hold"]["holds"], cut_off_rate)
+    evidence = tuning.Evidence(measured["turns"], measured["shift_hold"]["holds"], cut_off_rate)
     points = tuning.sweep(trials, settings)
     chosen = tuning.best(points, evidence)
     asked = NameFilter(share_names=settings.share_names).public(question)
@@ -103,9 +99,7 @@ def _trial(
         inputs = reference.with_robot(inputs)
     progress = tqdm(inputs, path.name, unit=" frames", disable=None, leave=False)
     trial = run_trial(path.name, progress, reference, settings)
-    last_start_s = max(
-        (t.start_ms / 1000 for each in trial.turns.values() for t in each), default=0
-    )
+    last_start_s = max((turn.start_s for each in trial.turns.values() for turn in each), default=0)
     if last_start_s > trial.transcript.seconds + _END_SLACK_S:
         raise InputError(
             f"{path}: lasts {trial.transcript.seconds:.1f} s, but its reference has a turn at "

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from contextlib import ExitStack, closing
+from contextlib import closing
 from itertools import chain, islice, pairwise
 from pathlib import Path
 
@@ -10,19 +10,24 @@ import cv2
 from tqdm import tqdm
 
 from sign_translation.common.errors import InputError
-from sign_turntaking.cli.questions import asking
-from sign_turntaking.cli.threads import use_one_thread
+from sign_turntaking.cli.shell import use_one_thread
 from sign_turntaking.core.events import Event, Input, Pictures, Question, Translation
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.core.stop_signals import stop_request
 from sign_turntaking.outputs.narration import FramingNotes, narrate
 from sign_turntaking.outputs.overlay import Overlay
-from sign_turntaking.outputs.provenance import provenance
+from sign_turntaking.outputs.provenance import provenance, start_from_recorded
 from sign_turntaking.outputs.results import OVERLAY, Results, check_unused
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.pipeline import Pipeline
-from sign_turntaking.recordings.sources import Backdrops, is_camera, open_recording, video_files
+from sign_turntaking.recordings.sources import (
+    Backdrops,
+    asking,
+    is_camera,
+    open_recording,
+    video_files,
+)
 from sign_turntaking.recordings.video import VideoWriter
 from sign_turntaking.turns.projection.streaming import MAX_STEP_FRAMES
 
@@ -40,6 +45,7 @@ def run_offline(
     show: bool = False,
     fps: float | None = None,
 ) -> None:
+    settings = start_from_recorded(settings, map(Path, names))
     if show and sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ):
         raise InputError("--show needs a screen; --overlay writes the same pictures to a file")
     check_unused(out)
@@ -56,10 +62,9 @@ def run_offline(
     filmed = overlay or len(videos) < len(names)
     private = not overlay and any(map(is_camera, names))
     backdrops = Backdrops(names[0])
-    with stop_request() as stop, ExitStack() as stack:
-        media = [out / OVERLAY] if filmed else videos
-        results = stack.enter_context(Results(out, provenance(settings), media))
-        writer = stack.enter_context(closing(VideoWriter(out / OVERLAY))) if filmed else None
+    media = [out / OVERLAY] if filmed else videos
+    with stop_request() as stop, Results(out, provenance(settings), media) as results:
+        writer = results.enter_context(closing(VideoWriter(out / OVERLAY))) if filmed else None
         painter, framing = Overlay(), FramingNotes()
 
         def keep(events: list[Event], *, ending: bool = False) -> None:

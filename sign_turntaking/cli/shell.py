@@ -1,4 +1,4 @@
-"""How our programs end: bad input is one line and status 2, never a traceback."""
+"""How our programs start and end: bad input is one line and status 2, never a traceback."""
 
 import io
 import logging
@@ -25,6 +25,18 @@ def new_app(purpose: str) -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
+
+
+def use_one_thread() -> None:
+    """The steps are too small to share, and idle pools would spin beside the tracker's threads.
+
+    This is for a program to set, and not for the pipeline.
+    """
+    import cv2
+    import torch
+
+    torch.set_num_threads(1)
+    cv2.setNumThreads(1)
 
 
 def _interrupt() -> None:

@@ -1,7 +1,5 @@
-"""What really happened in a recording, from an ELAN file."""
+"""What really happened in a recording, from the ELAN file that belongs to it."""
 
-import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +8,7 @@ from sign_translation.common.errors import InputError
 from sign_turntaking.core.events import Input, Pictures, RobotActive
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.recordings.elan import ElanFile, Span
+from sign_turntaking.recordings.sources import is_recording
 from sign_turntaking.recordings.tiers import choose_patterns, sides_of
 
 _TURN_GAP_MS = 1000  # in a corpus, one signer's sentences that lie closer are one turn
@@ -28,12 +27,10 @@ class Reference:
         tiers = ElanFile.read(path).tiers_in(recording)
         ours = {name.lower(): tier.spans for name, tier in tiers.items()}
         if {"turn_a", "turn_b"} & set(ours):
-            turns = {
-                name: _with_text(
-                    ours.get(f"turn_{name.lower()}", ()), ours.get(f"text_{name.lower()}", ())
-                )
-                for name in "AB"
-            }
+            turns = {}
+            for name in "AB":
+                spans, texts = (ours.get(f"{tier}_{name.lower()}", ()) for tier in ("turn", "text"))
+                turns[name] = tuple(_with_text(span, texts) for span in spans)
         else:
             sides = sides_of(tiers, choose_patterns(tiers))
             if not any(side.glosses for side in sides):
@@ -57,22 +54,9 @@ class Reference:
                 yield item
 
 
-def words(text: str) -> str:
-    """Without the case and punctuation that signs do not have."""
-    return " ".join(re.findall(r"[\w'-]+", unicodedata.normalize("NFC", text).lower()))
-
-
-def _with_text(turns: Iterable[Span], texts: tuple[Span, ...]) -> tuple[Span, ...]:
-    return tuple(
-        Span(
-            turn.start_ms,
-            turn.end_ms,
-            " ".join(
-                s.text for s in texts if turn.start_ms <= (s.start_ms + s.end_ms) / 2 <= turn.end_ms
-            ),
-        )
-        for turn in turns
-    )
+def _with_text(turn: Span, texts: Iterable[Span]) -> Span:
+    inside = (s.text for s in texts if turn.start_ms <= (s.start_ms + s.end_ms) / 2 <= turn.end_ms)
+    return Span(turn.start_ms, turn.end_ms, " ".join(inside))
 
 
 def _merged(spans: Iterable[Span]) -> tuple[Span, ...]:
@@ -83,3 +67,32 @@ def _merged(spans: Iterable[Span]) -> tuple[Span, ...]:
             span = Span(last.start_ms, max(last.end_ms, span.end_ms), f"{last.text} {span.text}")
         turns.append(span)
     return tuple(turns)
+
+
+def pair_with_references(
+    recording: Path, reference: Path | None
+) -> tuple[dict[Path, Path], dict[str, str]]:
+    """Each recording with its ELAN file, and those of a folder that have none."""
+    if not recording.exists():
+        raise InputError(f"{recording}: no such file")
+
+    def reference_of(path: Path) -> Path:
+        if reference and not reference.is_dir():
+            return reference
+        return (reference or path.parent) / f"{path.name if path.is_dir() else path.stem}.eaf"
+
+    # Storage files with no metadata are one bag's parts, unless each has its own reference.
+    one_recording = (recording / "metadata.yaml").exists() or (
+        is_recording(recording) and reference_of(recording).is_file()
+    )
+    if recording.is_file() or one_recording:
+        return {recording: reference_of(recording)}, {}
+    if reference and not reference.is_dir():
+        raise InputError(f"{reference}: a folder of recordings needs a folder of references")
+    found = [path for path in sorted(recording.iterdir()) if is_recording(path)]
+    pairs = {path: reference_of(path) for path in found if reference_of(path).exists()}
+    if not pairs:
+        raise InputError(f"{recording}: holds no recording with an ELAN file of the same name")
+    return pairs, {
+        path.name: f"no {reference_of(path).name}" for path in found if path not in pairs
+    }

@@ -10,7 +10,7 @@ import jinja2
 from matplotlib.figure import Figure
 
 from sign_turntaking.evaluation.scoring import Trial
-from sign_turntaking.evaluation.tuning import Point, front
+from sign_turntaking.evaluation.tuning import Point
 from sign_turntaking.outputs.timeline import timeline_figure
 
 
@@ -26,30 +26,29 @@ def render_report(
 
 def _curve(points: Sequence[Point], chosen: Point) -> Figure:
     def place(some: Sequence[Point]) -> tuple[list[float], list[float]]:
-        return [100 * point.outcome.cut_off_rate for point in some], [
-            point.delay_s for point in some
-        ]
+        return [100 * p.outcome.cut_off_rate for p in some], [p.delay_s for p in some]
 
     figure = Figure(figsize=(7, 3.8), layout="constrained")
     axes = figure.subplots()
     for policy, colour in (("timer", "#888888"), ("projection", "#0072b2")):
-        axes.plot(
-            *place([p for p in points if p.settings.policy == policy]), ".", color=colour, alpha=0.3
-        )
-        axes.step(*place(front(points, policy)), "o-", where="post", color=colour, label=policy)
-    axes.plot(
-        *place(points[:1]),
-        "s",
-        color="#d55e00",
-        fillstyle="none",
-        markersize=12,
-        label="as evaluated",
-    )
-    axes.plot(*place([chosen]), "*", color="#009e73", markersize=14, label="best settings")
+        tried = [point for point in points if point.settings.policy == policy]
+        axes.plot(*place(tried), ".", color=colour, alpha=0.3)
+        axes.step(*place(_front(tried)), "o-", where="post", color=colour, label=policy)
+    axes.plot(*place(points[:1]), "s", color="#d55e00", mfc="none", ms=12, label="as evaluated")
+    axes.plot(*place([chosen]), "*", color="#009e73", ms=14, label="best settings")
     axes.set(xlabel="turns cut off (%)", ylabel="median response delay (s)", ylim=(0, None))
     axes.set_xlim(-0.5, max(5, axes.get_xlim()[1]))
     axes.legend(frameon=False)
     return figure
+
+
+def _front(points: Sequence[Point]) -> list[Point]:
+    """The settings that no other beats on both counts, from the most careful on."""
+    result: list[Point] = []
+    for point in sorted(points, key=lambda point: (point.outcome.cut_off_rate, point.delay_s)):
+        if not result or point.delay_s < result[-1].delay_s:
+            result.append(point)
+    return result
 
 
 def _inline(figure: Figure) -> str:

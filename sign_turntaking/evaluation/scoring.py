@@ -1,4 +1,4 @@
-"""Decisions against reference turns. Times are seconds from the recording's first frame."""
+"""A recording's decisions against its reference turns, in seconds from its first frame."""
 
 import math
 from bisect import bisect_left
@@ -6,10 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from sign_turntaking.core.events import Action, Decision
+from sign_turntaking.core.events import Action, Decision, Input
+from sign_turntaking.core.privacy import NameFilter
 from sign_turntaking.evaluation.references import Reference
 from sign_turntaking.outputs.transcript import Transcript
-from sign_turntaking.parameters import PolicySettings
+from sign_turntaking.parameters import PipelineSettings, PolicySettings
+from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.elan import Span
 from sign_turntaking.turns.observation import PolicyInput
 from sign_turntaking.turns.policy import Policy
@@ -73,9 +75,9 @@ def combined(outcomes: Iterable[Outcome]) -> Outcome:
     return total
 
 
-def percentile(delays: Sequence[float], share: float) -> float:
+def percentile(delays: Sequence[float], fraction: float) -> float:
     """Unlike NumPy's, it takes infinite delays. At a tie it is the mean, as for a median."""
-    ordered, rank = sorted(delays) or [math.inf], round(share * len(delays), 9)
+    ordered, rank = sorted(delays) or [math.inf], round(fraction * len(delays), 9)
     return (ordered[max(math.ceil(rank) - 1, 0)] + ordered[min(int(rank), len(ordered) - 1)]) / 2
 
 
@@ -87,31 +89,6 @@ class Trial:
     transcript: Transcript
     policy_inputs: list[PolicyInput]
     turns: Mapping[str, Sequence[Span]]  # by the transcript's names
-
-    @classmethod
-    def matched(
-        cls,
-        name: str,
-        transcript: Transcript,
-        policy_inputs: list[PolicyInput],
-        reference: Reference,
-    ) -> "Trial":
-        """Which observed person is A is settled by whose turns overlap the reference's more."""
-        if transcript.mode == "robot":
-            partner = reference.turns["A"] or reference.turns["B"]
-            return cls(name, transcript, policy_inputs, {"A": partner})
-        found = transcript.tiers()
-
-        def overlap_ms(turns: Mapping[str, Sequence[Span]]) -> int:
-            return sum(
-                max(0, min(ours.end_ms, true.end_ms) - max(ours.start_ms, true.start_ms))
-                for signer in "AB"
-                for ours in found[f"turn_{signer}"].spans
-                for true in turns[signer]
-            )
-
-        swapped = {"A": reference.turns["B"], "B": reference.turns["A"]}
-        return cls(name, transcript, policy_inputs, max([reference.turns, swapped], key=overlap_ms))
 
     def replayed(self, settings: PolicySettings) -> list[Decision]:
         """What other settings would have decided on the same hand states and predictions."""
@@ -128,7 +105,7 @@ class Trial:
     def judge(self, decisions: Sequence[Decision]) -> Outcome:
         outcome = Outcome()
         for signer, spans in self.turns.items():
-            turns = [(span.start_ms / 1000, span.end_ms / 1000) for span in spans]
+            turns = [(span.start_s, span.end_s) for span in spans]
             claims = self.times((d for d in decisions if d.completes_turn), signer)
             yields = self.times((d for d in decisions if d.action == Action.GIVE_WAY), signer)
             _judge_claims(outcome, signer, turns, claims)
@@ -140,9 +117,7 @@ class Trial:
         self, outcome: Outcome, signer: str, turns: list[tuple[float, float]], times: list[float]
     ) -> None:
         origin = self.transcript.origin
-        robot = [
-            (stretch.start - origin, stretch.end - origin) for stretch in self.transcript.robot
-        ]
+        robot = [(each.start - origin, each.end - origin) for each in self.transcript.robot]
         for start, end in turns:
             robot_end = next((b for a, b in robot if a <= start < b), None)
             given = _between(times, start, end)
@@ -153,6 +128,36 @@ class Trial:
                 outcome.faults.append(Fault(start, signer, "did not give way"))
         stray = [t for t in times if not any(start <= t < end for start, end in turns)]
         outcome.faults += [Fault(t, signer, "false give-way") for t in stray]
+
+
+def run_trial(
+    name: str, inputs: Iterable[Input], reference: Reference, settings: PipelineSettings
+) -> Trial:
+    pipeline, transcript = Pipeline(settings), Transcript(settings.mode)
+    names = NameFilter(share_names=settings.share_names)
+    policy_inputs: list[PolicyInput] = []
+    pipeline.conversation.on_policy_input = policy_inputs.append
+    for event in pipeline.run(inputs):
+        transcript.add(names.public(event))
+    return Trial(name, transcript, policy_inputs, _matched_turns(transcript, reference))
+
+
+def _matched_turns(transcript: Transcript, reference: Reference) -> Mapping[str, Sequence[Span]]:
+    """Which observed person is A is settled by whose turns overlap the reference's more."""
+    if transcript.mode == "robot":
+        return {"A": reference.turns["A"] or reference.turns["B"]}
+    found = transcript.tiers()
+
+    def overlap_ms(turns: Mapping[str, Sequence[Span]]) -> int:
+        return sum(
+            max(0, min(ours.end_ms, true.end_ms) - max(ours.start_ms, true.start_ms))
+            for signer in "AB"
+            for ours in found[f"turn_{signer}"].spans
+            for true in turns[signer]
+        )
+
+    swapped = {"A": reference.turns["B"], "B": reference.turns["A"]}
+    return max([reference.turns, swapped], key=overlap_ms)
 
 
 def _judge_claims(
@@ -166,9 +171,8 @@ def _judge_claims(
         early, after = _between(claims, start, end), _between(claims, end, following)
         stray += after[1:]
         if early:
-            outcome.faults.append(
-                Fault(early[0], signer, "cut off", f"{end - early[0]:.2f} s early")
-            )
+            detail = f"{end - early[0]:.2f} s early"
+            outcome.faults.append(Fault(early[0], signer, "cut off", detail))
         if after:
             outcome.delays.append(after[0] - end)
         elif not early:
@@ -184,7 +188,5 @@ def _between(times: list[float], start: float, end: float) -> list[float]:
 def _spread(delays: list[float]) -> dict[str, Any]:
     """None stands for infinite, which JSON lacks."""
     values = {"median": percentile(delays, 0.5), "p95": percentile(delays, 0.95)}
-    finite = {
-        name: round(value, 3) if math.isfinite(value) else None for name, value in values.items()
-    }
+    finite = {name: round(s, 3) if math.isfinite(s) else None for name, s in values.items()}
     return {"count": len(delays), **finite}

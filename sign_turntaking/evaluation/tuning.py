@@ -1,17 +1,68 @@
 """Delay against cut-offs over the policy's settings, and the best of those settings."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from sign_turntaking.evaluation.evidence import Evidence
 from sign_turntaking.evaluation.scoring import Outcome, Trial, combined, percentile
 from sign_turntaking.parameters import PRESETS, PolicySettings, Timing
 
+_RISK = 0.05  # of passing a setting whose true error rate is above the target
+PAUSES_NEEDED = 10
 _WAITS_S = (0.0, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.1, 1.5, 2.0)
 _THRESHOLDS = (0.15, 0.3, 0.5)
 _LEAST_GAIN_S = 0.05  # less than this is no reason to leave known settings
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Whether recordings hold enough to show that quicker settings are safe.
+
+    Only a pause can be taken for the end of a turn, so turns without any show nothing.
+    """
+
+    turns: int
+    pauses: int  # within turns
+    target_rate: float
+
+    @property
+    def more_turns(self) -> int | None:
+        """How many are lacking, even if none of them goes wrong. None: no number would do."""
+        if self.target_rate == 0:
+            return None
+        if self.target_rate == 1:
+            return 0
+        needed = math.ceil(math.log(_RISK) / math.log1p(-self.target_rate))
+        return max(0, needed - self.turns)
+
+    @property
+    def more_pauses(self) -> int:
+        return max(0, PAUSES_NEEDED - self.pauses)
+
+    def supports(self, errors: int) -> bool:
+        """A one-sided binomial test that a setting with so many errors keeps within the target."""
+        if self.more_pauses or self.more_turns != 0:
+            return False
+        if self.target_rate == 1:
+            return True
+        return sum(self._probability_of(count) for count in range(errors + 1)) <= _RISK
+
+    def advice(self) -> str:
+        """What to record before quicker settings can be offered. Empty if nothing is lacking."""
+        if self.more_turns is None:
+            return "No number of turns can show a rate of 0, so nothing quicker is offered."
+        counts = {"turns": self.more_turns, "pauses within turns": self.more_pauses}
+        lacking = [f"{count} more {what}" for what, count in counts.items() if count]
+        return f"Quicker settings need at least {' and '.join(lacking)}." if lacking else ""
+
+    def _probability_of(self, errors: int) -> float:
+        """At exactly the target rate. In logarithms, since the number of ways can be huge."""
+        log_ways = math.log(math.comb(self.turns, errors))
+        log_wrong = errors * math.log(self.target_rate)
+        log_right = (self.turns - errors) * math.log1p(-self.target_rate)
+        return math.exp(log_ways + log_wrong + log_right)
 
 
 @dataclass(frozen=True)
@@ -103,12 +154,3 @@ def _never_sooner(timing: Timing, other: Timing) -> bool:
         and timing.rest_timeout_s >= other.rest_timeout_s
         and timing.hold_timeout_s >= other.hold_timeout_s
     )
-
-
-def front(points: Sequence[Point], policy: str) -> list[Point]:
-    """One policy's settings that no other beats on both counts, from the most careful on."""
-    result: list[Point] = []
-    for point in sorted(points, key=lambda point: (point.outcome.cut_off_rate, point.delay_s)):
-        if point.settings.policy == policy and (not result or point.delay_s < result[-1].delay_s):
-            result.append(point)
-    return result

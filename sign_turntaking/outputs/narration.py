@@ -53,8 +53,8 @@ def narrate(event: Event, origin: float, *, ending: bool = False) -> str | None:
     if event.is_verdict:
         return line(event.t - origin, f"signer {event.signer}", _quote(event.reading))
     if ending:
-        said = f"{_quote(event.reading)}, and the recording ends within the turn"
-        return line(event.t - origin, f"signer {event.signer}", said)
+        text = f"{_quote(event.reading)}, and the recording ends within the turn"
+        return line(event.t - origin, f"signer {event.signer}", text)
     return None
 
 

@@ -49,7 +49,7 @@ class Overlay:
     def __init__(self) -> None:
         self._floor = Floor(0.0, Holder.NOBODY, None, Framing.NOBODY)
         self._predictions: dict[int, SignerPrediction] = {}
-        self._said: Translation | None = None
+        self._translation: Translation | None = None
 
     def add(self, event: Event) -> None:
         if isinstance(event, Floor):
@@ -57,7 +57,7 @@ class Overlay:
         elif isinstance(event, Prediction):
             self._predictions = {signer.id: signer for signer in event.signers}
         elif isinstance(event, Translation):
-            self._said = event
+            self._translation = event
 
     def draw(self, frame: Frame, images: tuple[Image | None, ...] = ()) -> Image:
         """The cameras side by side. Without pictures, the skeletons stand on a dark ground."""
@@ -101,8 +101,8 @@ class Overlay:
         if ROBOT in self._predictions:
             _write(picture, (width - 58, HEIGHT - 82), "robot", 15)
             _draw_bins(picture, width - 108, HEIGHT - 46, self._predictions[ROBOT])
-        if self._said and 0 <= t - self._said.t < _WORDS_S:
-            reading = self._said.reading
+        if self._translation and 0 <= t - self._translation.t < _WORDS_S:
+            reading = self._translation.reading
             text = " ".join(reading.text.split())[-width // 13 :]
             caption = text if reading.understood else f"({text}?)"
             _write(picture, (width // 2, HEIGHT - 22), caption, 24)
@@ -124,11 +124,15 @@ def _draw_skeleton(picture: Image, signer: Signer) -> None:
 
 def _draw_bins(picture: Image, x: int, y: int, prediction: SignerPrediction) -> None:
     """Each bar is as wide as its bin is long."""
-    for (left, right), chance in zip(pairwise((0, 10, 30, 60, 100)), prediction.bins, strict=True):
+    for (left, right), probability in zip(
+        pairwise((0, 10, 30, 60, 100)), prediction.bins, strict=True
+    ):
         foot = (x + right - 2, y)
         cv2.rectangle(picture, (x + left, y - 24), foot, (20, 20, 20), cv2.FILLED)
         cv2.rectangle(picture, (x + left, y - 24), foot, (200, 200, 200))
-        cv2.rectangle(picture, (x + left, y - round(24 * chance)), foot, (0, 158, 115), cv2.FILLED)
+        cv2.rectangle(
+            picture, (x + left, y - round(24 * probability)), foot, (0, 158, 115), cv2.FILLED
+        )
 
 
 def _write(picture: Image, centre: tuple[int, int], text: str, size: int) -> None:

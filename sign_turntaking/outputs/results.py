@@ -1,16 +1,24 @@
-"""The folder that a run leaves behind."""
+"""The folder that a run leaves behind. Its times are seconds from the first frame."""
 
 import json
 import os
 from contextlib import ExitStack
+from enum import Enum
 from pathlib import Path
 from typing import Any
 
 from sign_translation.common.atomic import atomic_write, errors_naming, write_json
 from sign_translation.common.errors import InputError
-from sign_turntaking.core.events import Event, Question
+from sign_turntaking.core.events import (
+    Answer,
+    Decision,
+    Event,
+    Gesture,
+    Question,
+    Translation,
+    Turn,
+)
 from sign_turntaking.core.privacy import NameFilter
-from sign_turntaking.outputs.event_log import Logged, record_of
 from sign_turntaking.outputs.timeline import timeline_figure
 from sign_turntaking.outputs.transcript import Transcript
 from sign_turntaking.recordings.bag_writer import BagWriter
@@ -20,6 +28,7 @@ FORMAT_VERSION = 1
 OVERLAY = "overlay.mp4"
 _EVENTS = "events.jsonl"
 _NAMES = (_EVENTS, "summary.json", "annotations.eaf", "timeline.png", "bag", OVERLAY)
+Logged = Decision | Gesture | Translation | Question | Answer
 
 
 def check_unused(folder: Path, names: tuple[str, ...] = _NAMES) -> None:
@@ -28,29 +37,23 @@ def check_unused(folder: Path, names: tuple[str, ...] = _NAMES) -> None:
             raise InputError(f"{folder}: already holds {name}; remove it or name another folder")
 
 
-class Results:
+class Results(ExitStack):
     """Writes as events come, and completes the files on leaving, also after an interruption.
 
     `about` holds the parameters and the models' hashes. `media` is what the ELAN file links to.
     """
 
     def __init__(self, folder: Path, about: dict[str, Any], media: list[Path]) -> None:
+        super().__init__()
         check_unused(folder)
         folder.mkdir(parents=True, exist_ok=True)
         self.transcript = Transcript(about["parameters"]["mode"])
         self._folder, self._about, self._media = folder, about, media
         self._names = NameFilter(share_names=about["parameters"].get("share_names", False))
-        self._open = ExitStack()
-        self._open.callback(self._write_summaries)
+        self.callback(self._write_summaries)
         self._bag = BagWriter(folder / "bag", about)
-        self._open.callback(self._bag.close)
+        self.callback(self._bag.close)
         (folder / _EVENTS).touch()
-
-    def __enter__(self) -> "Results":
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self._open.close()
 
     def add(self, event: Event) -> Event:
         """Gives the event as it is stored, which is without a list of names."""
@@ -59,7 +62,7 @@ class Results:
         self._bag.write(event)
         # A question's end is told by its answer.
         if isinstance(event, Logged) and not (isinstance(event, Question) and not event.is_open):
-            record = record_of(event, self.transcript.origin, self.transcript.frame.t)
+            record = _record_of(event, self.transcript.origin, self.transcript.frame.t)
             _append(self._folder / _EVENTS, json.dumps(record, ensure_ascii=False))
         return event
 
@@ -88,3 +91,49 @@ def _append(path: Path, line: str) -> None:
     except OSError:
         os.truncate(path, size)
         raise
+
+
+def _record_of(event: Logged, origin: float, latest: float) -> dict[str, Any]:
+    """A line of `events.jsonl`. A question takes the stamp of the `latest` frame."""
+
+    def time(t: float) -> float:
+        return round(t - origin, 3)
+
+    def plain(name: str, value: Any) -> Any:
+        if isinstance(value, Enum):
+            return value.name.lower()
+        if name in ("start", "end"):
+            return time(value)
+        return round(value, 4) if name == "confidence" else value
+
+    def fields(source: object, *names: str) -> dict[str, Any]:
+        return {name: plain(name, getattr(source, name)) for name in names}
+
+    t = latest if isinstance(event, Question) else event.t
+    record = {"type": type(event).__name__.lower(), "t": time(t)}
+    if isinstance(event, Question):
+        return record | fields(event, "kind", "id", "options", "prompt", "timeout_s")
+    if isinstance(event, Answer):
+        names = ("outcome", "cause", "question_id", "visit", "answer", "message", "touched")
+        return record | fields(event, *names)
+    if isinstance(event, Gesture):
+        return record | fields(event, "gesture", "signer", "start", "end", "confidence")
+    if isinstance(event, Decision):
+        turn = event.turn or Turn(id=0, signer=-1, start=t, end=t)
+        return record | {
+            "decision": "yield" if event.yields else "hold",
+            "action": event.action.name.lower(),
+            "signer": turn.signer,
+            "next_signer": -1 if event.next_signer is None else event.next_signer,
+            "turn_id": turn.id,
+            "turn_start": time(turn.start),
+            "turn_end": time(turn.end),
+            "reason": event.reason,
+        }
+    reading = event.reading
+    return record | {
+        **fields(event, "signer", "turn_id", "final", "start", "end", "language", "continues"),
+        **fields(reading, "glosses", "text", "confidence", "understood", "doubt"),
+        "alternatives": [fields(each, "text", "confidence") for each in reading.alternatives],
+        "signs": [fields(s, "gloss", "start", "end", "confidence", "doubt") for s in event.signs],
+    }

@@ -35,10 +35,7 @@ def timeline_figure(
     marks: set[str] = set()
     for name, axes in zip("AB" if observer else "A", rows, strict=False):
         marks |= _draw_signer(axes, transcript, name)
-        turns = [
-            (s.start_ms / 1000, (s.end_ms - s.start_ms) / 1000)
-            for s in (reference or {}).get(name, ())
-        ]
+        turns = [(s.start_s, s.end_s - s.start_s) for s in (reference or {}).get(name, ())]
         axes.broken_barh(turns, (-0.3, 1.8), color="#f0e442", alpha=0.3, zorder=0)
     if not observer:
         spans = [(s.start - transcript.origin, s.end - s.start) for s in transcript.robot]
@@ -59,13 +56,12 @@ def timeline_figure(
 
 def _draw_signer(axes: Axes, transcript: Transcript, name: str) -> set[str]:
     origin = transcript.origin
+    stretches = transcript.hands[name]
     for state, colour in _HAND_COLOURS.items():
-        spans = [
-            (s.start - origin, s.end - s.start) for s in transcript.hands[name] if s.hands == state
-        ]
+        spans = [(s.start - origin, s.end - s.start) for s in stretches if s.hands == state]
         axes.broken_barh(spans, (-0.28, 0.2), color=colour, linewidth=0)
-    times, chances = np.reshape(transcript.curves[name], (-1, 2)).T
-    axes.plot(times - origin, chances, color="black", linewidth=1)
+    times, probabilities = np.reshape(transcript.curves[name], (-1, 2)).T
+    axes.plot(times - origin, probabilities, color="black", linewidth=1)
     marks = set()
     for decision in transcript.decisions:
         if decision.turn is None or transcript.names[decision.turn.signer] != name:
@@ -75,13 +71,14 @@ def _draw_signer(axes: Axes, transcript: Transcript, name: str) -> set[str]:
             axes.vlines(decision.t - origin, -0.3, 1.05, color=_MARKS[mark], linewidth=2)
             marks.add(mark)
     finals = transcript.finals(name)
-    for index, said in enumerate(finals if len(finals) <= _MAX_LABELS else ()):
-        text = said.reading.text if len(said.reading.text) <= 32 else said.reading.text[:31] + "…"
+    for index, final in enumerate(finals if len(finals) <= _MAX_LABELS else ()):
+        reading = final.reading
+        text = reading.text if len(reading.text) <= 32 else reading.text[:31] + "…"
         axes.text(
-            (said.start + said.end) / 2 - origin,
+            (final.start + final.end) / 2 - origin,
             1.12 + 0.17 * (index % 2) * (len(finals) > 8),
-            text if said.reading.understood else f"({text}?)",
-            color="black" if said.reading.understood else "grey",
+            text if reading.understood else f"({text}?)",
+            color="black" if reading.understood else "grey",
             horizontalalignment="center",
             parse_math=False,
             clip_on=True,

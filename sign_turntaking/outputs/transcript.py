@@ -92,9 +92,9 @@ class Transcript:
         ]
         return {name: Tier(tuple(each)) for name, each in spans.items()}
 
-    def _text_span(self, said: Translation) -> Span:
-        text = said.reading.text if said.reading.understood else f"?{said.reading.text}"
-        return self._span(said.start, said.end, text)
+    def _text_span(self, final: Translation) -> Span:
+        text = final.reading.text if final.reading.understood else f"?{final.reading.text}"
+        return self._span(final.start, final.end, text)
 
     def _span(self, start: float, end: float, text: str = "") -> Span:
         start_ms, end_ms = (max(0, round((t - self.origin) * 1000)) for t in (start, end))

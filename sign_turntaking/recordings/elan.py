@@ -28,6 +28,14 @@ class Span:
     end_ms: int
     text: str = ""
 
+    @property
+    def start_s(self) -> float:
+        return self.start_ms / 1000
+
+    @property
+    def end_s(self) -> float:
+        return self.end_ms / 1000
+
 
 @dataclass(frozen=True)
 class Tier:

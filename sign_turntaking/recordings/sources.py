@@ -1,15 +1,16 @@
 """Any recording or camera as the pipeline's input."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.camera_pair import paired
-from sign_turntaking.core.events import Input, Pictures
+from sign_turntaking.core.events import Input, Pictures, Question
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Signer
+from sign_turntaking.core.privacy import noting_withheld_lists
 from sign_turntaking.core.resampling import MAX_BRIDGE_S
 from sign_turntaking.core.stamps import MAX_RATE_HZ
 from sign_turntaking.perception.scene import Scene
@@ -47,6 +48,15 @@ def open_recording(
     if first is None:
         raise InputError(f"{names[0]}: has no frames")
     return chain([first], items)
+
+
+def asking(question: Question | None, inputs: Iterable[Input]) -> Iterator[Input]:
+    """The question takes the place of those that a bag has recorded."""
+    if question:
+        yield question
+        yield from (item for item in inputs if not isinstance(item, Question))
+    else:
+        yield from noting_withheld_lists(inputs)
 
 
 class Backdrops:

@@ -1,26 +1,62 @@
 """Examples of a sign from recordings or a camera, cut out just as the robot cuts utterances."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from sign_translation.common.errors import InputError
 from sign_translation.inputs.features import KeypointSpec
 from sign_translation.inputs.utterance import MIN_FRAMES, Utterance, raised
 from sign_turntaking.core.events import Input, Pictures
-from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.core.keypoints import Frame, Signer
 from sign_turntaking.core.resampling import MAX_BRIDGE_S
+from sign_turntaking.core.segments import ReaderStatus, Span
 from sign_turntaking.core.stamps import StampFilter
-from sign_turntaking.parameters import PipelineSettings
+from sign_turntaking.parameters import PipelineSettings, TranslationSettings
 from sign_turntaking.perception.partner import nearest
+from sign_turntaking.perception.track import Track, Tracks
 from sign_turntaking.perception.tracking.tracker import Tracker
-from sign_turntaking.teaching.follower import Cut, Follower
 
 MAX_SIGN_S = 10.0
 MAX_HOLE_S = 0.6
 _COUNTDOWN_S = 3
 _PATIENCE_S = 15.0
 _TEACHER = 0  # in place of their id, which changes if they are lost for a moment
+
+
+class Cut(NamedTuple):
+    """An utterance, from its first movement to its last. Its frames reach a little beyond both."""
+
+    start: float
+    end: float
+    utterance: Utterance
+
+
+class UtteranceCutter:
+    """Cuts one unbroken stream, just as the robot does. Its arguments and results are by signer."""
+
+    def __init__(self, settings: TranslationSettings) -> None:
+        self._cutting = ReaderStatus(True, settings.utterance_pause_s, settings.max_utterance_s)
+        self._tracks = Tracks()
+
+    def update(self, t: float, signers: Mapping[int, Signer]) -> dict[int, Cut]:
+        """The utterances that this frame ends."""
+        self._tracks.observe(Frame(t, (0, 0), tuple(replace(s, id=i) for i, s in signers.items())))
+        spans = ((track, track.cut_at_pause(self._cutting)) for track in self._tracks.values())
+        return {track.id: _cut(track, span) for track, span in spans if span}
+
+    def cut(self) -> dict[int, Cut]:
+        """Ends the open utterances."""
+        return {i: _cut(track, span) for i, track in self._tracks.items() if (span := track.cut())}
+
+    def longest_holes_s(self, start: float, end: float) -> dict[int, float]:
+        return {i: track.coverage.longest_hole_s(start, end) for i, track in self._tracks.items()}
+
+
+def _cut(track: Track, span: Span) -> Cut:
+    return Cut(span.start, span.end, span.of(track.keypoints(span.start)))
 
 
 class ExampleCutter:
@@ -37,17 +73,14 @@ class ExampleCutter:
     ) -> list[Utterance]:
         """Counts down to each example. A sign that ends during the countdown is passed over."""
         examples: list[Utterance] = []
-        began, said = None, None
+        began, announced = None, None
         for t, utterance in self._watch(inputs, name):
             began = t if began is None else began
             left = max(0, math.ceil(began + _COUNTDOWN_S - t))
-            if left != said:
-                say(
-                    f"{left} ..."
-                    if left
-                    else f"Sign, and lower your hands ({len(examples) + 1} of {count})."
-                )
-                said = left
+            if left != announced:
+                prompt = f"Sign, and lower your hands ({len(examples) + 1} of {count})."
+                say(f"{left} ..." if left else prompt)
+                announced = left
             if utterance and not left:
                 examples.append(utterance)
                 began = t
@@ -82,21 +115,21 @@ class ExampleCutter:
         self, inputs: Iterable[Input], name: str
     ) -> Iterator[tuple[float, Utterance | None]]:
         """The seconds that have passed at each frame, with the sign that it ends."""
-        follower, previous, elapsed_s = Follower(self._settings), None, 0.0
+        cutter, previous, elapsed_s = UtteranceCutter(self._settings), None, 0.0
         broken_at = -math.inf
         for frame, restarts in self._frames(inputs):
             if previous and (restarts or frame.epoch != previous.epoch):
-                follower, broken_at = Follower(self._settings), frame.t
+                cutter, broken_at = UtteranceCutter(self._settings), frame.t
             elif previous:
                 elapsed_s += frame.t - previous.t
             previous, teacher = frame, frame.partner or nearest(frame)
-            ended = follower.update(frame.t, {_TEACHER: teacher} if teacher else {})
-            yield elapsed_s, _example(ended.get(_TEACHER), follower, broken_at, name)
-        yield elapsed_s, _example(follower.cut().get(_TEACHER), follower, broken_at, name)
+            ended = cutter.update(frame.t, {_TEACHER: teacher} if teacher else {})
+            yield elapsed_s, _example(ended.get(_TEACHER), cutter, broken_at, name)
+        yield elapsed_s, _example(cutter.cut().get(_TEACHER), cutter, broken_at, name)
 
 
 def _example(
-    segment: Cut | None, follower: Follower, broken_at: float, name: str
+    segment: Cut | None, cutter: UtteranceCutter, broken_at: float, name: str
 ) -> Utterance | None:
     """An example is one sign by itself, so only a hole within it matters.
 
@@ -104,7 +137,7 @@ def _example(
     """
     if segment is None or segment.start < broken_at + MAX_BRIDGE_S:
         return None
-    if follower.longest_holes_s(segment.start, segment.end).get(_TEACHER, math.inf) > MAX_HOLE_S:
+    if cutter.longest_holes_s(segment.start, segment.end).get(_TEACHER, math.inf) > MAX_HOLE_S:
         return None
     if segment.end - segment.start > MAX_SIGN_S:
         raise InputError(f"{name}: the signing goes on for over {MAX_SIGN_S:g} s; show one sign")

@@ -48,9 +48,8 @@ class Lesson:
                 passed_over[mark] = str(error)
                 continue
             taken[source] = mark
-            examples[self._spellings.setdefault(plain(word), word)].append(
-                Example(utterance, source)
-            )
+            spelling = self._spellings.setdefault(plain(word), word)
+            examples[spelling].append(Example(utterance, source))
         for word, new in examples.items():
             refused = self._pool.add(word, new, replace=self._replace)
             passed_over |= {taken[source]: reason for source, reason in refused.items()}
@@ -88,8 +87,8 @@ class Lesson:
             raise UnusableSpanError("it was learned before")
         for final in (True, False):
             readings = self._recording.readings(mark, final=final)
-            said = " ".join(reading.text for reading in readings)
-            agrees = plain(word) in map(plain, [said, *said.split("|")])  # as in "toilet|bathroom"
+            text = " ".join(reading.text for reading in readings)
+            agrees = plain(word) in map(plain, [text, *text.split("|")])  # as in "toilet|bathroom"
             if agrees and not mark.is_gloss and all(each.understood for each in readings):
                 raise UnusableSpanError("the robot understands it already")
 

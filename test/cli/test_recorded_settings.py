@@ -7,8 +7,7 @@ import pytest
 import yaml
 
 from sign_translation.common.errors import InputError
-from sign_turntaking.cli.recorded_settings import start_from_recorded
-from sign_turntaking.outputs.provenance import provenance
+from sign_turntaking.outputs.provenance import provenance, start_from_recorded
 from sign_turntaking.parameters import PRESETS, Parameters
 from sign_turntaking.recordings.bag_writer import BagWriter
 from sign_turntaking.recordings.elan import Span, Tier, write_elan

@@ -8,8 +8,9 @@ import yaml
 
 from sign_turntaking.core.bundled import DEMO_BAG
 from sign_turntaking.core.events import Action, Question, QuestionKind, RobotActive
+from sign_turntaking.evaluation.metrics import all_scores
 from sign_turntaking.evaluation.references import Reference
-from sign_turntaking.evaluation.trials import all_scores, run_trial
+from sign_turntaking.evaluation.scoring import run_trial
 from sign_turntaking.outputs.overlay import Overlay
 from sign_turntaking.outputs.transcript import Transcript
 from sign_turntaking.parameters import PipelineSettings

@@ -2,9 +2,8 @@
 
 import pytest
 
-from sign_turntaking.evaluation.evidence import Evidence
 from sign_turntaking.evaluation.scoring import Fault, Outcome
-from sign_turntaking.evaluation.tuning import Point, best
+from sign_turntaking.evaluation.tuning import Evidence, Point, best
 from sign_turntaking.parameters import PolicySettings
 
 

@@ -17,7 +17,7 @@ from sign_turntaking.core.resampling import between
 from sign_turntaking.parameters import PipelineSettings, TranslationSettings
 from sign_turntaking.perception.scene import Scene
 from sign_turntaking.pipeline import Pipeline
-from sign_turntaking.teaching.follower import Follower
+from sign_turntaking.teaching.example_cutter import UtteranceCutter
 from test.support import footage, puppet
 
 SCRIPTS = st.lists(st.tuples(st.sampled_from([*Hands, None]), st.integers(1, 45)), max_size=8)
@@ -122,11 +122,9 @@ def test_each_claim_has_exactly_one_final_translation(script):
 @settings(derandomize=True, deadline=None, max_examples=80)
 @given(SCRIPTS)
 def test_utterances_are_in_order_within_the_limit_and_cover_all_sustained_movement(script):
-    follower = Follower(TranslationSettings(max_utterance_s=4))
-    found = [
-        follower.update(frame.t, {s.id: s for s in frame.signers}) for frame in scripted(script)
-    ]
-    utterances = [cut for each in [*found, follower.cut()] for cut in each.values()]
+    cutter = UtteranceCutter(TranslationSettings(max_utterance_s=4))
+    found = [cutter.update(frame.t, {s.id: s for s in frame.signers}) for frame in scripted(script)]
+    utterances = [cut for each in [*found, cutter.cut()] for cut in each.values()]
     times = [t for each in utterances for t in each.utterance.times]
     assert times == sorted(set(times))
     assert all(0 <= each.end - each.start <= 4.05 for each in utterances)

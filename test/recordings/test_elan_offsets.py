@@ -7,8 +7,7 @@ import pytest
 from pympi.Elan import Eaf
 
 from sign_translation.common.errors import InputError
-from sign_turntaking.evaluation.pairing import pair_with_references
-from sign_turntaking.evaluation.references import Reference
+from sign_turntaking.evaluation.references import Reference, pair_with_references
 from sign_turntaking.recordings.bag_writer import BagWriter
 from sign_turntaking.recordings.elan import ElanFile, Span
 from training.turntaking.data.dialogues import DialogueCorpus, find_dialogues

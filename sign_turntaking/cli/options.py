@@ -1,0 +1,89 @@
+"""The options that several commands share, and the settings and the question that they give."""
+
+import csv
+from collections.abc import Callable
+from inspect import Parameter, signature
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from sign_translation.common.errors import InputError
+from sign_translation.common.settings import unknown
+from sign_turntaking.formats.parameter_files import gather
+from sign_turntaking.parameters import Parameters
+
+if TYPE_CHECKING:
+    from sign_turntaking.core.events import Question
+
+Inputs = Annotated[
+    list[str], Argument(help="A video, camera number, rosbag or .pose file; or two of a kind.")
+]
+Out = Annotated[Path, Option(help="A folder for the results.")]
+Topics = Annotated[
+    list[str] | None, Option("--topic", help="Which topic of a bag; twice for two cameras.")
+]
+Fps = Annotated[float | None, Option(help="The frame rate, if a file states a wrong one.")]
+Ask = Annotated[
+    str | None,
+    Option(help="A question for every turn: choice, yes_no, spelling, number or anything."),
+]
+Options = Annotated[str | None, Option(help="The answers to choose from, as a,b,c.")]
+Namespace = Annotated[str, Option(help="The nodes' namespace.")]
+FileNamespace = Annotated[str, Option(help="Whose sections of the parameter file count.")]
+
+CAMERAS = ("image_topic", "second_image_topic", "compressed")
+POLICY = ("mode", "preset", "policy")
+MODELS = ("turn_model", "translation_model")
+
+_Model = Annotated[str | None, Option(help="A bundled model's name, or a model folder.")]
+_PARAMETER_OPTIONS = {
+    "image_topic": Annotated[str | None, Option(help="The camera's topic (/camera/image_raw).")],
+    "second_image_topic": Annotated[str | None, Option(help="A second camera's topic.")],
+    "compressed": Annotated[bool | None, Option(help="Use JPEG on <topic>/compressed.")],
+    "mode": Annotated[str | None, Option(help="robot, or observer (the default for two inputs).")],
+    "preset": Annotated[str | None, Option(help="patient, balanced (the default) or quick.")],
+    "policy": Annotated[str | None, Option(help="projection (the default) or timer.")],
+    "turn_model": _Model,
+    "translation_model": _Model,
+    "vocabulary": Annotated[str | None, Option(help="What may be named unasked.")],
+    "params_file": Annotated[Path | None, Option(help="A ROS parameter file.")],
+    "params": Annotated[
+        list[str] | None, Option("--param", "-p", help="Any parameter, as name=value.")
+    ],
+}
+
+
+def takes_parameters(*names: str) -> Callable[[Any], Any]:
+    """Gives a command `--params-file`, `-p` and an option for each name, as its `**given`."""
+
+    def decorate(command: Any) -> Any:
+        *own, _given = signature(command).parameters.values()
+        for name in (*names, "params_file", "params"):
+            option = _PARAMETER_OPTIONS[name]
+            own.append(Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=option))
+        command.__signature__ = signature(command).replace(parameters=own)
+        return command
+
+    return decorate
+
+
+def settings_from(namespace: str, **given: Any) -> Parameters:
+    """Of a command's parameter file, its `-p` pairs, and its options that name a parameter."""
+    file, pairs = given.pop("params_file"), given.pop("params") or ()
+    return gather(file, pairs, namespace=namespace, **given)
+
+
+def question_from(kind: str | None, options: str | None) -> "Question | None":
+    """For every turn. Options alone make a choice. One with a comma is put in quotation marks."""
+    from sign_turntaking.core.events import Question, QuestionKind  # they load NumPy
+
+    if kind is None and options is None:
+        return None
+    kinds = {each.name.lower(): each for each in QuestionKind}
+    name = "choice" if kind is None else kind.lower().replace("-", "_")
+    if name not in kinds:
+        raise InputError(f"--ask: {unknown('kind', name, list(kinds))}")
+    rows = csv.reader((options or "").splitlines(), skipinitialspace=True)
+    cells = (cell.strip() for row in rows for cell in row)
+    return Question(kinds[name], tuple(filter(None, cells)))
