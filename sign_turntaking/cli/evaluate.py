@@ -1,5 +1,6 @@
 """`evaluate`: recordings and their references to scores, a report and tuned settings."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from tqdm import tqdm
@@ -7,7 +8,7 @@ from tqdm import tqdm
 from sign_translation.common.atomic import write_json, write_text
 from sign_translation.common.errors import InputError
 from sign_turntaking.cli.shell import use_one_thread
-from sign_turntaking.core.events import Question
+from sign_turntaking.core.events import Input, Question
 from sign_turntaking.core.privacy import NameFilter
 from sign_turntaking.evaluation import tuning
 from sign_turntaking.evaluation.metrics import all_scores
@@ -45,9 +46,10 @@ def run_evaluation(
     two_signers = any(all(each.turns.values()) for each in references.values())
     if two_signers and "mode" not in settings.model_fields_set:
         settings = settings.model_copy(update={"mode": "observer"})
-    trials = [
-        _trial(path, topics, each, settings, question, fps) for path, each in references.items()
-    ]
+    trials = []
+    for path, each in references.items():
+        inputs = asking(question, open_recording([path], topics, fps=fps))
+        trials.append(_trial(path, inputs, each, settings))
     measured = all_scores(trials)
     evidence = tuning.Evidence(measured["turns"], measured["shift_hold"]["holds"], cut_off_rate)
     points = tuning.sweep(trials, settings)
@@ -87,14 +89,8 @@ def run_evaluation(
 
 
 def _trial(
-    path: Path,
-    topics: list[str],
-    reference: Reference,
-    settings: PipelineSettings,
-    question: Question | None,
-    fps: float | None,
+    path: Path, inputs: Iterable[Input], reference: Reference, settings: PipelineSettings
 ) -> Trial:
-    inputs = asking(question, open_recording([path], topics, fps=fps))
     if reference.robot and not (is_bag(path) and bag.reports_robot(path)):
         inputs = reference.with_robot(inputs)
     progress = tqdm(inputs, path.name, unit=" frames", disable=None, leave=False)

@@ -24,11 +24,10 @@ from sign_turntaking.cli.shell import use_one_thread
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.recordings.sources import is_camera, open_recording
 from sign_turntaking.recordings.tiers import Mark, MarkedWords
-from sign_turntaking.teaching.example_checks import ExampleChecker, check_examples
+from sign_turntaking.teaching.example_checks import ExampleChecker
 from sign_turntaking.teaching.example_cutter import ExampleCutter
 from sign_turntaking.teaching.example_pool import ExamplePool, Word
-from sign_turntaking.teaching.lesson import Lesson
-from sign_turntaking.teaching.marked_recording import MarkedRecording
+from sign_turntaking.teaching.lesson import Lesson, MarkedRecording
 
 _LISTED_SPANS = 8  # for each reason
 _log = logging.getLogger(__name__)
@@ -97,7 +96,7 @@ def teach(
     with suppress(InputError):  # a sign that is taught anew keeps its meaning
         meaning = meaning or read_sign(store.file_of(word)).meaning
     sign = TaughtSign(word, _examples(names, settings, takes, fps), meaning=meaning)
-    for doubt in check_examples(sign, store, settings.translation_model):
+    for doubt in ExampleChecker(store, settings.translation_model).check(sign):
         _log.warning("warning: %s", doubt)
     store.save(sign, since)
     print(f"Taught {word!r} from {len(sign.examples)} examples. It is kept in {store.folder}")

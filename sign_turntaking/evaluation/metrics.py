@@ -13,7 +13,7 @@ import numpy as np
 from sign_translation.homonyms import key
 from sign_translation.sentences.metrics import text_scores, word_error_rate, word_errors
 from sign_turntaking.core.keypoints import Hands
-from sign_turntaking.evaluation.scoring import Fault, Outcome, Trial, combined
+from sign_turntaking.evaluation.scoring import Fault, Outcome, Trial
 
 MIN_PAUSE_S = 0.23  # as in the projection protocol
 DELAY_S = 0.2  # how far into a pause the prediction is read
@@ -23,7 +23,7 @@ _MAX_WORDINGS = 256  # of one turn, in which the robot may have taken many answe
 def all_scores(trials: Sequence[Trial]) -> dict[str, Any]:
     outcomes = [trial.judge(trial.transcript.decisions) for trial in trials]
     return {
-        **combined(outcomes).summary(),
+        **sum(outcomes, Outcome()).summary(),
         "shift_hold": _shift_hold_scores(trials),
         "translation": _translation_scores(trials),
         "recordings": list(map(_recording_scores, trials, outcomes)),

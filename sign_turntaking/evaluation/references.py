@@ -9,7 +9,7 @@ from sign_turntaking.core.events import Input, Pictures, RobotActive
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.recordings.elan import ElanFile, Span
 from sign_turntaking.recordings.sources import is_recording
-from sign_turntaking.recordings.tiers import choose_patterns, sides_of
+from sign_turntaking.recordings.tiers import sides_of
 
 _TURN_GAP_MS = 1000  # in a corpus, one signer's sentences that lie closer are one turn
 
@@ -32,7 +32,7 @@ class Reference:
                 spans, texts = (ours.get(f"{tier}_{name.lower()}", ()) for tier in ("turn", "text"))
                 turns[name] = tuple(_with_text(span, texts) for span in spans)
         else:
-            sides = sides_of(tiers, choose_patterns(tiers))
+            sides = sides_of(tiers)
             if not any(side.glosses for side in sides):
                 raise InputError(
                     f"{path}: has no tier turn_A; its tiers: {', '.join(tiers) or 'none'}"

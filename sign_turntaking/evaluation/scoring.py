@@ -4,6 +4,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import add
 from typing import Any
 
 from sign_turntaking.core.events import Action, Decision, Input
@@ -36,6 +37,9 @@ class Outcome:
     give_way_delays: list[float] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
 
+    def __add__(self, other: "Outcome") -> "Outcome":
+        return Outcome(*map(add, vars(self).values(), vars(other).values()))
+
     def count(self, kind: str) -> int:
         return sum(fault.kind == kind for fault in self.faults)
 
@@ -63,16 +67,6 @@ class Outcome:
             "missed_give_ways": self.count("did not give way"),
             "false_give_ways": self.count("false give-way"),
         }
-
-
-def combined(outcomes: Iterable[Outcome]) -> Outcome:
-    total = Outcome()
-    for outcome in outcomes:
-        total.turns += outcome.turns
-        total.delays += outcome.delays
-        total.give_way_delays += outcome.give_way_delays
-        total.faults += outcome.faults
-    return total
 
 
 def percentile(delays: Sequence[float], fraction: float) -> float:

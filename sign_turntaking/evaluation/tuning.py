@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from sign_turntaking.evaluation.scoring import Outcome, Trial, combined, percentile
+from sign_turntaking.evaluation.scoring import Outcome, Trial, percentile
 from sign_turntaking.parameters import PRESETS, PolicySettings, Timing
 
 _RISK = 0.05  # of passing a setting whose true error rate is above the target
@@ -112,9 +112,8 @@ def sweep(trials: Sequence[Trial], base: PolicySettings) -> list[Point]:
     ]
     given = base.model_dump(include=set(PolicySettings.model_fields))
     candidates = [PolicySettings(**given | change) for change in [{}, *changes]]
-    return [
-        Point(s, combined(trial.judge(trial.replayed(s)) for trial in trials)) for s in candidates
-    ]
+    outcomes = ([trial.judge(trial.replayed(s)) for trial in trials] for s in candidates)
+    return [Point(s, sum(each, Outcome())) for s, each in zip(candidates, outcomes, strict=True)]
 
 
 def best(points: Sequence[Point], evidence: Evidence) -> Point:

@@ -132,8 +132,11 @@ def _record_of(event: Logged, origin: float, latest: float) -> dict[str, Any]:
         }
     reading = event.reading
     return record | {
-        **fields(event, "signer", "turn_id", "final", "start", "end", "language", "continues"),
-        **fields(reading, "glosses", "text", "confidence", "understood", "doubt"),
+        **fields(event, "signer", "turn_id", "final", "start", "end"),
+        **fields(reading, "glosses", "text"),
+        "language": event.language,
+        **fields(reading, "confidence", "understood", "doubt"),
+        "continues": event.continues,
         "alternatives": [fields(each, "text", "confidence") for each in reading.alternatives],
         "signs": [fields(s, "gloss", "start", "end", "confidence", "doubt") for s in event.signs],
     }

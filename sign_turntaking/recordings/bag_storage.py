@@ -1,7 +1,6 @@
 """A bag's storage files, opened as one: MCAP, SQLite or ROS 1, packed or not, whole or cut off."""
 
 import re
-import shutil
 import struct
 import sys
 from collections import Counter
@@ -31,7 +30,6 @@ from rosbags.typesys.store import Typestore
 
 from sign_translation.common.errors import InputError
 from sign_turntaking.recordings.bag_writer import typestore
-from sign_turntaking.recordings.unpacking import unpacked
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -42,6 +40,8 @@ _METADATA = "metadata.yaml"
 _ROS2_SUFFIXES = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
 _ROS1_SUFFIXES = (".bag", ".bag.active")
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"  # CDR begins with a zero, so no plain message does with this
+_MAX_RATIO = 200  # keypoints, features and camera images pack to a tenth at best
+_ALWAYS_ALLOWED = 64 * 2**20
 _MAX_MESSAGE_BYTES = 2**29  # the largest picture that is accepted
 
 
@@ -145,6 +145,11 @@ def open_storage(path: Path) -> Iterator[Storage]:
         raise InputError(f"{path}: the bag is damaged or cut off: {cause}") from None
 
 
+def check_unpacked_size(packed: Path, size: int) -> None:
+    if size > _ALWAYS_ALLOWED and size > _MAX_RATIO * packed.stat().st_size:
+        raise InputError(f"{packed}: unpacks to over {_MAX_RATIO} times its size, the limit")
+
+
 def _parts(folder: Path) -> list[Path]:
     """The storage files that the metadata lists, or else all, in rosbag2's order."""
     files = _storage_files(folder)
@@ -199,8 +204,10 @@ def _plain_file(part: Path, stack: ExitStack) -> Path:
     folder = Path(stack.enter_context(TemporaryDirectory()))
     plain = folder / f"bag{Path(name.removesuffix('.zstd')).suffix}"
     if name.endswith(".zstd"):
-        with unpacked(part, zstd.open) as source, plain.open("wb") as target:
-            shutil.copyfileobj(source, target)
+        with zstd.open(part) as source, plain.open("wb") as target:
+            while block := source.read(2**20):
+                check_unpacked_size(part, target.tell() + len(block))
+                target.write(block)
     else:
         plain.symlink_to(part.resolve())
     return plain

@@ -86,11 +86,6 @@ class ElanFile:
         }
 
 
-def read_elan(path: Path) -> dict[str, Tier]:
-    """The tiers alone, for uses that involve no recording."""
-    return ElanFile.read(path).tiers
-
-
 def _tiers(eaf: Any) -> dict[str, Tier]:
     """Every tier by its name in NFC. Annotations that refer to others get those ones' times."""
     aligned: dict[str, tuple[float, float]] = {}

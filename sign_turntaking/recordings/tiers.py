@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 from sign_translation.common.errors import InputError
@@ -50,19 +51,14 @@ class Side:
 Sides = tuple[Side, Side]
 
 
-def choose_patterns(tiers: Mapping[str, Tier]) -> TierPatterns:
-    """The known patterns that fit the most tiers."""
+def sides_of(tiers: Mapping[str, Tier], patterns: TierPatterns | None = None) -> Sides:
+    """Without `patterns`, the known ones that fit the most tiers are taken."""
 
     def fit(each: TierPatterns) -> int:
-        kinds = (each.glosses, each.sentences)
-        return sum(
-            len(select_tiers(tiers, kind, signer)) for kind in kinds for signer in each.signers
-        )
+        wanted = product((each.glosses, each.sentences), each.signers)
+        return sum(len(select_tiers(tiers, kind, signer)) for kind, signer in wanted)
 
-    return max(KNOWN_PATTERNS, key=fit)
-
-
-def sides_of(tiers: Mapping[str, Tier], patterns: TierPatterns) -> Sides:
+    patterns = patterns or max(KNOWN_PATTERNS, key=fit)
     first, second = (_side(tiers, patterns, signer) for signer in patterns.signers)
     return first, second
 

@@ -21,13 +21,6 @@ _JUDGES = {"asl": (0.2, 0.3), "open": (0.15, 0.3)}
 _ADVICE = "nothing is saved; give examples of one sign, all made in the same way"
 
 
-def check_examples(sign: TaughtSign, store: TaughtSigns, model: str) -> list[str]:
-    """Refuses examples of different signs, and gives the warnings for lesser doubts."""
-    checker = ExampleChecker(store, model)
-    checker.refuse_different_signs(sign)
-    return checker.warnings(sign)
-
-
 class ExampleChecker:
     def __init__(self, store: TaughtSigns, model: str) -> None:
         self._reader = _recogniser(model)
@@ -38,7 +31,8 @@ class ExampleChecker:
         lexicon.choose(ALL)
         self._prototypes = {sign.word: lexicon.prototype(sign.examples) for sign in store.read()[0]}
 
-    def refuse_different_signs(self, sign: TaughtSign) -> None:
+    def check(self, sign: TaughtSign) -> list[str]:
+        """Refuses examples of different signs, and gives the warnings for lesser doubts."""
         likeness, strays = self._least_alike(sign.examples)
         if likeness < self._different:
             fault = f"{_subject(strays)} not the same sign as the others"
@@ -49,6 +43,7 @@ class ExampleChecker:
         if len(firsts) > 1:
             fault = " and ".join(f"example {n} reads as {text!r}" for text, n in firsts.items())
             raise InputError(f"{sign.word}: {fault}, which are not the same sign, so {_ADVICE}")
+        return self.warnings(sign)
 
     def strays(self, sign: TaughtSign) -> list[int]:
         """The indexes of some examples that are not the sign that most show. None if all agree."""

@@ -1,7 +1,7 @@
 """Examples of a sign from recordings or a camera, cut out just as the robot cuts utterances."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -35,17 +35,23 @@ class Cut(NamedTuple):
 
 
 class UtteranceCutter:
-    """Cuts one unbroken stream, just as the robot does. Its arguments and results are by signer."""
+    """Cuts a stream just as the robot does, and starts afresh at a break. Results are by signer."""
 
     def __init__(self, settings: TranslationSettings) -> None:
         self._cutting = ReaderStatus(True, settings.utterance_pause_s, settings.max_utterance_s)
         self._tracks = Tracks()
+        self._epoch: int | None = None
+        self.broken_at = -math.inf
 
-    def update(self, t: float, signers: Mapping[int, Signer]) -> dict[int, Cut]:
+    def update(self, t: float, signers: Iterable[Signer], epoch: int = 0) -> dict[int, Cut]:
         """The utterances that this frame ends."""
-        self._tracks.observe(Frame(t, (0, 0), tuple(replace(s, id=i) for i, s in signers.items())))
+        ended = {}
+        if self._epoch not in (None, epoch):
+            ended, self._tracks, self.broken_at = self.cut(), Tracks(), t
+        self._epoch = epoch
+        self._tracks.observe(Frame(t, (0, 0), tuple(signers)))
         spans = ((track, track.cut_at_pause(self._cutting)) for track in self._tracks.values())
-        return {track.id: _cut(track, span) for track, span in spans if span}
+        return ended | {track.id: _cut(track, span) for track, span in spans if span}
 
     def cut(self) -> dict[int, Cut]:
         """Ends the open utterances."""
@@ -96,46 +102,36 @@ class ExampleCutter:
     def _tracker(self) -> Tracker:
         return Tracker(self._settings)
 
-    def _frames(self, inputs: Iterable[Input]) -> Iterator[tuple[Frame, bool]]:
-        """The frames that the robot's stamp filter passes, each with whether time starts again."""
+    def _frames(self, inputs: Iterable[Input]) -> Iterator[Frame]:
+        """Those that the robot's stamp filter passes."""
         stamps: StampFilter[Pictures | Frame] = StampFilter()
-        is_first = True
-        for item in inputs:
-            if not isinstance(item, Pictures | Frame):
-                continue
-            for passed, restarts in stamps.push(item.t, item):
-                if isinstance(passed, Pictures):
-                    if is_first or restarts:
-                        self._tracker.reset()
-                    passed = self._tracker.process(passed.t, *passed.images)
-                yield passed, restarts
-                is_first = False
+        timed = (item for item in inputs if isinstance(item, Pictures | Frame))
+        passed = (each for item in timed for each, _ in stamps.push(item.t, item))
+        for index, item in enumerate(passed):
+            if index == 0 and isinstance(item, Pictures):
+                self._tracker.reset()
+            yield item if isinstance(item, Frame) else self._tracker.process(item.t, *item.images)
 
     def _watch(
         self, inputs: Iterable[Input], name: str
     ) -> Iterator[tuple[float, Utterance | None]]:
-        """The seconds that have passed at each frame, with the sign that it ends."""
-        cutter, previous, elapsed_s = UtteranceCutter(self._settings), None, 0.0
-        broken_at = -math.inf
-        for frame, restarts in self._frames(inputs):
-            if previous and (restarts or frame.epoch != previous.epoch):
-                cutter, broken_at = UtteranceCutter(self._settings), frame.t
-            elif previous:
-                elapsed_s += frame.t - previous.t
-            previous, teacher = frame, frame.partner or nearest(frame)
-            ended = cutter.update(frame.t, {_TEACHER: teacher} if teacher else {})
-            yield elapsed_s, _example(ended.get(_TEACHER), cutter, broken_at, name)
-        yield elapsed_s, _example(cutter.cut().get(_TEACHER), cutter, broken_at, name)
+        """Each frame's time, with the sign that it ends. Every recording gives rising times."""
+        cutter, t = UtteranceCutter(self._settings), 0.0
+        for frame in self._frames(inputs):
+            t, teacher = frame.t, frame.partner or nearest(frame)
+            ended = cutter.update(
+                t, [replace(teacher, id=_TEACHER)] if teacher else [], frame.epoch
+            )
+            yield t, _example(ended.get(_TEACHER), cutter, name)
+        yield t, _example(cutter.cut().get(_TEACHER), cutter, name)
 
 
-def _example(
-    segment: Cut | None, cutter: UtteranceCutter, broken_at: float, name: str
-) -> Utterance | None:
+def _example(segment: Cut | None, cutter: UtteranceCutter, name: str) -> Utterance | None:
     """An example is one sign by itself, so only a hole within it matters.
 
     A sign that begins just after a break in the stream may have lost its beginning there.
     """
-    if segment is None or segment.start < broken_at + MAX_BRIDGE_S:
+    if segment is None or segment.start < cutter.broken_at + MAX_BRIDGE_S:
         return None
     if cutter.longest_holes_s(segment.start, segment.end).get(_TEACHER, math.inf) > MAX_HOLE_S:
         return None

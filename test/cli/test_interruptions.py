@@ -12,7 +12,7 @@ from sign_turntaking.core.bundled import DEMO_BAG
 from sign_turntaking.core.keypoints import Signer
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.bag_writer import BagWriter
-from sign_turntaking.recordings.elan import read_elan
+from sign_turntaking.recordings.elan import ElanFile
 from sign_turntaking.recordings.sources import open_recording
 from test.support.disk import full_at
 
@@ -20,7 +20,7 @@ from test.support.disk import full_at
 def readable_frames(folder):
     for line in (folder / "events.jsonl").read_text().splitlines():
         assert json.loads(line)["type"]
-    assert read_elan(folder / "annotations.eaf")["turn_A"].spans
+    assert ElanFile.read(folder / "annotations.eaf").tiers["turn_A"].spans
     assert json.loads((folder / "summary.json").read_text())["frames"]
     return len(list(open_recording([str(folder / "bag")])))
 

@@ -6,7 +6,7 @@ import pytest
 
 from sign_turntaking.core.bundled import DEMO_BAG
 from sign_turntaking.core.events import Decision
-from sign_turntaking.recordings.elan import read_elan
+from sign_turntaking.recordings.elan import ElanFile
 from sign_turntaking.recordings.video import read_video
 from test.support.bags import read_events
 
@@ -31,7 +31,7 @@ def test_the_demo_leaves_every_result(command, tmp_path, demo_frames):
     summary = json.loads((tmp_path / "summary.json").read_text())
     assert (summary["frames"], summary["signers"]) == (len(demo_frames), 1)
     assert [len(digest) for digest in summary["models"].values()] == [64] * 3
-    assert read_elan(tmp_path / "annotations.eaf")["text_A"].spans[0].text == "help"
+    assert ElanFile.read(tmp_path / "annotations.eaf").tiers["text_A"].spans[0].text == "help"
     assert "./overlay.mp4" in (tmp_path / "annotations.eaf").read_text()
     assert [t for t, _ in read_video(tmp_path / "overlay.mp4")] == pytest.approx(
         [f.t for f in demo_frames], abs=1e-3
@@ -58,7 +58,7 @@ def test_a_video_is_linked_and_not_copied_and_its_bag_replays_the_same(
 def test_two_inputs_are_observed(command, sign_data, tmp_path):
     poses = [sign_data / "pose_files" / name for name in ("mediapipe.pose", "openpose.pose")]
     assert command("sign-turntaking", "run", *poses, "--out", tmp_path)[0] == 0
-    tiers = read_elan(tmp_path / "annotations.eaf")
+    tiers = ElanFile.read(tmp_path / "annotations.eaf").tiers
     assert tiers["turn_A"].spans
     assert tiers["turn_B"].spans
 

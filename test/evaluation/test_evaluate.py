@@ -15,7 +15,7 @@ from sign_turntaking.outputs.overlay import Overlay
 from sign_turntaking.outputs.transcript import Transcript
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.recordings.bag_writer import BagWriter
-from sign_turntaking.recordings.elan import Span, Tier, read_elan, write_elan
+from sign_turntaking.recordings.elan import ElanFile, Span, Tier, write_elan
 from test.support import footage, puppet
 from test.support.checkout import CONFIGS
 from test.support.puppet import holding, lowering, resting, signing
@@ -189,7 +189,7 @@ def test_record_correct_evaluate_fine_tune_and_load(command, tmp_path, demo_fram
         == 0
     )
 
-    tiers = read_elan(tmp_path / "draft/annotations.eaf")
+    tiers = ElanFile.read(tmp_path / "draft/annotations.eaf").tiers
     words = zip(tiers["turn_A"].spans, ["help", "student", "again", "no"], strict=True)
     tiers["text_A"] = Tier(tuple(replace(span, text=word) for span, word in words))
     write_elan(tmp_path / "corpus/talk.eaf", tiers)

@@ -123,7 +123,7 @@ def test_each_claim_has_exactly_one_final_translation(script):
 @given(SCRIPTS)
 def test_utterances_are_in_order_within_the_limit_and_cover_all_sustained_movement(script):
     cutter = UtteranceCutter(TranslationSettings(max_utterance_s=4))
-    found = [cutter.update(frame.t, {s.id: s for s in frame.signers}) for frame in scripted(script)]
+    found = [cutter.update(frame.t, frame.signers) for frame in scripted(script)]
     utterances = [cut for each in [*found, cutter.cut()] for cut in each.values()]
     times = [t for each in utterances for t in each.utterance.times]
     assert times == sorted(set(times))

@@ -15,7 +15,7 @@ from rosbags.typesys import Stores, get_typestore
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.events import Action, Decision, Floor, Framing, Holder, RobotActive
 from sign_turntaking.recordings.bag_writer import BagWriter, typestore
-from sign_turntaking.recordings.elan import read_elan
+from sign_turntaking.recordings.elan import ElanFile
 from sign_turntaking.recordings.sources import open_recording, video_files
 from test.support.bags import read_events
 
@@ -165,7 +165,8 @@ def test_all_results_agree_when_stamps_start_again(tmp_path, demo_frames, comman
     first, second = (event["t"] for event in events if event.get("action") == "claim")
     assert second - first == pytest.approx(length_s + 0.6, abs=0.07)
     marked = [
-        span.start_ms / 1000 for span in read_elan(out / "annotations.eaf")["decisions"].spans
+        span.start_ms / 1000
+        for span in ElanFile.read(out / "annotations.eaf").tiers["decisions"].spans
     ]
     assert marked == pytest.approx([first, second], abs=0.002)
     stored = [d.t for d in read_events(out / "bag", Decision) if d.action == Action.CLAIM]

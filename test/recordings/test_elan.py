@@ -1,7 +1,7 @@
 import pytest
 
 from sign_translation.common.errors import InputError
-from sign_turntaking.recordings.elan import Span, Tier, read_elan, write_elan
+from sign_turntaking.recordings.elan import ElanFile, Span, Tier, write_elan
 
 AWKWARD = """<ANNOTATION_DOCUMENT FORMAT="3.0" VERSION="3.0"><HEADER/><TIME_ORDER>
 <TIME_SLOT TIME_SLOT_ID="ts1" TIME_VALUE="1000"/><TIME_SLOT TIME_SLOT_ID="ts2"/>
@@ -20,7 +20,7 @@ AWKWARD = """<ANNOTATION_DOCUMENT FORMAT="3.0" VERSION="3.0"><HEADER/><TIME_ORDE
 
 def test_nested_references_unaligned_slots_and_decomposed_umlauts(tmp_path):
     (tmp_path / "a.eaf").write_text(AWKWARD, encoding="utf-8-sig")
-    tiers = read_elan(tmp_path / "a.eaf")
+    tiers = ElanFile.read(tmp_path / "a.eaf").tiers
     assert tiers["Gebärde"] == Tier((Span(1000, 1100, "DU1*"), Span(1100, 1200)), "ber-12")
     assert tiers["grandchild"].spans == (Span(1000, 1100, "YOU"),)
     assert tiers["empty"].spans == ()
@@ -29,11 +29,11 @@ def test_nested_references_unaligned_slots_and_decomposed_umlauts(tmp_path):
 def test_text_stays_text(tmp_path):
     tiers = {"text_A": Tier((Span(0, 500, '<b>Füße</b> & "so"'),), "P1")}
     write_elan(tmp_path / "a.eaf", tiers)
-    assert read_elan(tmp_path / "a.eaf") == tiers
+    assert ElanFile.read(tmp_path / "a.eaf").tiers == tiers
 
 
 @pytest.mark.parametrize("text", [AWKWARD[:300], "<html/>", ""])
 def test_a_broken_file_is_named(tmp_path, text):
     (tmp_path / "a.eaf").write_text(text)
     with pytest.raises(InputError, match=r"a\.eaf: not a whole ELAN file"):
-        read_elan(tmp_path / "a.eaf")
+        ElanFile.read(tmp_path / "a.eaf")

@@ -20,7 +20,8 @@ from sign_turntaking.core.events import Translation
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.bag_writer import BagWriter
-from sign_turntaking.teaching.example_checks import check_examples
+from sign_turntaking.recordings.sources import open_recording
+from sign_turntaking.teaching.example_checks import ExampleChecker
 from sign_turntaking.teaching.example_cutter import ExampleCutter
 from sign_turntaking.words.taught_signs_watcher import TaughtSignsWatcher
 from test.support import footage, puppet
@@ -119,7 +120,7 @@ def test_a_sign_like_a_known_one_gets_a_warning(teach, clips, sign_data, caplog)
 def test_examples_of_different_signs_are_refused(demo_signs, tmp_path, order, model):
     sign = TaughtSign(WORD, [demo_signs[index] for index in order])
     with pytest.raises(InputError, match="not the same sign"):
-        check_examples(sign, TaughtSigns(tmp_path), model)
+        ExampleChecker(TaughtSigns(tmp_path), model).check(sign)
 
 
 def test_a_refused_sign_names_the_stray_example_and_replaces_nothing(
@@ -136,7 +137,7 @@ def test_a_refused_sign_names_the_stray_example_and_replaces_nothing(
 def test_known_signs_that_look_alike_are_still_different(wlasl_clips, tmp_path):
     examples = [clip.source for clip in wlasl_clips(["MOTHER", "FATHER"], 2)[:3]]
     with pytest.raises(InputError, match="1 reads as 'mother' and example 3 reads as 'father'"):
-        check_examples(TaughtSign(WORD, examples), TaughtSigns(tmp_path), "asl")
+        ExampleChecker(TaughtSigns(tmp_path), "asl").check(TaughtSign(WORD, examples))
 
 
 def test_only_a_new_sign_is_encoded_and_not_on_the_frame_path(demo_signs, tmp_path, monkeypatch):
@@ -224,13 +225,17 @@ def test_a_damaged_file_costs_only_its_own_sign(tmp_path, caplog):
     assert "broken.safetensors: not a taught sign" in caplog.text
 
 
-def test_examples_pass_the_robots_stamp_filter():
-    frames, cutter = puppet.frames(take(1)), ExampleCutter(PipelineSettings())
+def test_examples_pass_the_robots_stamp_filter(tmp_path):
+    def examples(name, frames):
+        recording = open_recording([write_bag(tmp_path / name, frames)])
+        return ExampleCutter(PipelineSettings()).from_recording(name, recording)
+
+    frames = puppet.frames(take(1))
     faulty = [*frames[:25], replace(frames[25], t=1e6), *frames[25:30], frames[20], *frames[30:]]
-    (clean,), (filtered,) = (cutter.from_recording("", each) for each in (frames, faulty))
+    (clean,), (filtered,) = examples("clean", frames), examples("faulty", faulty)
     np.testing.assert_array_equal(filtered.hands, clean.hands)
-    assert len(cutter.from_recording("", frames * 3)) == 3  # time starts again twice
-    assert len(cutter.from_recording("", frames[:30] + frames[18:])) == 0  # within the sign
+    assert len(examples("thrice", frames * 3)) == 3  # time starts again twice
+    assert len(examples("broken", frames[:30] + frames[18:])) == 0  # within the sign
 
 
 def test_an_utterance_keeps_its_held_frames_as_training_does():

@@ -6,7 +6,7 @@ import pytest
 
 from sign_translation.signs.taught_signs import TaughtSigns
 from sign_turntaking.recordings.bag_writer import BagWriter
-from sign_turntaking.recordings.elan import Span, Tier, read_elan, write_elan
+from sign_turntaking.recordings.elan import ElanFile, Span, Tier, write_elan
 from test.support import footage, puppet
 from test.support.disk import full_at
 from test.support.puppet import lowering, resting, signing
@@ -79,7 +79,7 @@ def test_the_corrected_draft_of_a_run_teaches_and_only_once(owner, thrice, tmp_p
     assert "it is still a guess" in owner.teach(thrice, draft)
     assert not owner.store.folder.exists()
 
-    tiers = read_elan(draft)
+    tiers = ElanFile.read(draft).tiers
     corrected = tuple(replace(span, text="kitchen") for span in tiers["text_A"].spans)
     write_elan(tmp_path / "thrice.eaf", tiers | {"text_A": Tier(corrected)})
     assert "Taught 'kitchen' from 3 examples (3 new)." in owner.teach(thrice)

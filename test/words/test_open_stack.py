@@ -53,7 +53,7 @@ def test_teaching_it_loads_no_other_model(tmp_path, monkeypatch):
     loaded, load = [], example_checks.load_reader
     monkeypatch.setattr(example_checks, "load_reader", lambda f: loaded.append(f.name) or load(f))
     sign = TaughtSign("help", [example("help")] * 3)
-    assert example_checks.check_examples(sign, TaughtSigns(tmp_path), "open") == []
+    assert example_checks.ExampleChecker(TaughtSigns(tmp_path), "open").check(sign) == []
     assert loaded == ["open"]
 
 

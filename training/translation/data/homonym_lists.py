@@ -7,7 +7,7 @@ from pathlib import Path
 from sign_translation.common.errors import InputError
 from sign_translation.common.settings import Settings
 from sign_translation.homonyms import key
-from sign_turntaking.recordings.elan import read_elan
+from sign_turntaking.recordings.elan import ElanFile
 from training.common.config import UserPath
 from training.common.index_tables import read_table
 from training.translation.data.clip import words_of
@@ -48,7 +48,7 @@ def read_homonyms(source: HomonymSource) -> Senses:
 
 def _annotated(path: Path, source: HomonymSource) -> list[tuple[str, str]]:
     """A form and a sense belong together if their times, and their patterns' groups, are equal."""
-    tiers = read_elan(path)
+    tiers = ElanFile.read(path).tiers
     forms, senses = (
         {
             (match.groups(), span.start_ms, span.end_ms): span.text

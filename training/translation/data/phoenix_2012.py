@@ -9,7 +9,7 @@ from lxml import etree
 from numpy.typing import NDArray
 
 from sign_translation.common.errors import InputError
-from sign_turntaking.recordings.unpacking import unpacked
+from training.common.unpacking import unpacked
 from training.translation.data.clip import Clip, Footage, glosses_of
 
 _TRACKING = "20110111-annotated-groundtruth.xml"

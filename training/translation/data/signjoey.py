@@ -10,7 +10,7 @@ from typing import Any
 import torch
 
 from sign_translation.common.errors import InputError
-from sign_turntaking.recordings.unpacking import unpacked
+from training.common.unpacking import unpacked
 from training.translation.data.clip import SPLIT_NAMES, Clip, Vectors, glosses_of, words_of
 
 

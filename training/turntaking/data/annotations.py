@@ -12,8 +12,8 @@ from pydantic import Field
 from sign_translation.common.errors import InputError
 from sign_translation.common.settings import Settings
 from sign_turntaking.core.resampling import RATE_HZ
-from sign_turntaking.recordings.elan import Span, read_elan
-from sign_turntaking.recordings.tiers import Sides, TierPatterns, choose_patterns, sides_of
+from sign_turntaking.recordings.elan import ElanFile, Span
+from sign_turntaking.recordings.tiers import Sides, TierPatterns, sides_of
 
 Activity = NDArray[np.bool_]  # (2, frames)
 
@@ -27,8 +27,8 @@ class ActivitySettings(Settings):
 
 def read_sides(path: Path, patterns: TierPatterns | None = None) -> Sides:
     """Without `patterns`, the known ones that fit the most tiers are taken."""
-    tiers = read_elan(path)
-    first, second = sides_of(tiers, patterns or choose_patterns(tiers))
+    tiers = ElanFile.read(path).tiers
+    first, second = sides_of(tiers, patterns)
     if not (first.glosses or second.glosses):
         found = ", ".join(tiers) or "none"
         raise InputError(f"{path}: no known tier holds any signing; its tiers: {found}")

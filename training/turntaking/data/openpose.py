@@ -14,7 +14,7 @@ from sign_translation.common.errors import InputError
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Points
 from sign_turntaking.recordings.layouts import FROM_BODY_25, OPENPOSE_PARTS, from_openpose
-from sign_turntaking.recordings.unpacking import unpacked
+from training.common.unpacking import unpacked
 
 RATE_HZ = 50
 SIGNER_CAMERAS = ("a1", "b1")
