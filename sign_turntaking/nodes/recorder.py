@@ -56,13 +56,15 @@ def _call(node: Node, service: Any, name: str, wait_s: float = _ANSWER_S, **fiel
     return answer.result()
 
 
-def _keep_flag(write: Callable[..., None], value: bool) -> None:
-    write(serialize_message(Bool(data=value)), {})
+def _keep_flag(write: Callable[[bytes], None], value: bool) -> None:
+    write(serialize_message(Bool(data=value)))
 
 
-def _record_camera(node: Node, sources: list[tuple[Any, str]], keep: Callable[..., None]) -> None:
+def _record_camera(
+    node: Node, sources: list[tuple[Any, str]], keep: Callable[[str, str, bytes], None]
+) -> None:
     def write(data: bytes) -> None:
-        keep(camera.topic, f"sensor_msgs/msg/{camera.kind.__name__}", data, {})
+        keep(camera.topic, f"sensor_msgs/msg/{camera.kind.__name__}", data)
 
     camera = MatchingSubscription(node, sources, write, raw=True, depth=30)
 
@@ -80,11 +82,9 @@ def run_recorder(folder: Path, namespace: str, *, images: bool, seconds: float |
             failures: list[OSError] = []
             end_s = time.monotonic() + (math.inf if seconds is None else seconds)
 
-            def keep(topic: str, message_type: str, data: bytes, info: dict[str, int]) -> None:
-                now_ns = time.time_ns()
-                age_ns = max(now_ns - (info.get("received_timestamp") or now_ns), 0)
+            def keep(topic: str, message_type: str, data: bytes) -> None:
                 try:
-                    bag.write_raw(topic, message_type, now_ns, data, age_ns)
+                    bag.write_raw(topic, message_type, node.get_clock().now().nanoseconds, data)
                 except OSError as error:  # the executor would print a traceback
                     failures.append(error)
 

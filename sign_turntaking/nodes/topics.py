@@ -42,7 +42,7 @@ def publisher(node: Node, kind: type) -> Any:
 
 
 def subscription(
-    node: Node, kind: type, callback: Callable[..., None], *, raw: bool = False
+    node: Node, kind: type, callback: Callable[[Any], None], *, raw: bool = False
 ) -> Any:
     topic, name = TOPICS[kind]
     qos = ANY_PUBLISHER if kind is RobotKeypoints else _qos(kind)

@@ -92,9 +92,8 @@ class BagWriter:
         self.write_raw(f"{self._namespace}/{topic}", message_type, self._time_ns, data)
 
     def write_raw(
-        self, topic: str, message_type: str, time_ns: int, data: bytes | memoryview, age_ns: int = 0
+        self, topic: str, message_type: str, time_ns: int, data: bytes | memoryview
     ) -> None:
-        """A message that has waited for `age_ns` keeps its place among those of other topics."""
         if self._failure:
             raise self._failure
         if topic not in self._connections:
@@ -104,10 +103,9 @@ class BagWriter:
                 typestore=typestore(),
                 offered_qos_profiles=[_qos(message_type)],
             )
-        if time_ns < self._time_ns:
-            time_ns, age_ns = self._time_ns, 0
+        time_ns = max(time_ns, self._time_ns)
         with self._writing():
-            self._writer.write(self._connections[topic], time_ns - age_ns, data)
+            self._writer.write(self._connections[topic], time_ns, data)
         self._time_ns = time_ns + 1  # readers sort by time, which must keep the order
 
     def close(self) -> None:

@@ -73,9 +73,18 @@ def test_a_number_is_read_with_feedback_after_each_digit(desk, sign_data):
     points = spelled("41", hands_of(signer_id="massey1"), np.random.default_rng(0))
     frames = puppet.frames(puppet.resting(2.5) + points + puppet.resting(1))
     desk.play(frames[:75])
-    result = desk.answer(frames[75:], kind=Ask.Goal.NUMBER)
+    offline = footage.converse([*frames[:75], Question(QuestionKind.NUMBER), *frames[75:]])
+    shown = {e.reading.text: e.t for e in reversed(offline) if isinstance(e, Translation)}
+    _, future = desk.ask(kind=Ask.Goal.NUMBER)
+    played = 75
+    for digits in ("4", "41"):
+        until = round(30 * shown[digits]) + 8  # so one more preview has been made
+        desk.play(frames[played:until])
+        assert desk.wait(lambda digits=digits: digits in {each.text for each in desk.feedback})
+        played = until
+    desk.play(frames[played:])
+    result = desk.result_of(future)
     assert (result.outcome, result.answer) == (Ask.Result.ANSWERED, "41")
-    assert desk.wait(lambda: {"4", "41"} <= {feedback.text for feedback in desk.feedback})
 
 
 def test_a_list_of_names_reaches_no_topic_and_no_log(desk, sign_data):

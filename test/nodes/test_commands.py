@@ -87,7 +87,7 @@ def test_a_bags_list_of_names_is_played_only_on_request(namespace, demo_frames, 
         player.send_signal(signal.SIGINT)
         probe.destroy_node()
         assert ("lacks its list of names" in player.stderr.read()) != shared
-    assert list(heard[0].options) == (["Anna"] if shared else [""])
+    assert (heard[0].options, heard[0].list_withheld) == (["Anna"] if shared else [], not shared)
 
 
 def test_a_best_effort_camera_whose_images_get_lost_is_taken_compressed(namespace, clip):

@@ -39,13 +39,12 @@ def test_a_killed_node_causes_no_stale_answer_and_work_resumes(graph, namespace,
     (probe, processes), video = graph, clip("help")
     start_afresh(probe)
     sign(probe, video[:35])
-    received = max(probe.received(name), 1)
     processes[name].kill()
     processes[name].wait()
+    probe.pause(0.5)  # for its last report
+    del probe.diagnostics[name]
     processes[name] = start_node(name, namespace, STILL_TIME)  # as launch does
-    assert probe.wait(
-        lambda: probe.received(name) < received and probe.diagnostics[name].message != "not active"
-    )
+    probe.wait_for_nodes([name])
     probe.stamp += 6
     connect(probe, video[-1][1])
     hold(probe, video[-1][1], 1)
