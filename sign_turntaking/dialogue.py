@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from sign_translation.common.errors import InputError
 from sign_translation.homonyms import key
-from sign_translation.reading import Doubt
+from sign_translation.reading import Alternative, Doubt
 from sign_turntaking.conversation.asking import check_timeout
 from sign_turntaking.core.events import Cause, Outcome, Question, QuestionKind
 from sign_turntaking.core.question_kinds import KINDS
@@ -41,6 +41,7 @@ class Guess:
 
     text: str = ""
     doubt: Doubt = Doubt.NONE
+    alternatives: tuple[Alternative, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ class Result:
     cause: Cause = Cause.NONE
     translation: Guess = Guess()
     touched: bool = False
+    visit: int = 0
 
 
 Reply = str | Guess | Doubt | Outcome | Cause
@@ -73,7 +75,7 @@ class ScriptedVisitor(Dialogue):
 
         self.asked: list[Question] = []
         self.shown: list[str] = []
-        self._replies = iter(replies)
+        self._replies, self._visit = iter(replies), 1
         self._reader = ReadingStage(settings or TranslationSettings())
 
     def show(self, text: str = "", clip: str = "") -> None:
@@ -86,6 +88,11 @@ class ScriptedVisitor(Dialogue):
         except InputError as error:
             return Result(Outcome.REFUSED, message=str(error))
         self.asked.append(question)
+        result = replace(self._reply_to(question), visit=self._visit)
+        self._visit += result.outcome == Outcome.PERSON_LEFT
+        return result
+
+    def _reply_to(self, question: Question) -> Result:
         match reply := next(self._replies, Outcome.PERSON_LEFT):
             case Outcome() if reply == Outcome.PERSON_LEFT:
                 return Result(Outcome.PERSON_LEFT, message="the person left")

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from examples import planned_dialogue, reception
-from sign_turntaking import Cause, Doubt, Guess, Outcome, ScriptedVisitor, Settings
+from sign_turntaking import Alternative, Cause, Doubt, Guess, Outcome, ScriptedVisitor, Settings
 from test.support.checkout import ROOT
 
 CALLED, SEATED = ["A person is coming."], ["Ticket 17\nPlease take a seat."]
@@ -45,6 +45,14 @@ def test_the_scripted_visitor_refuses_what_the_robot_would():
     assert visitor.choice("", ["help"]).answer == "help"
     german = ScriptedVisitor([], Settings(translation_model="dgs"))
     assert "no digits" in german.number("").message
+
+
+def test_a_scripted_result_has_the_visit_and_the_alternatives():
+    unsure = Guess("help", Doubt.UNSURE, (Alternative("doctor", 0.4),))
+    visitor = ScriptedVisitor([unsure, Outcome.PERSON_LEFT, "help"])
+    results = [visitor.choice("", ["help", "doctor"]) for _ in range(3)]
+    assert [result.visit for result in results] == [1, 1, 2]
+    assert results[0].translation.alternatives[0].text == "doctor"
 
 
 def test_a_plan_follows_the_answers_and_is_told_what_cannot_be_asked():

@@ -127,7 +127,7 @@ class Conversation:
         self.is_frozen = frame.repeated and (is_up or bool(self.policy.turns))
         if self.is_frozen:
             return
-        self._clock.follow(frame.t)
+        self._clock.advance_to(frame.t)
         self._events += projected.predictions
         if projected.predictions:
             self._p_more = {each.id: each.p_more for each in projected.predictions[-1].signers}

@@ -25,7 +25,7 @@ class Clock:
     has_frames: bool = False
     _latest_frame_at: float = 0.0
 
-    def follow(self, t: float) -> None:
+    def advance_to(self, t: float) -> None:
         elapsed_s = t - self.t if self.has_frames else 0.0
         self.now = self._latest_frame_at = max(self.now, self._latest_frame_at + elapsed_s)
         self.t, self.has_frames = t, True

@@ -28,6 +28,7 @@ class Served:
 
     visit: int = 0  # the next question is only for them; 0 is whoever is there
     until_departure: bool = False  # or else only for the next question
+    latest: int = 0  # who has last arrived or been asked
     ended: int = 0  # the last visit of which a question has said so
 
 
@@ -168,6 +169,7 @@ class Asker(Dialogue):
     def _note(self, result: Any) -> None:
         """A question that a node's failure has ended is asked again only of the same visitor."""
         served = self._served
+        served.latest = result.visit or served.latest
         if result.outcome == Ask.Result.PERSON_LEFT:
             served.visit, served.until_departure, served.ended = 0, False, result.visit
         elif served.until_departure or result.cause == Cause.NODE_DOWN:

@@ -30,14 +30,16 @@ class Visitors:
         rclpy.spin_once(self._node, timeout_sec=SPIN_S)  # a departure may be on its way
         while not self._present and not self._has_waved:
             rclpy.spin_once(self._node, timeout_sec=SPIN_S)
-        self._served.visit, self._served.until_departure = self._present, True
+        self._served.visit = self._served.latest = self._present
+        self._served.until_departure = True
 
     def wait_for_departure(self) -> None:
-        """Until the visitor has gone, or somebody waves to begin again."""
-        visit, self._has_waved = self._served.visit or self._present, False
+        """Until the visitor has gone, which they may have already, or somebody waves."""
+        visit, self._has_waved = self._served.latest or self._present, False
         while visit and self._present == visit and not self._has_waved:
             rclpy.spin_once(self._node, timeout_sec=SPIN_S)
-        self._served.visit, self._served.until_departure = 0, False
+        self._served.visit = self._served.latest = 0
+        self._served.until_departure = False
 
     @property
     def _present(self) -> int:

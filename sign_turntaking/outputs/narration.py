@@ -9,6 +9,7 @@ from sign_turntaking.core.events import (
     Floor,
     Framing,
     Gesture,
+    Outcome,
     Translation,
 )
 
@@ -46,7 +47,7 @@ def narrate(event: Event, origin: float, *, ending: bool = False) -> str | None:
         return line(event.t - origin, action, event.reason)
     if isinstance(event, Gesture):
         return line(event.t - origin, f"signer {event.signer}", f"({event.gesture.name.lower()})")
-    if isinstance(event, Answer) and not event.translation:
+    if isinstance(event, Answer) and event.outcome in (Outcome.NO_ANSWER, Outcome.PERSON_LEFT):
         return line(event.t - origin, "no answer", event.message)
     if not isinstance(event, Translation):
         return None

@@ -24,7 +24,7 @@ _JUST_SIGNED_S = 1.0
 _SHOULDERS_AND_WRISTS = [*kp.SHOULDERS, *kp.WRISTS]
 
 
-class Observation(NamedTuple):
+class HandView(NamedTuple):
     """What one frame shows of a signer's hands and arms together."""
 
     hands: Hands
@@ -32,7 +32,7 @@ class Observation(NamedTuple):
     hand_missing: bool = False  # an arm is at work, and this frame has no points for its hand
 
 
-OUT_OF_VIEW = Observation(Hands.UNSEEN)
+OUT_OF_VIEW = HandView(Hands.UNSEEN)
 
 
 class _Wrist(NamedTuple):
@@ -114,7 +114,7 @@ class Arms:
         self.overlap = bool(left[3] and right[3]) and math.dist(left[:2], right[:2]) < _COVERED
         self._detect_passer_by(t, (shoulders[0][0] + shoulders[1][0]) / 2, width)
 
-    def observation(self, hands: Hands) -> Observation:
+    def observation(self, hands: Hands) -> HandView:
         """`hands` is what the found hands do. While an arm's hand is lost, that is not all."""
         any_found = any(arm.found for arm in self.sides)
         arm_moves = any(arm.lost and arm.moving for arm in self.sides)
@@ -126,7 +126,7 @@ class Arms:
             hands = Hands.UNSEEN
         missing = any(arm.at_work and not arm.found for arm in self.sides) and not hidden_by_other
         missing = missing or (hands in (Hands.MOVING, Hands.HELD) and not any_found)
-        return Observation(hands, arm_moves, missing)
+        return HandView(hands, arm_moves, missing)
 
     def _detect_passer_by(self, t: float, x: float, width: float) -> None:
         """The track lands on whoever passes in front, so a signer seems to drop their hands and

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from sign_turntaking.core.keypoints import Hands, Signer, wrist_depth
 from sign_turntaking.core.segments import Interval
-from sign_turntaking.perception.arms import OUT_OF_VIEW, Arms, Observation
+from sign_turntaking.perception.arms import OUT_OF_VIEW, Arms, HandView
 
 _HOLE_S = 0.31  # while the hands are up: the shortest of signs
 _ONE_HAND_WEIGHT = 0.5  # of the time in which one of two raised hands is missing
@@ -55,7 +55,7 @@ class Coverage:
         """Of late, for whatever cause, no hand at work was seen for the length of a sign."""
         return self._t - self._blind_at < _MARGIN_S
 
-    def observe(self, t: float, signer: Signer | None) -> Observation:
+    def observe(self, t: float, signer: Signer | None) -> HandView:
         """Take in a frame, in which the signer may be out of view."""
         seen = OUT_OF_VIEW
         if signer:

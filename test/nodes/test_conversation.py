@@ -9,12 +9,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from rcl_interfaces.srv import ListParameters
+from rclpy.node import Node
 from std_msgs.msg import Bool
 
 from sign_turntaking import Action, Answer, Cause, Decision, Question, Touch, Translation
 from sign_turntaking.action import Ask
 from sign_turntaking.nodes import topics
+from sign_turntaking.nodes.asker import Asker
 from sign_turntaking.nodes.outlet import subscribers
+from sign_turntaking.nodes.visitors import Visitors
 from sign_turntaking.recordings import bag
 from test.nodes.desk import NODES, Desk
 from test.support import footage, puppet
@@ -141,6 +144,18 @@ def test_a_lost_reader_ends_the_question_and_the_turn(desk, sign_data):
     desk.connect()
     desk.play(rest(2))
     assert desk.answer(spliced("help")).answer == "help"
+
+
+def test_nobody_waits_for_the_next_visitor_to_leave_in_place_of_the_last(desk):
+    node = Node("behaviour", namespace=desk.get_namespace())
+    asker, visitors = Asker(node), Visitors(node)
+    assert asker.wait_until_ready(60)
+    visitors.wait_for_arrival()
+    desk.play(NOBODY + rest(1.5))
+    assert asker.yes_no("").outcome == Ask.Result.PERSON_LEFT
+    node.create_timer(30, lambda: pytest.fail("it waits for the newcomer"))
+    visitors.wait_for_departure()
+    node.destroy_node()
 
 
 def test_the_desk_asks_no_empty_room_and_no_stranger_after_a_restart(desk):

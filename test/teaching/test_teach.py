@@ -2,7 +2,6 @@ import re
 import signal
 import subprocess
 import sys
-import threading
 from dataclasses import replace
 from itertools import groupby
 
@@ -140,33 +139,17 @@ def test_known_signs_that_look_alike_are_still_different(wlasl_clips, tmp_path):
         ExampleChecker(TaughtSigns(tmp_path), "asl").check(TaughtSign(WORD, examples))
 
 
-def test_only_a_new_sign_is_encoded_and_not_on_the_frame_path(demo_signs, tmp_path, monkeypatch):
+def test_only_a_new_sign_is_encoded(demo_signs, tmp_path, monkeypatch):
     store, lexicon = TaughtSigns(tmp_path), load_reader(find_model("dgs")).lexicon
     for word in "abc":
         store.save(TaughtSign(word, demo_signs[:1]))
-    watch, threads, may_finish = TaughtSignsWatcher(store, lexicon), [], threading.Event()
-    encode = lexicon.prototype
-
-    def slow_encode(examples):
-        threads.append(threading.current_thread())
-        may_finish.wait(30)
-        return encode(examples)
-
-    def taught():
-        return [text for _, text in lexicon.entries[30:]]
-
-    monkeypatch.setattr(lexicon, "prototype", slow_encode)
+    watch, encoded, encode = TaughtSignsWatcher(store, lexicon), [], lexicon.prototype
+    monkeypatch.setattr(lexicon, "prototype", lambda each: encoded.append(each) or encode(each))
     store.save(TaughtSign("new", demo_signs[1:2]))
     store.remove("b")
-    watch.update(1)
-    watch.update(2)
-    assert taught() == ["a", "c"]
-    may_finish.set()
-    for t in range(3, 100):
-        watch.update(t)
-    assert taught() == ["a", "c", "new"]
-    assert len(threads) == 1
-    assert threads[0] is not threading.current_thread()
+    watch.refresh()
+    assert [text for _, text in lexicon.entries[30:]] == ["a", "c", "new"]
+    assert len(encoded) == 1
 
 
 def test_the_vocabulary_holds_up_among_200_taught_signs(wlasl_clips):

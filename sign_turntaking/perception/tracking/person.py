@@ -43,18 +43,20 @@ class Person:
         self._networks = networks
         self._hands = [HandTrack(networks, side) for side in (0, 1)]
         self._face = FaceTrack(networks.face, 0.0 if face else _HEAD_PERIOD_S)
-        self._gives_face = face
+        self._gives_face, self._has_been_partner = face, False
         self._tracked: list[HandTrack] = []
         self._misses = [0, 0]  # per side, the searches in a row that found no sure hand
         self._drift = np.zeros(2, np.float32)  # pixels a second
         self.take_body(t, image, body)
 
     def tracking_jobs(self, t: float, image: Image, *, is_partner: bool) -> list[Job]:
-        """The known hands, and the head of the partner and of anyone who may be signing."""
+        """The known hands, and the head of anyone who may be signing or has been the partner.
+        A visitor may nod after a bystander's signing has taken that place."""
+        self._has_been_partner |= is_partner
         self._tracked = [hand for hand in self._hands if hand.points is not None]
         touching = self._hands[0].touches(self._hands[1])
         jobs: list[Job] = [partial(hand.update, t, image, touching) for hand in self._tracked]
-        if self._gives_face or is_partner or self._tracked:
+        if self._gives_face or self._has_been_partner or self._tracked:
             jobs.append(partial(self._face.update, t, image, self.body))
         else:
             self._face.forget()

@@ -87,8 +87,8 @@ class Projector:
         ]
         inputs = [np.array(both)[:, HISTORY_FRAMES:] for both in zip(*sides, strict=True)]
         bins, signing = self._stream.step(inputs)
-        for tick, chances, now in zip(ticks, bins.tolist(), signing.tolist(), strict=True):
-            tick.results.append(Prediction(tick.t, _signers(tick.channels, chances, now)))
+        for tick, probabilities, now in zip(ticks, bins.tolist(), signing.tolist(), strict=True):
+            tick.results.append(Prediction(tick.t, _signers(tick.channels, probabilities, now)))
 
     def _features(self, points: Points, active: Any, channel: Channel) -> list[Points]:
         """An empty channel, as a robot's mostly is, has the same ones frame after frame."""
