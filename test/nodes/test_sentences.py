@@ -7,6 +7,7 @@ import pytest
 from sign_turntaking.core.events import Crops, Prediction, Translation
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.core.resampling import nearest_frames
+from sign_turntaking.recordings.holds import with_noise
 from test.nodes.scenario import STILL_TIME, connect, finals, start_afresh
 from test.support import footage
 from test.support.harness import Probe, running_nodes, serialised
@@ -31,13 +32,15 @@ def test_camera_images_become_a_german_sentence(namespace, phoenix, tmp_path, fe
     Experiment.read(tmp_path / "config.yaml", []).train()
     video, sentence = list(sentences.items())[-1]
     times, pictures = zip(*footage.read_clip(video), strict=True)
-    ticks = [index / 30 for index in range(round(30 * times[-1]) + 150)]  # a long hold ends it
+    ticks = [index / 30 for index in range(round(30 * times[-1]))]
+    shown = [pictures[index] for index in nearest_frames(times, ticks)]
+    shown += [with_noise(pictures[-1], index) for index in range(150)]  # a long hold ends it
     with running_nodes(namespace, [f"translation_model:={tmp_path}/model", *STILL_TIME]):
         probe = Probe(namespace, kinds=(Frame, Crops, Prediction, Translation))
         probe.wait_for_nodes()
         connect(probe, pictures[0] * 0)
         start_afresh(probe)
-        probe.film((serialised(pictures[i]) for i in nearest_frames(times, ticks)), in_step=True)
+        probe.film(map(serialised, shown), in_step=True)
         assert probe.wait(lambda: finals(probe))
         publishers = probe.count_publishers(f"{namespace}/crops")
         probe.destroy_node()
