@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,9 @@ import numpy as np
 from sign_translation.reading import Doubt
 from sign_turntaking.core.events import Action, Event, Gesture, GestureKind, Question, QuestionKind
 from sign_turntaking.core.keypoints import Frame, Points, Signer
+from sign_turntaking.core.segments import Interval
 from sign_turntaking.perception.scene import Scene
+from sign_turntaking.perception.track import Tracks
 from test.support import dictionary, footage, heads, puppet
 from test.support.passing import pass_in_front
 from training.common.index_tables import read_table
@@ -34,20 +37,30 @@ def _answers(frames: Iterable[Frame]) -> list[str]:
     return [final.reading.text for final in footage.finals(events) if final.reading.understood]
 
 
+def _whole_gestures(frames: Iterable[Frame]) -> list[Gesture]:
+    """As a reader gets them. A gesture is published once, and may go on after that."""
+    tracks = Tracks()
+    for frame in frames:
+        tracks.observe(frame)
+    return list(tracks[0].head.recent)
+
+
 def libras() -> dict[str, Any]:
     """A labelled span is taken for the other gesture if it has that one and not its own."""
-    results = {}
-    for signer in "ab":
-        for expression, kind in _EXPRESSIONS.items():
-            stream, labels = heads.libras(f"{signer}_{expression}")
-            gestures, counts = _gestures(footage.converse(_frames(stream))), Counter(spans=0)
-            for first, last in runs(labels):
-                start, end = stream[first][0], stream[last - 1][0]
-                kinds = {each.gesture for each in gestures if each.start < end and start < each.end}
-                counts["spans"] += 1
-                counts["found" if kind in kinds else "the other" if kinds else "missed"] += 1
-            results[f"{signer} {expression}"] = dict(counts)
-    return results
+    counts: Counter[str] = Counter()
+    for signer, (expression, kind) in product("ab", _EXPRESSIONS.items()):
+        stream, labels = heads.libras(f"{signer}_{expression}")
+        frames = _frames(stream)
+        whole, published = _whole_gestures(frames), _gestures(footage.converse(frames))
+        for first, last in runs(labels):
+            span = Interval(stream[first][0], stream[last - 1][0])
+            kinds = {each.gesture for each in whole if span.overlaps(each.start, each.end)}
+            counts["spans"] += 1
+            counts["found" if kind in kinds else "the other" if kinds else "missed"] += 1
+            counts["published anew"] += any(
+                each.gesture == kind and span.overlaps(each.start, each.end) for each in published
+            )
+    return dict(counts)
 
 
 def krsl() -> dict[str, Any]:

@@ -24,7 +24,7 @@ _DISPLACED = 3  # distractors per taught sign, one of which may well be that sig
 # and one that falls short of the level takes still less from a sign of the vocabulary.
 _FEW, _SHORTFALL = 20, 0.5
 
-Shares = NDArray[np.float64]  # probabilities
+Probabilities = NDArray[np.float64]
 
 
 class Entry(NamedTuple):
@@ -55,7 +55,7 @@ class Lexicon:
         taught = [self.entries[index].text for index in self.taught_indexes]
         nameable, favoured = choose_vocabulary(self._card, vocabulary, taught)
         self._is_nameable = ~self._is_outside(nameable)[self._sign_columns]
-        self._is_unfavoured = self._is_outside(favoured)
+        self._is_penalised = self._is_outside(favoured)
 
     def _is_outside(self, glosses: frozenset[str]) -> Tensor:
         """(classes + 1,), where the last stands for no sign at all."""
@@ -64,7 +64,7 @@ class Lexicon:
 
     def teach(self, examples: Mapping[str, Sequence[Utterance]]) -> None:
         """From now on know these words too, and no others that were taught before."""
-        self.know({word: self.prototype(signs) for word, signs in examples.items()})
+        self.set_prototypes({word: self.prototype(signs) for word, signs in examples.items()})
 
     @torch.inference_mode()
     def prototype(self, examples: Sequence[Utterance]) -> Tensor:
@@ -73,7 +73,7 @@ class Lexicon:
         return F.normalize(directions.mean(0), dim=0)
 
     @torch.inference_mode()
-    def know(
+    def set_prototypes(
         self, prototypes: Mapping[str, Tensor], stated: Mapping[str, Meaning] | None = None
     ) -> None:
         """As `teach`, of signs that are encoded already, with the meanings that any state."""
@@ -131,21 +131,21 @@ class Lexicon:
 
         An entry that the vocabulary does not let it name has probability 0.
         """
-        penalties = self._card.decoding.distractor_penalty * self._is_unfavoured
-        shares, fit = self._own_shares(states, penalties)
-        shares, fit = self._with_taught(states, shares * self._is_nameable, fit)
-        return shares, fit.log()
+        penalties = self._card.decoding.distractor_penalty * self._is_penalised
+        probabilities, fit = self._own_probabilities(states, penalties)
+        probabilities, fit = self._with_taught(states, probabilities * self._is_nameable, fit)
+        return probabilities, fit.log()
 
     @torch.inference_mode()
-    def unfavoured(self, states: Tensor) -> tuple[Shares, Shares]:
+    def classify_among_all(self, states: Tensor) -> tuple[Probabilities, Probabilities]:
         """As `classify`, with all of the language's signs alike, and the fit as a probability."""
         settings = self._card.decoding
         penalties = settings.distractor_penalty * self._is_foreign
         penalties += settings.menu_balance * self._commonness
-        shares, fit = self._with_taught(states, *self._own_shares(states, penalties))
-        return shares.double().cpu().numpy(), fit.double().cpu().numpy()
+        probabilities, fit = self._with_taught(states, *self._own_probabilities(states, penalties))
+        return probabilities.double().cpu().numpy(), fit.double().cpu().numpy()
 
-    def _own_shares(self, states: Tensor, penalties: Tensor) -> tuple[Tensor, Tensor]:
+    def _own_probabilities(self, states: Tensor, penalties: Tensor) -> tuple[Tensor, Tensor]:
         """The probability of each of the model's signs (N, signs), and that of the likeliest
         class, which may be a foreign one (N,)."""
         settings = self._card.decoding
@@ -155,20 +155,23 @@ class Lexicon:
         likeliest = logits.softmax(-1)[:, :-1].amax(-1)
         return (logits - penalties).softmax(-1)[:, self._sign_columns], likeliest
 
-    def _with_taught(self, states: Tensor, shares: Tensor, fit: Tensor) -> tuple[Tensor, Tensor]:
-        sureness = F.pad(shares[:, : len(self._card.vocabulary)], (0, 1)).amax(-1)
-        shares = F.pad(shares, (0, len(self.entries) - shares.shape[1]))  # (N, entries)
+    def _with_taught(
+        self, states: Tensor, probabilities: Tensor, fit: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        confidence = F.pad(probabilities[:, : len(self._card.vocabulary)], (0, 1)).amax(-1)
+        new_words = len(self.entries) - probabilities.shape[1]
+        probabilities = F.pad(probabilities, (0, new_words))  # (N, entries)
         if self.taught_indexes:
-            untaught, taught = self._taught_shares(states, sureness)
-            shares = shares * untaught[:, None]
-            shares[:, self.taught_indexes] += taught
+            untaught, taught = self._taught_probabilities(states, confidence)
+            probabilities = probabilities * untaught[:, None]
+            probabilities[:, self.taught_indexes] += taught
             fit = torch.maximum(fit * untaught, taught.amax(-1))
-        return shares, fit
+        return probabilities, fit
 
-    def _taught_shares(self, states: Tensor, sureness: Tensor) -> tuple[Tensor, Tensor]:
+    def _taught_probabilities(self, states: Tensor, confidence: Tensor) -> tuple[Tensor, Tensor]:
         """The probability of no taught sign (N,), and of each (N, taught).
 
-        `sureness` (N,) is the probability of the vocabulary's likeliest sign.
+        `confidence` (N,) is the probability of the vocabulary's likeliest sign.
         """
         directions, settings = F.normalize(states), self._card.decoding
         nearest_rival = (directions @ self._rivals.T).amax(-1)
@@ -176,9 +179,9 @@ class Lexicon:
         log_odds = settings.taught_slope * (directions @ self._means.T - level[:, None])
         crowding = math.log(max(1, len(self.taught_indexes) / _FEW))
         shortfall = (-log_odds).clamp(min=0)
-        log_odds -= crowding * (1 + _SHORTFALL * shortfall * sureness[:, None])
-        shares = F.pad(log_odds, (1, 0)).softmax(-1)  # (N, 1 + taught)
-        return shares[:, 0], shares[:, 1:]
+        log_odds -= crowding * (1 + _SHORTFALL * shortfall * confidence[:, None])
+        probabilities = F.pad(log_odds, (1, 0)).softmax(-1)  # (N, 1 + taught)
+        return probabilities[:, 0], probabilities[:, 1:]
 
 
 def commonness(card: SignCard) -> Tensor:

@@ -17,7 +17,7 @@ from sign_translation.reading import (
 )
 from sign_translation.signs.card import SignCard
 from sign_translation.signs.lattice import Lattice
-from sign_translation.signs.lexicon import Lexicon, Shares
+from sign_translation.signs.lexicon import Lexicon, Probabilities
 from sign_translation.signs.segmentation import best_segmentation
 
 _UNKNOWN = 0.5  # a sign is unknown if what may be named has less probability in all
@@ -48,28 +48,30 @@ class Namer:
         lengths = [end - start for start, end in (lattice.spans[index] for index in indexes)]
         return float(np.average(clear, weights=lengths))
 
-    def one_sign(self, lattice: Lattice, index: int, shares: Shares) -> Reading:
+    def one_sign(self, lattice: Lattice, index: int, probabilities: Probabilities) -> Reading:
         """That span, whose entries have those probabilities. It is doubted only for what it is,
         and not for a low confidence, which depends on the rest of the turn."""
         entries = self._lexicon.entries
-        ranked = np.argsort(-shares, kind="stable")[: 1 + MAX_ALTERNATIVES].tolist()
-        best, *others = (Alternative(entries[i].text, float(shares[i])) for i in ranked)
+        ranked = np.argsort(-probabilities, kind="stable")[: 1 + MAX_ALTERNATIVES].tolist()
+        best, *others = (Alternative(entries[i].text, float(probabilities[i])) for i in ranked)
         others = [other for other in others if other.confidence > 0]
-        doubt = Doubt.UNKNOWN_SIGN if shares.sum() < _UNKNOWN else Doubt.NONE
+        doubt = Doubt.UNKNOWN_SIGN if probabilities.sum() < _UNKNOWN else Doubt.NONE
         senses = self._lexicon.wave_senses
         if lattice.is_waved(index) or (len(senses) > 1 and ranked[0] in senses):
             doubt = Doubt.UNSURE
-            best, others = self._as_wave(best, others, shares)
+            best, others = self._as_wave(best, others, probabilities)
         sign = Sign(entries[ranked[0]].gloss, *lattice.interval(index), best.confidence, doubt)
         reading = Reading((sign.gloss,), best.text, best.confidence, True, tuple(others), (sign,))
         return self._homonyms.offered(reading, [best.text])
 
     def _as_wave(
-        self, best: Alternative, others: list[Alternative], shares: Shares
+        self, best: Alternative, others: list[Alternative], probabilities: Probabilities
     ) -> tuple[Alternative, list[Alternative]]:
         """The form does not tell the senses apart, so they share their probability evenly."""
         indexes = self._lexicon.wave_senses
-        senses = {self._lexicon.entries[index].text: float(shares[index]) for index in indexes}
+        senses = {
+            self._lexicon.entries[index].text: float(probabilities[index]) for index in indexes
+        }
         senses[best.text] = best.confidence
         each = sum(senses.values()) / max(2, len(senses))
         offered = [Alternative(text, each) for text in senses if key(text) != key(best.text)]
@@ -80,19 +82,24 @@ class Namer:
     def _signs(self, lattice: Lattice) -> list[Reading]:
         """Those of the likeliest segmentation. They bear its doubt in equal parts, so that the
         whole is as sure as all of them together."""
-        shares, _, indexes, share = self._segmented(lattice)
-        parts = list(_without_repeats([self.one_sign(lattice, i, shares[i]) for i in indexes]))
-        return [_scaled(part, share ** (1 / len(parts))) for part in parts]
+        probabilities, _, indexes, certainty = self._segmented(lattice)
+        parts = list(
+            _without_repeats([self.one_sign(lattice, i, probabilities[i]) for i in indexes])
+        )
+        return [_scaled(part, certainty ** (1 / len(parts))) for part in parts]
 
-    def _segmented(self, lattice: Lattice) -> tuple[Shares, Shares, list[int], float]:
-        """Each span's shares and log fit, and the likeliest chain of spans with its probability."""
-        shares, fits = (each.cpu().numpy() for each in self._lexicon.classify(lattice.states))
+    def _segmented(self, lattice: Lattice) -> tuple[Probabilities, Probabilities, list[int], float]:
+        """Each span's probabilities and log fit, and the likeliest chain with its certainty."""
+        classified = self._lexicon.classify(lattice.states)
+        probabilities, fits = (each.cpu().numpy() for each in classified)
         scores = dict(zip(lattice.spans, (lattice.log_odds + fits).tolist(), strict=True))
         # An unknown sign has a label of its own, so that it never counts as a repeat.
-        likeliest = np.where(shares.sum(1) < _UNKNOWN, shares.shape[1], shares.argmax(1))
+        likeliest = np.where(
+            probabilities.sum(1) < _UNKNOWN, probabilities.shape[1], probabilities.argmax(1)
+        )
         labels = dict(zip(lattice.spans, likeliest.tolist(), strict=True))
-        spans, share = best_segmentation(scores, labels)
-        return shares, fits, [lattice.spans.index(span) for span in spans], share
+        spans, certainty = best_segmentation(scores, labels)
+        return probabilities, fits, [lattice.spans.index(span) for span in spans], certainty
 
 
 def _scaled(part: Reading, factor: float) -> Reading:

@@ -61,8 +61,8 @@ class SignReader:
 
     def _lattice(self, utterance: Utterance) -> Lattice:
         frames_per_step = self.card.features.frame_step * self.card.architecture.stride
-        chances = self.lexicon.boundaries(utterance)
-        log_odds = propose_boundaries(chances, frames_per_step, len(utterance))
+        probabilities = self.lexicon.boundaries(utterance)
+        log_odds = propose_boundaries(probabilities, frames_per_step, len(utterance))
         spans = candidate_spans(list(log_odds))
         signs = [utterance.at(np.arange(*span)) for span in spans]
         batches = (signs[start : start + _BATCH] for start in range(0, len(signs), _BATCH))

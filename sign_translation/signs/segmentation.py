@@ -15,13 +15,15 @@ _SHORTEST_SIGN = 6  # frames
 Span = tuple[int, int]  # a first frame, and the one after the last
 
 
-def propose_boundaries(chances: Tensor, frames_per_step: int, length: int) -> dict[int, float]:
+def propose_boundaries(
+    probabilities: Tensor, frames_per_step: int, length: int
+) -> dict[int, float]:
     """The frames at which signs may meet, with the log odds that they do, and both ends.
 
-    `chances` (steps,) is the probability of a boundary at each of the encoder's steps.
+    `probabilities` (steps,) is the probability of a boundary at each of the encoder's steps.
     """
-    neighbourhoods = F.pad(chances, (1, 1)).unfold(0, 3, 1)  # (steps, 3)
-    is_peak = (neighbourhoods.argmax(1) == 1) & (chances > _WORTH_TRYING)
+    neighbourhoods = F.pad(probabilities, (1, 1)).unfold(0, 3, 1)  # (steps, 3)
+    is_peak = (neighbourhoods.argmax(1) == 1) & (probabilities > _WORTH_TRYING)
     log_odds = {0: 0.0}
     for step in torch.nonzero(is_peak)[:, 0].tolist():
         before, chance, after = neighbourhoods[step].tolist()

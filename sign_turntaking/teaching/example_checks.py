@@ -74,7 +74,8 @@ class ExampleChecker:
     def _shares(self, sign: TaughtSign) -> Tensor:
         """(examples, entries), as if this word had not been taught."""
         lexicon, word = self._reader.lexicon, sign.word.casefold()
-        lexicon.know({w: mean for w, mean in self._prototypes.items() if w.casefold() != word})
+        others = {w: mean for w, mean in self._prototypes.items() if w.casefold() != word}
+        lexicon.set_prototypes(others)
         return lexicon.classify(lexicon.example_states(sign.examples))[0]
 
     def _sure_readings(self, sign: TaughtSign) -> dict[int, str]:

@@ -47,7 +47,7 @@ class TaughtSignsWatcher:
         self._read = {file: self._read[file] for file in sorted(versions)}
         signs = [each for each in self._read.values() if isinstance(each, _Encoded)]
         stated = {sign.word: sign.meaning for sign in signs if sign.meaning}
-        self._lexicon.know({sign.word: sign.prototype for sign in signs}, stated)
+        self._lexicon.set_prototypes({sign.word: sign.prototype for sign in signs}, stated)
 
     def _encoded(self, file: Path) -> _Encoded | str:
         try:

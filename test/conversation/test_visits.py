@@ -51,6 +51,6 @@ def test_the_visitors_head_is_still_watched_after_a_bystander_has_signed(clip):
     both = swapping.together(clip("help")[:1], clip("please"), 0.1, 0.1)
     alone = both[0][1].copy()
     alone[:, 640:] = swapping.empty_room(alone[:, 640:])
-    last = footage.track(swapping.joined(swapping.still(alone, 0.7), both))[-1]
+    last = footage.track(footage.held(swapping.joined(swapping.still(alone, 0.7), both), 0))[-1]
     visitor = next(signer for signer in last.signers if not signer.is_partner)
     assert (visitor.points[0, 0] < 0.5, visitor.head.covered < 0.5) == (True, True)

@@ -16,7 +16,7 @@ _UNKNOWN_UNDERSTOOD = 0.17  # the share of signs outside the vocabulary that may
 _SLOPES, _INTERCEPTS = (0, 3), (-6, 6)
 
 C = TypeVar("C", bound=TranslationCard)
-Shares = NDArray[np.float64]
+Probabilities = NDArray[np.float64]
 
 
 def with_decoding(card: C, **changes: Any) -> C:
@@ -46,12 +46,12 @@ def choose_threshold(
     return 1.0
 
 
-def chance_of_right(confidence: Shares, right: NDArray[np.bool_]) -> Shares:
+def chance_of_right(confidence: Probabilities, right: NDArray[np.bool_]) -> Probabilities:
     """By the likeliest logistic curve, which is steadier than a count of a few hundred clips."""
     log_odds = logit(confidence.clip(1e-3, 1 - 1e-3))
     direction = np.where(right, 1, -1)
 
-    def log_loss(curve: Shares) -> float:
+    def log_loss(curve: Probabilities) -> float:
         slope, intercept = curve
         return -log_expit(direction * (slope * log_odds + intercept)).sum()
 
