@@ -223,7 +223,7 @@ def words(
     **given: Any,
 ) -> None:
     """List or search what a model knows. Status 1 means that a word was not found."""
-    from sign_turntaking.cli.words import list_words
+    from sign_turntaking.teaching.word_list import list_words
 
     raise Exit(0 if list_words(terms or [], settings_from(namespace, **given)) else 1)
 

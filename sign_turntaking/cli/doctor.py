@@ -26,8 +26,8 @@ class _AbsentError(Exception):
 def diagnose(settings: Parameters, namespace: str) -> bool:
     """Print a line for each finding, and say whether all is well."""
     checks: dict[str, tuple[Callable[[], Iterable[str]], str]] = {
-        "NumPy": (partial(_version, "numpy"), _REINSTALL),
-        "OpenCV": (partial(_version, "cv2"), _MEND_OPENCV),
+        "NumPy": (lambda: [import_module("numpy").__version__], _REINSTALL),
+        "OpenCV": (lambda: [import_module("cv2").__version__], _MEND_OPENCV),
         "Tracker": (partial(_tracker, settings), _REINSTALL),
         "Models": (partial(_models, settings), _REINSTALL),
         "Terms": (partial(terms, settings), "mend the models first"),
@@ -47,10 +47,6 @@ def diagnose(settings: Parameters, namespace: str) -> bool:
             text = cause if isinstance(error, InputError) else f"{cause}. To mend it: {remedy}"
         print(f"{verdict:<8}{name:<11}{text}", flush=True)
     return well
-
-
-def _version(module: str) -> Iterator[str]:
-    yield import_module(module).__version__
 
 
 def _tracker(settings: Parameters) -> Iterator[str]:

@@ -75,15 +75,11 @@ class ElanFile:
 
     def tiers_in(self, recording: Path) -> dict[str, Tier]:
         """The tiers, with times counted from the recording's first frame."""
-        origin_ms = self.origin_ms(recording)
-
-        def shifted(span: Span) -> Span:
-            return Span(span.start_ms + origin_ms, span.end_ms + origin_ms, span.text)
-
-        return {
-            name: replace(tier, spans=tuple(map(shifted, tier.spans)))
-            for name, tier in self.tiers.items()
-        }
+        shift_ms, tiers = self.origin_ms(recording), {}
+        for name, tier in self.tiers.items():
+            spans = (Span(s.start_ms + shift_ms, s.end_ms + shift_ms, s.text) for s in tier.spans)
+            tiers[name] = replace(tier, spans=tuple(spans))
+        return tiers
 
 
 def _tiers(eaf: Any) -> dict[str, Tier]:

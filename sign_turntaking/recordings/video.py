@@ -24,11 +24,10 @@ from sign_turntaking.formats.images import to_eight_bits
 from sign_turntaking.recordings.time_line import RESTART_GAP_S, is_possible_rate, wrong_rate
 
 TimedImages = Iterator[tuple[float, Image]]
-
-_LOCAL_ONLY = {"protocol_whitelist": "file"}  # a playlist must not send FFmpeg to the network
 TimedFrames = Iterator[tuple[float, av.VideoFrame]]
 Packet: TypeAlias = "av.Packet[av.VideoStream]"
 
+_LOCAL_ONLY = {"protocol_whitelist": "file"}  # a playlist must not send FFmpeg to the network
 _MAX_REORDERED = 16  # the most B-frames in a row that H.264 encoders write
 _LEAST_STEP_S = 0.001
 _EARLY_END_S = 0.5

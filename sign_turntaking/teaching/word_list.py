@@ -1,10 +1,10 @@
-"""All the words that a model knows, from its card and the taught signs. No network is loaded."""
+"""A table of the words that a model knows, from its card and the taught signs alone."""
 
+import logging
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from pathlib import Path
 
 from sign_translation.common.cards import CARD, read_card_values
 from sign_translation.homonyms import key
@@ -16,6 +16,11 @@ from sign_turntaking.core.bundled import find_model
 from sign_turntaking.parameters import TranslationSettings
 
 _NEAR_MATCHES = 5
+_HEADINGS = ("word", "kind", "named", "clips", "signers", "test clips right", "means")
+_SENTENCE_HEADINGS = ("word", "kind", "means")
+_UNKNOWN = "-"
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -34,11 +39,6 @@ class _CardWords(SignWords):
     sign_frames: int = 0
     words: tuple[str, ...] = ()
 
-    @classmethod
-    def read(cls, folder: Path) -> "_CardWords":
-        values = read_card_values(folder, "translation")
-        return cls.parse({k: v for k, v in values.items() if k in cls.model_fields}, folder / CARD)
-
 
 @dataclass(frozen=True)
 class WordList:
@@ -49,9 +49,13 @@ class WordList:
     @classmethod
     def read(cls, settings: TranslationSettings) -> "WordList":
         folder = find_model(settings.translation_model)
-        card = _CardWords.read(folder)
+        values = read_card_values(folder, "translation")
+        stated_words = {name: values[name] for name in values if name in _CardWords.model_fields}
+        card = _CardWords.parse(stated_words, folder / CARD)
         if not card.sign_frames:
-            return cls(_listed(_sentence_words(card), card), is_recogniser=False, faults=[])
+            listed = [KnownWord(gloss, "gloss") for gloss in card.vocabulary]
+            listed += [KnownWord(word, "word") for word in card.words]
+            return cls(_listed(listed, card), is_recogniser=False, faults=[])
         store = TaughtSigns.named(settings.taught_signs)
         taught, faults = store.read() if store else ([], [])
         words = _own_signs(card)
@@ -90,11 +94,6 @@ def _own_signs(card: _CardWords) -> dict[str, KnownWord]:
     }
 
 
-def _sentence_words(card: _CardWords) -> list[KnownWord]:
-    glosses = [KnownWord(gloss, "gloss") for gloss in card.vocabulary]
-    return glosses + [KnownWord(word, "word") for word in card.words]
-
-
 def _listed(words: Collection[KnownWord], meanings: Meanings) -> list[KnownWord]:
     in_order = sorted(words, key=lambda word: plain(word.text))
     return [replace(word, meaning=meanings.of(word.text)) for word in in_order]
@@ -103,3 +102,66 @@ def _listed(words: Collection[KnownWord], meanings: Meanings) -> list[KnownWord]
 def plain(text: str) -> str:
     """Without case and punctuation, so that THANK-YOU finds "thank you"."""
     return re.sub(r"[\s-]+", " ", key(text)).strip()
+
+
+def list_words(terms: Sequence[str], settings: TranslationSettings) -> bool:
+    """All the words, or those that hold one of `terms`. Says whether every term was found."""
+    known, model = WordList.read(settings), settings.translation_model
+    for fault in known.faults:
+        _log.warning("warning: %s", fault)
+    terms = [part.strip() for term in terms for part in term.split(",") if part.strip()]
+    found = {term: known.search(term) for term in terms}
+    shown = list(dict.fromkeys(word for each in found.values() for word in each))
+    if shown or not terms:
+        _print_table(shown or known.words, _HEADINGS if known.is_recogniser else _SENTENCE_HEADINGS)
+    if not terms:
+        print(f"\n{_summary(known, model)}")
+    for term in terms:
+        if not found[term]:
+            print(_not_found(term, known, model))
+    return all(found.values())
+
+
+def _print_table(words: Sequence[KnownWord], headings: Sequence[str]) -> None:
+    rows = [headings, *([row[name] for name in headings] for row in map(_row, words))]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def _row(word: KnownWord) -> dict[str, str]:
+    support = word.support
+    clips = [str(support.clips)] if support else []
+    clips += [f"{word.taught_examples} taught"] if word.taught_examples else []
+    cells = (
+        word.text if word.text.isprintable() else ascii(word.text),
+        word.kind,
+        "when asked" if word.needs_question else "always",
+        " + ".join(clips) or _UNKNOWN,
+        str(support.signers) if support and support.signers else _UNKNOWN,
+        f"{support.right} of {support.tested}" if support and support.tested else _UNKNOWN,
+        "" if word.meaning == Meaning.PLAIN else word.meaning.value,
+    )
+    return dict(zip(_HEADINGS, cells, strict=True))
+
+
+def _summary(known: WordList, model: str) -> str:
+    words = known.words
+    if not known.is_recogniser:
+        glosses = sum(word.kind == "gloss" for word in words)
+        return f"{model} learned from sentences: {glosses} glosses, {len(words) - glosses} words."
+    taught = sum(bool(word.taught_examples) for word in words)
+    named = sum(not word.needs_question for word in words)
+    summary = f"{model} knows {len(words)} signs, {taught} of them taught, "
+    summary += f"and may name {named} without a question."
+    if taught < len(words) and not any(word.support for word in words):
+        summary += " Its card does not say how well each is supported."
+    return summary
+
+
+def _not_found(term: str, known: WordList, model: str) -> str:
+    near = ", ".join(map(repr, known.near(term)))
+    sentences = [f"{model} knows no {term!r}."]
+    sentences += [f"Near it: {near}."] if near else []
+    sentences += ["`sign-turntaking teach` adds a sign."] if known.is_recogniser else []
+    return " ".join(sentences)
