@@ -4,7 +4,7 @@ import os
 from dataclasses import asdict, dataclass
 from typing import Literal
 
-from pydantic import Field, field_validator
+from pydantic import Field, create_model, field_validator
 
 from sign_translation.common.settings import Settings
 
@@ -192,29 +192,17 @@ class ScreenSettings(_TaughtSignsChoice):
     screen_clips: str = Field("", description="A folder of sign videos, named by their text.")
 
 
-class ScreenNodeSettings(ScreenSettings, NodeSettings):
-    pass
-
-
-class PoseNodeSettings(PoseSettings, CameraSettings, NodeSettings):
-    pass
-
-
-class TurnNodeSettings(TurnSettings, NodeSettings):
-    pass
-
-
-class TranslationNodeSettings(TranslationSettings, NodeSettings):
-    pass
+def _of_node(*groups: type[Settings]) -> type[Settings]:
+    return create_model("NodeSettings", __base__=(*groups, NodeSettings))
 
 
 # A node that runs a model comes after the pose node, which only looks at what the model needs.
-NODE_SETTINGS: dict[str, type[NodeSettings]] = {
+NODE_SETTINGS: dict[str, type[Settings]] = {
     "hri": NodeSettings,
-    "screen": ScreenNodeSettings,
-    "pose": PoseNodeSettings,
-    "turn": TurnNodeSettings,
-    "translation": TranslationNodeSettings,
+    "screen": _of_node(ScreenSettings),
+    "pose": _of_node(PoseSettings, CameraSettings),
+    "turn": _of_node(TurnSettings),
+    "translation": _of_node(TranslationSettings),
 }
 
 

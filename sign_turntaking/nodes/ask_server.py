@@ -42,7 +42,7 @@ class AskServer:
     def owns(self, question: Question) -> bool:
         return question.id in self._goals
 
-    def follow(self, told: Iterable[Output], conversation: Conversation) -> None:
+    def update(self, told: Iterable[Output], conversation: Conversation) -> None:
         for event in told:
             if isinstance(event, Answer) and event.question_id in self._goals:
                 self._goals.pop(event.question_id)[1].set_result(event)
@@ -97,11 +97,8 @@ class AskServer:
         result = Ask.Result(
             outcome=int(answer.outcome), cause=int(answer.cause), visit=answer.visit
         )
-        result.answer, result.message, result.touched = (
-            answer.answer,
-            answer.message,
-            answer.touched,
-        )
+        result.answer, result.touched = answer.answer, answer.touched
+        result.message = answer.message
         if answer.translation:
             result.translation = self._node.encoder.encode(answer.translation)
         return result

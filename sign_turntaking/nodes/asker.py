@@ -51,7 +51,7 @@ class PendingQuestion:
     ) -> None:
         self.goal, self.result = goal, None
         self.visit = goal.visit  # to which it belongs, as far as is known
-        self.heard_at, self.is_sent = time.monotonic(), False
+        self.received_at, self.is_sent = time.monotonic(), False
         self._on_feedback, self._on_result = on_feedback, on_result
         self._handle: Any = None
         self._is_cancelled = False
@@ -65,8 +65,8 @@ class PendingQuestion:
             self.end(_no_answer(Cause.CANCELLED))
 
     def send(self, client: ActionClient) -> None:
-        self.heard_at, self.is_sent = time.monotonic(), True
-        client.send_goal_async(self.goal, self._hear).add_done_callback(self._on_accepted)
+        self.received_at, self.is_sent = time.monotonic(), True
+        client.send_goal_async(self.goal, self._on_progress).add_done_callback(self._on_accepted)
 
     def end(self, result: Any) -> None:
         if self.result is None:
@@ -81,8 +81,8 @@ class PendingQuestion:
         if self._is_cancelled:
             self.cancel()
 
-    def _hear(self, message: Any) -> None:
-        self.heard_at, self.visit = time.monotonic(), message.feedback.visit
+    def _on_progress(self, message: Any) -> None:
+        self.received_at, self.visit = time.monotonic(), message.feedback.visit
         self._on_feedback(message.feedback)
 
 
@@ -159,7 +159,7 @@ class Asker(Dialogue):
         for pending in list(self._pending):
             if not pending.is_sent and self._client.server_is_ready():
                 pending.send(self._client)
-            elif time.monotonic() - pending.heard_at >= _SILENCE_S:
+            elif time.monotonic() - pending.received_at >= _SILENCE_S:
                 result = _no_answer(Cause.NODE_DOWN)
                 result.visit = pending.visit
                 self._status = None

@@ -1,4 +1,4 @@
-"""What the three nodes share: the lifecycle, a watchdog and diagnostics."""
+"""What the nodes share: the lifecycle, parameters, a watchdog and diagnostics."""
 
 import ctypes
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -6,10 +6,12 @@ from contextlib import ExitStack
 from typing import Any, ClassVar
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from rcl_interfaces.msg import SetParametersResult
 from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
 
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.core.stamps import StampFilter
 from sign_turntaking.core.terms import terms
 from sign_turntaking.formats.decoding import decode
 from sign_turntaking.formats.messages import seconds
@@ -17,7 +19,7 @@ from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.declaring import declare
 from sign_turntaking.nodes.health import Health
 from sign_turntaking.nodes.matching import steady_timer
-from sign_turntaking.parameters import NodeSettings
+from sign_turntaking.parameters import NODE_SETTINGS
 
 _WATCH_S = 0.2
 
@@ -28,35 +30,58 @@ def _return_free_memory() -> None:
         trim(0)
 
 
+def _transition(step: Callable[[Any], None]) -> Callable[[Any, Any], TransitionCallbackReturn]:
+    """rclpy would drop an exception from a transition without a word."""
+
+    def attempt(node: "StageNode", state: Any) -> TransitionCallbackReturn:
+        try:
+            step(node)
+        except Exception as error:
+            node.while_active.close()
+            node._failure = error
+            if not node._starting:
+                node.get_logger().error(str(error) or repr(error))
+            return TransitionCallbackReturn.FAILURE
+        node._failure = None
+        return TransitionCallbackReturn.SUCCESS
+
+    return attempt
+
+
 class StageNode(LifecycleNode):
     """Configuring loads the stage. Only an active node has subscriptions, so none else works."""
 
-    settings_type: ClassVar[type[NodeSettings]]
+    default_name: ClassVar[str]  # which also says what settings it has
     changeable: ClassVar[Collection[str]] = ()  # the parameters that can be set while it runs
     reads_frames: ClassVar[bool] = True
-    outputs: tuple[type, ...]
+    outputs: tuple[type, ...] = ()
 
-    def __init__(self, name: str, *, arguments: Sequence[str] = (), **options: Any) -> None:
+    def __init__(self, *, arguments: Sequence[str] = (), **options: Any) -> None:
+        name = self.default_name
         super().__init__(name, automatically_declare_parameters_from_overrides=True, **options)
-        self.settings: Any = declare(self, self.settings_type, arguments, self.changeable)
+        self.settings: Any = declare(self, NODE_SETTINGS[name], arguments, self.changeable)
         self.stage: Any = None
+        self.stamps: StampFilter[Any] = StampFilter()  # of its main input, or else the stage's own
         self.health = Health()
         self.encoder = topics.new_encoder()
         self.while_active = ExitStack()
         self._outputs: dict[type, Any] = {}
         self._failure: Exception | None = None
         self._starting = self.is_active = self._stalled = self._was_silent = False
-        self._heard_at: float | None = None
+        self._received_at: float | None = None
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
         steady_timer(self, 1.0, self._report)
+        self.add_on_set_parameters_callback(self._on_parameters)
 
     def load(self) -> Any:
-        """Make the stage."""
-        raise NotImplementedError
+        """Make the stage, if it has one."""
 
     def listen(self) -> None:
         """Subscribe, leaving in `while_active` how to undo it."""
         raise NotImplementedError
+
+    def reconfigure(self, settings: Any, changed: Collection[str]) -> None:
+        """Take up settings in which `changeable` ones have changed, or raise `InputError`."""
 
     def is_fed(self) -> bool:
         """Whether the latest input counts for the watchdog."""
@@ -67,6 +92,7 @@ class StageNode(LifecycleNode):
 
     def wind_down(self) -> bool:
         """The program is ending. Says whether the node has last messages to send."""
+        self.while_active.close()
         return False
 
     def explain_silence(self) -> str:
@@ -98,9 +124,14 @@ class StageNode(LifecycleNode):
             handle(decode(kind, message))
 
         callback = self.main_input(work) if kind is Frame else self.guarded(work)
-        self.while_active.callback(
-            self.destroy_subscription, topics.subscription(self, kind, callback)
-        )
+        subscription = topics.subscription(self, kind, callback)
+        self.while_active.callback(self.destroy_subscription, subscription)
+
+    def every(self, period_s: float, callback: Callable[[], None]) -> None:
+        self.while_active.callback(self.destroy_timer, steady_timer(self, period_s, callback))
+
+    def serve(self, kind: Any, name: str, callback: Callable[[Any, Any], Any]) -> None:
+        self.while_active.callback(self.destroy_service, self.create_service(kind, name, callback))
 
     def guarded(self, work: Callable[[Any], None]) -> Callable[[Any], None]:
         """A callback that skips a bad message, and says why."""
@@ -119,24 +150,37 @@ class StageNode(LifecycleNode):
 
         def timed(message: Any) -> None:
             self.encoder.follow(message.header)
-            dropped = self.stage.stamps.dropped
+            dropped = self.stamps.dropped
             with self.health.working(seconds(message.header.stamp)):
                 work(message)
             if self.is_fed():
-                self._heard_at, self._stalled = self._now(), False
-            if self.stage.stamps.dropped > dropped:
+                self._received_at, self._stalled = self._now(), False
+            if self.stamps.dropped > dropped:
                 raise InputError("its stamp is zero, repeated or out of order")
 
         return self.guarded(timed)
 
-    def on_configure(self, state: Any) -> TransitionCallbackReturn:
-        return self._attempt(self._configure)
+    @_transition
+    def on_configure(self) -> None:
+        self.stage = self.load()
+        _return_free_memory()
+        self._outputs = self._outputs or {
+            kind: topics.publisher(self, kind) for kind in self.outputs
+        }
 
-    def on_activate(self, state: Any) -> TransitionCallbackReturn:
-        return self._attempt(self._activate)
+    @_transition
+    def on_activate(self) -> None:
+        self.health, self._received_at, self._stalled = Health(), None, False
+        self.listen()
+        self.every(_WATCH_S, self._watch)
+        self.is_active = True
+        self.get_logger().info("active")
 
-    def on_deactivate(self, state: Any) -> TransitionCallbackReturn:
-        return self._attempt(self._deactivate)
+    @_transition
+    def on_deactivate(self) -> None:
+        self.while_active.close()
+        self.is_active = False
+        self.on_stall()
 
     def on_cleanup(self, state: Any) -> TransitionCallbackReturn:
         self.stage = None
@@ -147,45 +191,23 @@ class StageNode(LifecycleNode):
         self.is_active = False
         return self.on_cleanup(state)
 
-    def _attempt(self, step: Callable[[], None]) -> TransitionCallbackReturn:
-        """rclpy would drop an exception from a transition without a word."""
+    def _on_parameters(self, parameters: list[Any]) -> SetParametersResult:
+        changes = {each.name: each.value for each in parameters if each.name in self.changeable}
         try:
-            step()
-        except Exception as error:
-            self.while_active.close()
-            self._failure = error
-            if not self._starting:
-                self.get_logger().error(str(error) or repr(error))
-            return TransitionCallbackReturn.FAILURE
-        self._failure = None
-        return TransitionCallbackReturn.SUCCESS
-
-    def _configure(self) -> None:
-        self.stage = self.load()
-        _return_free_memory()
-        self._outputs = self._outputs or {
-            kind: topics.publisher(self, kind) for kind in self.outputs
-        }
-
-    def _activate(self) -> None:
-        self.health, self._heard_at, self._stalled = Health(), None, False
-        self.listen()
-        self.while_active.callback(self.destroy_timer, steady_timer(self, _WATCH_S, self._watch))
-        self.is_active = True
-        self.get_logger().info("active")
-
-    def _deactivate(self) -> None:
-        self.while_active.close()
-        self.is_active = False
-        self.on_stall()
+            if changes:
+                values = self.settings.model_dump() | changes
+                self.reconfigure(self.settings.parse(values, "parameters"), changes)
+        except (InputError, OSError) as error:
+            return SetParametersResult(successful=False, reason=str(error))
+        return SetParametersResult(successful=True)
 
     def _now(self) -> float:
         return self.get_clock().now().nanoseconds * 1e-9
 
     def _watch(self) -> None:
-        if self._heard_at is None or self._stalled:
+        if self._received_at is None or self._stalled:
             return
-        silent = self._now() - self._heard_at > self.settings.input_timeout_s
+        silent = self._now() - self._received_at > self.settings.input_timeout_s
         # Asking twice lets input through that queued up while this process was not running.
         if silent and self._was_silent:
             self._stalled = True
@@ -202,7 +224,7 @@ class StageNode(LifecycleNode):
             return DiagnosticStatus.WARN, f"skipping messages: {self.health.fault}"
         if self._stalled:
             return DiagnosticStatus.ERROR, f"the input has stopped: {self.explain_silence()}"
-        if self._heard_at is None and self.reads_frames:
+        if self._received_at is None and self.reads_frames:
             return DiagnosticStatus.WARN, self.explain_silence()
         warnings = "; ".join(self.warnings())
         return (DiagnosticStatus.WARN, warnings) if warnings else (DiagnosticStatus.OK, "working")

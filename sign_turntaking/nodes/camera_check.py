@@ -35,12 +35,12 @@ def _check(node: Node, sources: list[tuple[Any, str]]) -> str:
     health, stamps = Health(), []
     latest: list[Any] = []
 
-    def hear(message: Any) -> None:
+    def on_image(message: Any) -> None:
         stamps.append(seconds(message.header.stamp))
         with health.working(stamps[-1]):
             latest[:] = [message]
 
-    camera = MatchingSubscription(node, sources, hear, depth=10)
+    camera = MatchingSubscription(node, sources, on_image, depth=10)
     deadline = time.monotonic() + _DISCOVERY_S
     while time.monotonic() < deadline + _WATCH_S * bool(latest) and not health.settled:
         rclpy.spin_once(node, timeout_sec=0.1)

@@ -1,6 +1,7 @@
 """Settings as a node's described ROS parameters."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import asdict
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args, get_origin
@@ -84,17 +85,12 @@ def unset(node: Node, name: str) -> None:
 
 def _describe(field: FieldInfo, *, changeable: bool) -> ParameterDescriptor:
     descriptor = ParameterDescriptor(description=field.description, read_only=not changeable)
-    limits: dict[str, Any] = {
-        name: getattr(limit, name)
-        for limit in field.metadata
-        for name in ("ge", "le")
-        if hasattr(limit, name)
-    }
+    limits = {name: value for limit in field.metadata for name, value in asdict(limit).items()}
     if get_origin(field.annotation) is Literal:
         descriptor.additional_constraints = "one of " + ", ".join(get_args(field.annotation))
     elif field.annotation is int:
         descriptor.integer_range = [IntegerRange(from_value=limits["ge"], to_value=limits["le"])]
-    elif limits:
+    elif "ge" in limits:
         low, high = float(limits["ge"]), float(limits["le"])
         descriptor.floating_point_range = [FloatingPointRange(from_value=low, to_value=high)]
         descriptor.dynamic_typing = True  # people type 2 for 2.0, and some may be left unset

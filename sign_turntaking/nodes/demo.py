@@ -5,11 +5,9 @@ import sys
 import threading
 import time
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from rclpy.action import ActionClient
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 
@@ -24,12 +22,11 @@ from sign_turntaking.core.events import (
     Prediction,
     Question,
     RobotActive,
-    Show,
     Translation,
 )
 from sign_turntaking.core.keypoints import Frame
-from sign_turntaking.formats.decoding import decode
 from sign_turntaking.nodes import topics
+from sign_turntaking.nodes.asker import Asker
 from sign_turntaking.nodes.loopback import keep_on_loopback
 from sign_turntaking.nodes.player import Playback, Player
 from sign_turntaking.nodes.running import ros, spin
@@ -58,18 +55,16 @@ class ScriptedRobot(Node):
 
     def __init__(self, results: Results, **options: Any) -> None:
         super().__init__("scripted_robot", **options)
-        self.asker = ActionClient(self, Ask, "ask")
+        self._asker = Asker(self)
         self._results, self._script = results, iter(_SCRIPT)
         self._active = topics.publisher(self, RobotActive)
-        self._screen = topics.publisher(self, Show)
         self._encoder = topics.new_encoder()
         self._t: float | None = None
         self._until: float | None = None
         for kind in (Frame, Prediction, Decision, Floor, Question, Translation, Answer):
-            topics.subscription(self, kind, partial(self._hear, kind))
+            topics.listener(self, kind, self._on_event)
 
-    def _hear(self, kind: type, message: Any) -> None:
-        event: Event = decode(kind, message)
+    def _on_event(self, event: Event) -> None:
         self._results.add(event)
         if text := narrate(event, self._results.transcript.origin):
             print(text, flush=True)
@@ -86,13 +81,11 @@ class ScriptedRobot(Node):
         prompt, options = next(self._script, (_FAREWELL, None))
         self._say(prompt, options or ())
         if options is None:
-            self._screen.publish(self._screen.msg_type(text=prompt))
+            self._asker.show(prompt)
             return
         kind = Ask.Goal.CHOICE if options else Ask.Goal.YES_NO
-        sent = self.asker.send_goal_async(Ask.Goal(kind=kind, options=options, prompt=prompt))
-        sent.add_done_callback(
-            lambda _: sent.result().get_result_async().add_done_callback(self._go_on)
-        )
+        goal = Ask.Goal(kind=kind, options=options, prompt=prompt)
+        self._asker.start(goal, on_result=self._go_on)
 
     def _say(self, text: str, options: Sequence[str] = (), *, active: bool = True) -> None:
         assert self._t is not None
@@ -123,7 +116,6 @@ def run_demo(out: Path) -> None:
         def play(stop: threading.Event) -> None:
             if sys.stdout.isatty():
                 _await_browser(screen, stop)
-            robot.asker.wait_for_server(_BROWSER_WAIT_S)
             player.play(stop)
             stop.wait(1.0)  # for the last replies
 

@@ -10,12 +10,10 @@ from hri_msgs import msg as hri
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import Translation
 from sign_turntaking.core.keypoints import Frame, Points, Signer
-from sign_turntaking.core.stamps import StampFilter
 from sign_turntaking.formats.messages import locale_of
 from sign_turntaking.nodes.base import StageNode
 from sign_turntaking.nodes.running import run_node
 from sign_turntaking.nodes.tracked_ids import TrackedIds
-from sign_turntaking.parameters import NodeSettings
 from sign_turntaking.recordings.layouts import to_ros4hri
 
 _KEPT_S = 3.0  # a person's last words may come after they have left
@@ -43,28 +41,19 @@ class _Human:
         return topic[0] + self.token
 
 
-@dataclass
-class _Stage:
-    stamps: StampFilter[Frame] = field(default_factory=StampFilter)
-    epoch: int = 0
-
-
 class HriNode(StageNode):
-    settings_type = NodeSettings
-    outputs = ()
+    default_name = "hri"
 
     def __init__(self, **options: Any) -> None:
-        super().__init__("hri", **options)
+        super().__init__(**options)
         self._humans: dict[int, _Human] = {}
+        self._epoch = 0
         self._matches = self.create_publisher(hri.IdsMatch, "/humans/candidate_matches", 10)
         # A speech recogniser cannot know of a signer's voice, so ours join its list.
         self._lists = {
             kind: TrackedIds(self, hri.IdsList, f"/humans/{kind}/tracked", merge=kind == "voices")
             for kind in _ID_TYPES
         }
-
-    def load(self) -> _Stage:
-        return _Stage()
 
     def listen(self) -> None:
         self.subscribe(Frame, self._on_frame)
@@ -76,8 +65,8 @@ class HriNode(StageNode):
             listed.publish([], self.encoder.header(self._now()))
 
     def _on_frame(self, message: Frame) -> None:
-        for frame, restarts in self.stage.stamps.push(message.t, message):
-            afresh, self.stage.epoch = restarts or frame.epoch != self.stage.epoch, frame.epoch
+        for frame, restarts in self.stamps.push(message.t, message):
+            afresh, self._epoch = restarts or frame.epoch != self._epoch, frame.epoch
             self._forget(
                 [i for i, h in self._humans.items() if afresh or frame.t - h.seen_at > _KEPT_S]
             )
@@ -91,18 +80,18 @@ class HriNode(StageNode):
             for kind, listed in self._lists.items():
                 listed.publish(tracked[kind], header)
 
-    def _on_translation(self, said: Translation) -> None:
+    def _on_translation(self, translation: Translation) -> None:
         """`LiveSpeech` has no way to say that a text is only a guess, so none is passed on."""
-        human, reading = self._humans.get(said.signer), said.reading
+        human, reading = self._humans.get(translation.signer), translation.reading
         if human and reading.understood:
             speech = hri.LiveSpeech(
-                header=self.encoder.header(said.t), confidence=reading.confidence
+                header=self.encoder.header(translation.t), confidence=reading.confidence
             )
-            setattr(speech, "final" if said.final else "incremental", reading.text)
+            setattr(speech, "final" if translation.final else "incremental", reading.text)
             if hasattr(speech, "locale"):  # from hri_msgs 2.2 on
-                speech.locale = locale_of(said.language)
+                speech.locale = locale_of(translation.language)
             else:
-                speech.language = said.language
+                speech.language = translation.language
             human.publishers["voices/{}/speech"].publish(speech)
 
     def _human(self, signer_id: int, t: float) -> _Human:

@@ -45,6 +45,9 @@ class MatchingSubscription:
         self._node, self._depth, self._latched = node, depth, latched
         self._callback, self._raw = callback, raw
         self._subscription: Any = None
+        self._eager: Any = None
+        if latched:  # this one gets a new publisher's first message, and the other loses none
+            self._eager = node.create_subscription(*sources[0], callback, ANY_PUBLISHER)
         self._chosen: tuple[Any, str, QoSProfile] | None = None
         self._timer = steady_timer(node, _POLL_S, self._match)
         self._match()
@@ -65,6 +68,7 @@ class MatchingSubscription:
     def destroy(self) -> None:
         self._node.destroy_timer(self._timer)
         self._node.destroy_subscription(self._subscription)
+        self._node.destroy_subscription(self._eager)
 
     def _match(self) -> None:
         publishers_of = self._node.get_publishers_info_by_topic
@@ -94,56 +98,40 @@ def _has_type(publisher: Any, kind: Any) -> bool:
     return publisher.topic_type.endswith(f"/{kind.__name__}")
 
 
-class FlagSubscription:
-    """A `Bool` from a publisher of any QoS, which turns false when that publisher is gone."""
+class RobotActivity:
+    """The robot is active while its behaviour code says so, or while its screen plays a clip.
 
-    def __init__(self, node: Node, topic: str, on_change: Callable[[bool], None]) -> None:
+    Each is a `Bool` from a publisher of any QoS, which turns false when that publisher is gone.
+    """
+
+    def __init__(self, node: Node, on_change: Callable[[bool], None]) -> None:
         self._node, self._on_change = node, on_change
-        self._value = False
-        self._senders: set[bytes] = set()  # the publishers of when the value last came
-        # The first hears a new publisher's first message; the second never loses one.
-        self._eager = node.create_subscription(Bool, topic, self._hear, ANY_PUBLISHER)
-        self._matched = MatchingSubscription(node, [(Bool, topic)], self._hear, latched=True)
+        self._senders: dict[str, set[bytes]] = {}  # of each true topic, from when its value came
+        self._subscriptions = [
+            MatchingSubscription(node, [(Bool, topic)], partial(self._on_flag, topic), latched=True)
+            for topic, _ in (TOPICS[RobotActive], TOPICS[Playing])
+        ]
         self._timer = steady_timer(node, _POLL_S, self._check_senders)
 
     def destroy(self) -> None:
         self._node.destroy_timer(self._timer)
-        self._node.destroy_subscription(self._eager)
-        self._matched.destroy()
+        for subscription in self._subscriptions:
+            subscription.destroy()
 
-    def _publishers(self) -> set[bytes]:
-        found = self._node.get_publishers_info_by_topic(self._matched.topic)
+    def _publishers(self, topic: str) -> set[bytes]:
+        found = self._node.get_publishers_info_by_topic(self._node.resolve_topic_name(topic))
         return {bytes(publisher.endpoint_gid) for publisher in found}
 
-    def _hear(self, message: Bool) -> None:
-        self._senders = self._publishers()
-        self._set(message.data)
+    def _on_flag(self, topic: str, flag: Bool) -> None:
+        was_true = self._senders.pop(topic, None) is not None
+        if flag.data:
+            self._senders[topic] = self._publishers(topic)
+        if flag.data != was_true:
+            self._on_change(bool(self._senders))
 
     def _check_senders(self) -> None:
-        if self._value:
-            present = self._publishers()
-            self._senders = self._senders or present  # discovery can lag behind the message
-            if present.isdisjoint(self._senders):
-                self._set(False)
-
-    def _set(self, value: bool) -> None:
-        if value != self._value:
-            self._value = value
-            self._on_change(value)
-
-
-class RobotActivity:
-    """The robot is active while its behaviour code says so, or while its screen plays a clip."""
-
-    def __init__(self, node: Node, on_change: Callable[[bool], None]) -> None:
-        self._on_change = on_change
-        self._values = {TOPICS[kind][0]: False for kind in (RobotActive, Playing)}
-        self._flags = [FlagSubscription(node, t, partial(self._hear, t)) for t in self._values]
-
-    def destroy(self) -> None:
-        for flag in self._flags:
-            flag.destroy()
-
-    def _hear(self, topic: str, value: bool) -> None:
-        self._values[topic] = value
-        self._on_change(any(self._values.values()))
+        for topic, senders in list(self._senders.items()):
+            present = self._publishers(topic)
+            self._senders[topic] = senders or present  # discovery can lag behind the message
+            if present.isdisjoint(self._senders[topic]):
+                self._on_flag(topic, Bool(data=False))

@@ -1,16 +1,18 @@
 """A node's publishers behind calls that can also be made from another process."""
 
+import time
 from typing import Any
 
 from rclpy.duration import Duration
 from rclpy.node import Node
 
+_DISCOVERY_S = 5.0
 _RECEIPT_S = 4  # DDS asks for receipts every three seconds
 _NOT_YET_KNOWN = "_NODE_NAME_UNKNOWN_"
 
 
 class Outlet:
-    """Publishers by their topic's full name."""
+    """A node's publishers by their topic, behind calls that another process can make too."""
 
     def __init__(self, node: Node) -> None:
         self._node = node
@@ -19,14 +21,21 @@ class Outlet:
     def advertise(self, topic: str, kind: Any, depth: int) -> None:
         self._publishers[topic] = self._node.create_publisher(kind, topic, depth)
 
-    def publish(self, topic: str, serialised: bytes) -> None:
-        self._publishers[topic].publish(serialised)
+    def publish(self, topic: str, message: Any) -> None:
+        self._publishers[topic].publish(message)
 
     def subscribers(self, topic: str) -> set[str]:
+        """The full names of the subscribing nodes that the pictures can reach."""
         return subscribers(self._node, topic)
 
     def has_subscribers(self, topic: str) -> bool:
         return bool(self._publishers[topic].get_subscription_count())
+
+    def await_subscriber(self, topic: str) -> None:
+        """For as long as DDS may take to find one that is there already."""
+        deadline = time.monotonic() + _DISCOVERY_S
+        while not self.has_subscribers(topic) and time.monotonic() < deadline:
+            time.sleep(0.05)
 
     def await_receipts(self) -> None:
         for publisher in self._publishers.values():

@@ -18,7 +18,7 @@ from sign_turntaking.core.stamps import JUMP_S
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.cameras import camera_sources, image_message
 from sign_turntaking.nodes.outlet import await_receipts, publishers, subscribers
-from sign_turntaking.nodes.pictures import PicturePublishers
+from sign_turntaking.nodes.pictures import PicturePublishers, picture_outlet
 from sign_turntaking.nodes.running import ros, spin
 from sign_turntaking.parameters import CameraSettings
 from sign_turntaking.recordings.holds import with_holds
@@ -117,7 +117,7 @@ class Player(Node):
             self._clock_output.publish(Clock(clock=self._encoder.header(item.t).stamp))
 
     def _await_nodes(self, first: Pictures | Frame, stop: threading.Event) -> None:
-        """Until all of our nodes will hear the first frame. Other subscribers do not count."""
+        """Until all of our nodes will get the first frame. Other subscribers do not count."""
         if isinstance(first, Pictures):
             self._picture_publishers()
         else:
@@ -156,7 +156,7 @@ class Player(Node):
 
     def _picture_publishers(self) -> PicturePublishers:
         if self._pictures is None:
-            self._pictures = PicturePublishers(self, share=self._share)
+            self._pictures = picture_outlet(self, share=self._share)
             for kind, topic in self._cameras:
                 self._pictures.advertise(topic, kind, depth=2)
         return self._pictures

@@ -19,9 +19,8 @@ from sign_turntaking.nodes.base import StageNode
 from sign_turntaking.nodes.buffers import enlarge_buffers, transport_remedy
 from sign_turntaking.nodes.cameras import LOWEST_RATE_HZ, CameraSubscription, camera_sources
 from sign_turntaking.nodes.debug_image import DebugImage
-from sign_turntaking.nodes.pictures import PicturePublishers
+from sign_turntaking.nodes.pictures import picture_outlet
 from sign_turntaking.nodes.running import run_node
-from sign_turntaking.parameters import PoseNodeSettings
 from sign_turntaking.perception.stage import PoseStage
 from sign_turntaking.srv import SetPartner
 
@@ -29,16 +28,15 @@ from sign_turntaking.srv import SetPartner
 class PoseNode(StageNode):
     """It works in the subscription's callback, whose queue holds two images: no backlog grows."""
 
-    settings_type = PoseNodeSettings
+    default_name = "pose"
     outputs = (Frame, Darkness)
     stage: PoseStage
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__("pose", **options)
-
     def load(self) -> PoseStage:
         cv2.setNumThreads(1)  # its pool would spin beside the tracker's
-        return PoseStage(self.settings, topics.first_id())
+        stage = PoseStage(self.settings, topics.first_id())
+        self.stamps = stage.stamps
+        return stage
 
     def listen(self) -> None:
         self.emit([Darkness(self.stage.too_dark)])  # an earlier pose node may have said otherwise
@@ -49,11 +47,8 @@ class PoseNode(StageNode):
             callback = self.main_input(partial(self._on_image, camera))
             self._cameras.append(CameraSubscription(self, sources, callback))
             self.while_active.callback(self._cameras[-1].destroy)
-        for service in (
-            self.create_service(Trigger, "reset", self._on_reset),
-            self.create_service(SetPartner, "set_partner", self._on_set_partner),
-        ):
-            self.while_active.callback(self.destroy_service, service)
+        self.serve(Trigger, "reset", self._on_reset)
+        self.serve(SetPartner, "set_partner", self._on_set_partner)
 
     def explain_silence(self) -> str:
         camera = self._cameras[0]
@@ -82,7 +77,7 @@ class PoseNode(StageNode):
 
     def _offer_pictures(self) -> None:
         """The node can do without the debug image, but not without crops that the model reads."""
-        make = partial(PicturePublishers, self, share=self.settings.share_pictures)
+        make = partial(picture_outlet, self, share=self.settings.share_pictures)
         if self.stage.crop_spec:
             self._pictures = pictures = make()
             self.while_active.callback(pictures.close)
@@ -90,7 +85,6 @@ class PoseNode(StageNode):
             pictures.advertise(topic, topics.message_class(name), topics.DEPTH)
             pictures.await_subscriber(topic)  # or a video's first sign would have no crops
         self._debug = DebugImage(self, make)
-        self.while_active.callback(self._debug.destroy)
 
     def _on_image(self, camera: int, message: Any) -> None:
         t = seconds(message.header.stamp)

@@ -21,17 +21,13 @@ class ReaderClient:
     def __init__(self, node: StageNode, tell: Callable[[ReaderStatus | Readout], None]) -> None:
         self._node, self._tell = node, tell
         self._client = node.create_client(Read, "read")
-        self._subscription = topics.subscription(node, ReaderStatus, self._on_status)
-        self._status, self._heard_at = ReaderStatus(), -math.inf
+        node.while_active.callback(node.destroy_client, self._client)
+        node.subscribe(ReaderStatus, self._on_status)
+        self._status, self._received_at = ReaderStatus(), -math.inf
         self._was_silent = False
         self._segment: Segment | None = None
         self._calls: list[Any] = []  # for that segment
         self._retry_at = -math.inf
-
-    def destroy(self) -> None:
-        self._node.destroy_subscription(self._subscription)
-        self._node.destroy_client(self._client)
-        self._segment = None
 
     def offer(self, segment: Segment | None) -> None:
         """The segment that is to be read next. It is sent again until another is offered."""
@@ -47,14 +43,14 @@ class ReaderClient:
 
     def check(self) -> None:
         """Asking twice lets a sign of life through that queued up while this process was held."""
-        is_silent = time.monotonic() - self._heard_at > topics.SILENCE_S
+        is_silent = time.monotonic() - self._received_at > topics.SILENCE_S
         if is_silent and self._was_silent:
             self._set(ReaderStatus())
         self._was_silent = is_silent
 
-    def _on_status(self, message: Any) -> None:
+    def _on_status(self, status: ReaderStatus) -> None:
         """A reader is up only once it has answered a call."""
-        self._heard_at, status = time.monotonic(), decode(ReaderStatus, message)
+        self._received_at = time.monotonic()
         if self._status.is_up or not status.is_up:
             self._set(status)
         elif self._client.service_is_ready():

@@ -95,7 +95,7 @@ def run_recorder(folder: Path, namespace: str, *, images: bool, seconds: float |
 
             for kind, (topic, message_type) in TOPICS.items():
                 write = partial(keep, node.resolve_topic_name(topic), message_type)
-                if kind is RobotActive:  # as the turn node hears it: false once its publisher dies
+                if kind is RobotActive:  # as the turn node takes it: false once its publisher dies
                     RobotActivity(node, partial(_keep_flag, write))
                 elif kind not in (Crops, Playing, ReaderStatus):  # crops can be cut again
                     topics.subscription(node, kind, write, raw=True)

@@ -7,13 +7,16 @@ cannot itself publish to this machine alone.
 import signal
 import subprocess
 import sys
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 from typing import Any
 
 import rclpy
 from rclpy.node import Node
+from rclpy.serialization import serialize_message
 from rclpy.signals import SignalHandlerOptions
 
 from sign_translation.common.errors import InputError
@@ -22,9 +25,15 @@ from sign_turntaking.nodes.outlet import Outlet
 
 
 class Relay:
-    """A call returns when the child has made it, so messages keep their order and never queue."""
+    """An `Outlet` in a child process that is bound to loopback.
+
+    Fast DDS gives all of a process's nodes the same transports, so a node that must reach other
+    hosts cannot itself publish to this machine alone. A call returns when the child has made it, so
+    messages keep their order and never queue.
+    """
 
     def __init__(self, node: Node) -> None:
+        self._resolve = node.resolve_topic_name  # the child does not know the node's remappings
         self._connection, theirs = Pipe()
         names = [f"{node.get_name()}_pictures", node.get_namespace()]
         with theirs:
@@ -41,26 +50,19 @@ class Relay:
                 "set share_pictures to true if the network may see them"
             )
 
-    def advertise(self, topic: str, kind: Any, depth: int) -> None:
-        self._call("advertise", topic, kind, depth)
+    def publish(self, topic: str, message: Any) -> None:
+        self._call("publish", topic, serialize_message(message))
 
-    def publish(self, topic: str, serialised: bytes) -> None:
-        self._call("publish", topic, serialised)
-
-    def subscribers(self, topic: str) -> set[str]:
-        return self._call("subscribers", topic)
-
-    def has_subscribers(self, topic: str) -> bool:
-        return self._call("has_subscribers", topic)
-
-    def await_receipts(self) -> None:
-        self._call("await_receipts")
+    def __getattr__(self, method: str) -> Callable[..., Any]:
+        """Any other method of `Outlet` is called in the child."""
+        return partial(self._call, method)
 
     def close(self) -> None:
         self._connection.close()
         self._process.wait()
 
-    def _call(self, method: str, *arguments: object) -> Any:
+    def _call(self, method: str, topic: str = "", *others: object) -> Any:
+        arguments = (self._resolve(topic), *others) if topic else ()
         try:
             self._connection.send((method, arguments))
             return self._connection.recv()

@@ -2,10 +2,10 @@
 
 import threading
 from collections.abc import Callable
-from typing import Any
 
 from rclpy.parameter import Parameter
 
+from sign_turntaking.nodes.base import StageNode
 from sign_turntaking.nodes.buffers import enlarge_buffers
 from sign_turntaking.nodes.player import Playback, Player
 from sign_turntaking.nodes.pose import PoseNode
@@ -28,21 +28,21 @@ def run_robot(
 
     `settings_of(nodes=[name])` gives one node's settings.
     """
-    kinds: dict[str, Any] = {"turn": TurnNode, "translation": TranslationNode, "pose": PoseNode}
+    kinds: list[type[StageNode]] = [TurnNode, TranslationNode, PoseNode]
     common = {"use_sim_time": use_sim_time}
     if hri:
         from sign_turntaking.nodes.hri import HriNode
 
-        kinds["hri"] = HriNode
+        kinds.append(HriNode)
         common["face"] = True
     if screen:
         from sign_turntaking.nodes.screen import ScreenNode
 
-        kinds["screen"] = ScreenNode
-    settings = {name: settings_of(nodes=[name]) for name in kinds}
+        kinds.append(ScreenNode)
+    settings = {kind: settings_of(nodes=[kind.default_name]) for kind in kinds}
 
-    def overrides(name: str) -> list[Parameter]:
-        values = settings[name].model_dump(exclude_unset=True, exclude_none=True) | common
+    def overrides(kind: type[StageNode]) -> list[Parameter]:
+        values = settings[kind].model_dump(exclude_unset=True, exclude_none=True) | common
         return [Parameter(key, value=value) for key, value in values.items()]
 
     if not camera:
@@ -50,11 +50,8 @@ def run_robot(
     with ros():
         player = None
         if camera:
-            player = Player(Playback([camera]), settings["pose"], namespace=namespace)
-        nodes = [
-            make(namespace=namespace, parameter_overrides=overrides(name))
-            for name, make in kinds.items()
-        ]
+            player = Player(Playback([camera]), settings[PoseNode], namespace=namespace)
+        nodes = [kind(namespace=namespace, parameter_overrides=overrides(kind)) for kind in kinds]
         for node in nodes:
             node.start()
 

@@ -29,13 +29,10 @@ _LAST_MESSAGES_S = 0.5
 
 
 @contextmanager
-def ros(arguments: Sequence[str] | None = ()) -> Iterator[None]:
-    """`arguments` None takes the command line's. Ctrl-C stays a `KeyboardInterrupt`."""
+def ros(arguments: Sequence[str] = ()) -> Iterator[None]:
+    """Ctrl-C stays a `KeyboardInterrupt`."""
     try:
-        rclpy.init(
-            args=None if arguments is None else list(arguments),
-            signal_handler_options=SignalHandlerOptions.NO,
-        )
+        rclpy.init(args=list(arguments), signal_handler_options=SignalHandlerOptions.NO)
     except RuntimeError as error:
         raise InputError(f"ROS arguments: {str(error).split(', at ')[0]}") from None
     try:
@@ -54,9 +51,8 @@ def spin(nodes: Sequence[Node], until: Callable[[threading.Event], object] | Non
     `until` is handed an event that is set when it should give up.
     """
     stop = threading.Event()
-
-    executors = [Executor() for _ in nodes]
-    for executor, node in zip(executors, nodes, strict=True):
+    executors = {Executor(): node for node in nodes}
+    for executor, node in executors.items():
         executor.add_node(node)
 
     def serve(executor: Any, node: Node) -> None:
@@ -69,10 +65,7 @@ def spin(nodes: Sequence[Node], until: Callable[[threading.Event], object] | Non
 
     with ThreadPoolExecutor(len(nodes) + 1) as pool:
         try:
-            jobs: list[Any] = [
-                pool.submit(serve, executor, node)
-                for executor, node in zip(executors, nodes, strict=True)
-            ]
+            jobs: list[Any] = [pool.submit(serve, *pair) for pair in executors.items()]
             jobs += [pool.submit(until, stop)] if until else []
             for job in wait(jobs, return_when=FIRST_COMPLETED).done:
                 job.result()
@@ -83,7 +76,7 @@ def spin(nodes: Sequence[Node], until: Callable[[threading.Event], object] | Non
             for number in STOP_SIGNALS:
                 signal.signal(number, signal.SIG_IGN)
             stop.set()
-    for executor, node in zip(executors, nodes, strict=True):
+    for executor, node in executors.items():
         executor.remove_node(node)
         executor.shutdown()
         node.destroy_node()
@@ -93,7 +86,7 @@ def run_node(make: Callable[..., Any]) -> None:
     """The `main` of a node's executable."""
     for file in parameter_files(sys.argv):
         read_sections(file)  # ROS would refuse the same faults, but suggest nothing
-    with ros(arguments=None):
+    with ros(sys.argv):
         node = make(arguments=sys.argv)
         node.start()
         spin([node])

@@ -3,7 +3,6 @@
 import math
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
 from queue import SimpleQueue
 from typing import Any
@@ -20,12 +19,9 @@ from sign_turntaking.core.events import (
     Touch,
 )
 from sign_turntaking.core.keypoints import Frame
-from sign_turntaking.core.stamps import StampFilter
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.base import StageNode
-from sign_turntaking.nodes.matching import steady_timer
 from sign_turntaking.nodes.running import run_node
-from sign_turntaking.parameters import ScreenNodeSettings
 from sign_turntaking.screen import skeletons
 from sign_turntaking.screen.media import Media
 from sign_turntaking.screen.server import Report, Server
@@ -35,50 +31,35 @@ _SKELETON_S = 0.06  # every second frame of 30 fps
 _POLL_S = 0.04
 
 
-@dataclass
-class _Stage:
-    media: Media
-    words: dict[str, str]
-    stamps: StampFilter[Frame] = field(default_factory=StampFilter)
-
-
 class ScreenNode(StageNode):
-    settings_type = ScreenNodeSettings
+    default_name = "screen"
     outputs = (Touch, Playing)
-    stage: _Stage
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__("screen", **options)
-        self._reports: SimpleQueue[Report] = SimpleQueue()
-
-    def load(self) -> _Stage:
-        media = Media(self.settings.screen_clips, self.settings.taught_signs)
-        return _Stage(media, read_wording(self.settings.screen_language))
+    def load(self) -> None:
+        self._media = Media(self.settings.screen_clips, self.settings.taught_signs)
+        self._words = read_wording(self.settings.screen_language)
 
     def listen(self) -> None:
         settings, undo = self.settings, self.while_active.callback
-        self._view = View(self.stage.media, self.stage.words)
+        self._view = View(self._media, self._words)
+        self._reports: SimpleQueue[Report] = SimpleQueue()
         self._visitor: int | None = None
         self._drawn_at, self._status_at, self._was_playing = -math.inf, math.inf, False
         self.server = Server(
-            settings.screen_host, settings.screen_port, self.stage.media, self._reports.put
+            settings.screen_host, settings.screen_port, self._media, self._reports.put
         )
         undo(self.server.close)
         undo(self._report_playing, False)
-        self.server.send("words", self.stage.words)
+        self.server.send("words", self._words)
         self.subscribe(Status, partial(self._apply, self._on_status))
         self.subscribe(Floor, partial(self._apply, self._on_floor))
         self.subscribe(Question, partial(self._apply, self._view.ask))
         self.subscribe(Show, partial(self._apply, self._on_show))
         self.subscribe(Decision, partial(self._apply, self._on_decision))
         self.subscribe(Frame, self._on_frame)
-        undo(self.destroy_timer, steady_timer(self, _POLL_S, self._poll))
+        self.every(_POLL_S, self._poll)
         self.server.send("view", self._view.as_json())
         self.get_logger().info(f"the screen is at {self.server.address}")
-
-    def wind_down(self) -> bool:
-        self.while_active.close()
-        return False
 
     def _apply(self, change: Callable[[Any], None], event: Any) -> None:
         change(event)
@@ -92,7 +73,7 @@ class ScreenNode(StageNode):
         self._view.framing, self._visitor = floor.framing, floor.partner
 
     def _on_show(self, shown: Show) -> None:
-        if shown.clip and not self.stage.media.picture_of(shown.clip):
+        if shown.clip and not self._media.picture_of(shown.clip):
             self.get_logger().warning(f"neither screen_clips nor a taught sign is {shown.clip!r}")
         self._view.show(shown)
 

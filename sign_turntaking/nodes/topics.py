@@ -10,6 +10,7 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 from sign_turntaking.core.events import RobotKeypoints
+from sign_turntaking.formats.decoding import decode
 from sign_turntaking.formats.encoding import Encoder
 from sign_turntaking.formats.messages import LATCHED, TOPICS
 
@@ -47,6 +48,11 @@ def subscription(
     topic, name = TOPICS[kind]
     qos = ANY_PUBLISHER if kind is RobotKeypoints else _qos(kind)
     return node.create_subscription(message_class(name), topic, callback, qos, raw=raw)
+
+
+def listener(node: Node, kind: type, handle: Callable[[Any], None]) -> Any:
+    """A subscription that gives events instead of messages."""
+    return subscription(node, kind, lambda message: handle(decode(kind, message)))
 
 
 def _qos(kind: type) -> QoSProfile:

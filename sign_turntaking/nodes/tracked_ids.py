@@ -1,6 +1,6 @@
 """ROS4HRI's lists of tracked ids, which other nodes may publish too.
 
-libhri takes each list that it hears as complete, and forgets whoever is not in it.
+libhri takes each list that it receives as complete, and forgets whoever is not in it.
 """
 
 from typing import Any
@@ -10,7 +10,6 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import Header
 
 from sign_turntaking.nodes.matching import MatchingSubscription
-from sign_turntaking.nodes.topics import ANY_PUBLISHER
 
 
 class TrackedIds:
@@ -30,9 +29,8 @@ class TrackedIds:
         # A subscription gets a list from before its time only if all publishers keep theirs.
         kept = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
         self._publisher = node.create_publisher(kind, topic, kept if merge else 1)
-        if merge:  # The first hears a new publisher's first list, and the second a kept one.
-            node.create_subscription(kind, topic, self._hear, ANY_PUBLISHER)
-            MatchingSubscription(node, [(kind, topic)], self._hear, depth=10, latched=True)
+        if merge:
+            MatchingSubscription(node, [(kind, topic)], self._on_list, depth=10, latched=True)
 
     def publish(self, ids: list[str], header: Header) -> None:
         """With nobody to name or to withdraw, it says nothing."""
@@ -51,6 +49,6 @@ class TrackedIds:
         message.ids = theirs + ids
         self._publisher.publish(message)
 
-    def _hear(self, message: Any) -> None:
+    def _on_list(self, message: Any) -> None:
         if message.header.frame_id != self._name:
             self._theirs = [each for each in message.ids if each not in self._ever_ours]

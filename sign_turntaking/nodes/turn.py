@@ -1,27 +1,23 @@
 """The turn node, which holds the conversation."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import fields
 from typing import Any, NamedTuple
 
-from rcl_interfaces.msg import SetParametersResult
-
-from sign_translation.common.errors import InputError
 from sign_turntaking.conversation.conversation import Conversation, ConversationInput
 from sign_turntaking.core import events
 from sign_turntaking.core.events import Answer, Cause, Outcome, Output, Question, Tick
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.core.privacy import NameFilter
-from sign_turntaking.core.stamps import StampFilter
 from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.ask_server import AskServer
 from sign_turntaking.nodes.base import StageNode
 from sign_turntaking.nodes.declaring import unset
-from sign_turntaking.nodes.matching import RobotActivity, steady_timer
+from sign_turntaking.nodes.matching import RobotActivity
 from sign_turntaking.nodes.reader_client import ReaderClient
 from sign_turntaking.nodes.running import run_node
-from sign_turntaking.parameters import PolicySettings, Timing, TurnNodeSettings
+from sign_turntaking.parameters import PolicySettings, Timing, TurnSettings
 from sign_turntaking.turns.stage import ProjectionStage
 
 _TICK_S, _SIGN_OF_LIFE_S = 0.1, 1.0
@@ -32,36 +28,29 @@ class _Stage(NamedTuple):
     projection: ProjectionStage
     conversation: Conversation
 
-    @property
-    def stamps(self) -> StampFilter[Frame]:
-        return self.projection.stamps
-
 
 class TurnNode(StageNode):
-    settings_type = TurnNodeSettings
+    default_name = "turn"
     changeable = tuple(PolicySettings.model_fields)
     outputs = Output.__args__
     stage: _Stage
 
     def __init__(self, **options: Any) -> None:
-        super().__init__("turn", **options)
+        super().__init__(**options)
         self._names = NameFilter(share_names=self.settings.share_names)
         self._ask = AskServer(self, self._tell)
         self._frame_at = self._ticked_at = time.monotonic()
         self._echo: Question | None = None  # our last, until it has come back
-        self.add_on_set_parameters_callback(self._on_parameters)
 
     def load(self) -> _Stage:
-        stage = _Stage(
-            ProjectionStage(self.settings), Conversation(self.settings, topics.first_id())
-        )
+        projection = ProjectionStage(self.settings)
+        self.stamps = projection.stamps
         self.log_terms()
-        return stage
+        return _Stage(projection, Conversation(self.settings, topics.first_id()))
 
     def listen(self) -> None:
         undo = self.while_active.callback
         self._reader = ReaderClient(self, self._tell)
-        undo(self._reader.destroy)
         undo(self._tell, Cause.NODE_DOWN)
         self._push(events.RobotActive(False))
         undo(RobotActivity(self, lambda active: self._push(events.RobotActive(active))).destroy)
@@ -69,8 +58,19 @@ class TurnNode(StageNode):
             self.subscribe(kind, self._push)
         self.subscribe(Question, self._on_recorded_question)
         self.subscribe(Frame, self._push)
-        undo(self.destroy_timer, steady_timer(self, _TICK_S, self._tick))
-        undo(self.destroy_timer, steady_timer(self, _SIGN_OF_LIFE_S, self._give_sign_of_life))
+        self.every(_TICK_S, self._tick)
+        self.every(_SIGN_OF_LIFE_S, self._give_sign_of_life)
+
+    def reconfigure(self, settings: TurnSettings, changed: Collection[str]) -> None:
+        """Timings that were set earlier, as by a tuned file, would leave a new preset no effect."""
+        for name in (field.name for field in fields(Timing)):
+            if "preset" in changed and name not in changed and getattr(settings, name) is not None:
+                self.get_logger().info(f"{name} follows the preset again")
+                unset(self, name)
+                settings = settings.model_copy(update={name: None})
+        self.settings = settings
+        if self.stage:
+            self.stage.conversation.policy.settings = settings
 
     def is_fed(self) -> bool:
         return not self.stage.conversation.is_frozen
@@ -99,7 +99,7 @@ class TurnNode(StageNode):
         conversation = self.stage.conversation
         told = conversation.push(item)
         self.emit(self._public(told))
-        self._ask.follow(told, conversation)
+        self._ask.update(told, conversation)
         self._reader.offer(conversation.unread)
 
     def _public(self, told: list[Output]) -> Iterable[Output]:
@@ -114,7 +114,7 @@ class TurnNode(StageNode):
             yield event
 
     def _on_recorded_question(self, question: Question) -> None:
-        """The node hears its own too, of which the last is sure to arrive."""
+        """The node receives its own too, of which the last is sure to arrive."""
         if self._echo:
             is_last = (question.id, question.is_open) == (self._echo.id, self._echo.is_open)
             self._echo = None if is_last else self._echo
@@ -131,27 +131,6 @@ class TurnNode(StageNode):
     def _give_sign_of_life(self) -> None:
         self.emit([self.stage.conversation.status])
         self._ask.report_progress(self.stage.conversation)
-
-    def _on_parameters(self, parameters: list[Any]) -> SetParametersResult:
-        names = TurnNodeSettings.model_fields
-        changes = {each.name: each.value for each in parameters if each.name in names}
-        try:
-            TurnNodeSettings.parse(self.settings.model_dump() | changes, "parameters")
-        except InputError as error:
-            return SetParametersResult(successful=False, reason=str(error))
-        if "preset" in changes:
-            self._yield_to_preset(kept=set(changes))
-        self.settings = TurnNodeSettings(**self.settings.model_dump() | changes)
-        if self.stage:
-            self.stage.conversation.policy.settings = self.settings
-        return SetParametersResult(successful=True)
-
-    def _yield_to_preset(self, kept: set[str]) -> None:
-        """Timings that were set earlier, as by a tuned file, would leave a new preset no effect."""
-        for name in (field.name for field in fields(Timing)):
-            if name not in kept and getattr(self.settings, name) is not None:
-                self.get_logger().info(f"{name} follows the preset again")
-                unset(self, name)  # which comes back to `_on_parameters`
 
 
 def main() -> None:

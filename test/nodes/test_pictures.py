@@ -98,5 +98,5 @@ def test_pictures_that_cannot_be_kept_here_are_refused(namespace, monkeypatch):
     monkeypatch.setattr(pictures, "is_bound_to_loopback", lambda: False)
     monkeypatch.setenv("ROS_DISCOVERY_SERVER", "127.0.0.1:11811")  # too late for DDS to read
     with pytest.raises(InputError, match=r"discovery server.*share_pictures"):
-        pictures.PicturePublishers(node, share=False)
+        pictures.picture_outlet(node, share=False)
     node.destroy_node()
