@@ -15,8 +15,8 @@ from sign_turntaking.core.events import Decision, Floor, Prediction, State, Stat
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Frame, Hands
 from sign_turntaking.core.resampling import RATE_HZ
-from sign_turntaking.nodes import topics
-from sign_turntaking.nodes.running import ros
+from sign_turntaking.nodes.common import topics
+from sign_turntaking.nodes.common.running import ros
 from sign_turntaking.recordings.video import read_video
 from test.support import footage
 from test.support.harness import Probe, running_nodes, serialised

@@ -12,9 +12,9 @@ import psutil
 from sign_turntaking.core.events import Floor, Holder
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.core.resampling import RATE_HZ
-from sign_turntaking.nodes import topics
-from sign_turntaking.nodes.loopback import keep_on_loopback
-from sign_turntaking.nodes.running import ros
+from sign_turntaking.nodes.common import topics
+from sign_turntaking.nodes.common.dds import keep_on_loopback
+from sign_turntaking.nodes.common.running import ros
 from test.support import splicing
 from test.support.browser import browser_page
 from test.support.harness import Probe, running_nodes

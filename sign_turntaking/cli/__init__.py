@@ -66,7 +66,7 @@ def demo(
     folders = (Path(f"out/demo-{number}" if number > 1 else "out/demo") for number in count(1))
     out = out or next(folder for folder in folders if not folder.exists())
     if live:
-        from sign_turntaking.nodes.demo import run_demo
+        from sign_turntaking.nodes.tools.demo import run_demo
 
         run_demo(out)
     else:
@@ -86,7 +86,7 @@ def robot(
     **given: Any,
 ) -> None:
     """Run all nodes in one process, where there is no `ros2 launch`."""
-    from sign_turntaking.nodes.robot import run_robot
+    from sign_turntaking.nodes.tools.robot import run_robot
 
     settings = partial(settings_from, namespace, **given)
     run_robot(settings, namespace, camera=camera, use_sim_time=use_sim_time, hri=hri, screen=screen)
@@ -107,7 +107,7 @@ def play(
     **given: Any,
 ) -> None:
     """Publish a video, camera or recording onto the nodes' topics."""
-    from sign_turntaking.nodes.player import Playback, run_player
+    from sign_turntaking.nodes.tools.player import Playback, run_player
 
     cameras = settings_from(namespace, **given)
     timing = (rate, hold, loop, clock, wait, fps)
@@ -123,7 +123,7 @@ def record(
     seconds: Annotated[float | None, Option(min=0, help="Stop after so long.")] = None,
 ) -> None:
     """Record the running nodes' keypoints and outputs, until Ctrl-C."""
-    from sign_turntaking.nodes.recorder import run_recorder
+    from sign_turntaking.nodes.tools.recorder import run_recorder
 
     run_recorder(folder, namespace, images=images, seconds=seconds)
 

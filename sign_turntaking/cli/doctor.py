@@ -93,6 +93,6 @@ def _ros() -> Iterator[str]:
 
 def _camera(settings: Parameters, namespace: str) -> Iterator[str]:
     list(_ros())
-    from sign_turntaking.nodes.camera_check import check_cameras
+    from sign_turntaking.nodes.camera.images import check_cameras
 
     yield from check_cameras(settings, namespace)

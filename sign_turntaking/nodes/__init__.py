@@ -1,3 +1,6 @@
-"""The only code that imports rclpy. A node converts messages, calls one stage and publishes."""
+"""The only code that imports rclpy. A node converts messages, calls one stage and publishes.
 
-__all__ = ["asker", "camera_check", "demo", "loopback", "player", "recorder", "robot", "running"]
+Each node is a module here, and so are `asker` and `visitors`, which behaviour code imports.
+"""
+
+__all__ = ["asker", "camera", "common", "tools", "visitors"]

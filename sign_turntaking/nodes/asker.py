@@ -15,8 +15,8 @@ from rclpy.node import Node
 from sign_turntaking.action import Ask
 from sign_turntaking.core.events import Cause, Question, Show, State, Status
 from sign_turntaking.dialogue import Dialogue
-from sign_turntaking.nodes import topics
-from sign_turntaking.nodes.matching import steady_timer
+from sign_turntaking.nodes.common import topics
+from sign_turntaking.nodes.common.topics import steady_timer
 
 _SILENCE_S = 5.0  # the server sends feedback every second
 SPIN_S = 0.2

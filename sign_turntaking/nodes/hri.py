@@ -11,9 +11,9 @@ from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import Translation
 from sign_turntaking.core.keypoints import Frame, Points, Signer
 from sign_turntaking.formats.messages import locale_of
-from sign_turntaking.nodes.base import StageNode
-from sign_turntaking.nodes.running import run_node
-from sign_turntaking.nodes.tracked_ids import TrackedIds
+from sign_turntaking.nodes.common.base import StageNode
+from sign_turntaking.nodes.common.running import run_node
+from sign_turntaking.nodes.common.tracked_ids import TrackedIds
 from sign_turntaking.recordings.layouts import to_ros4hri
 
 _KEPT_S = 3.0  # a person's last words may come after they have left

@@ -19,9 +19,9 @@ from sign_turntaking.core.events import (
     Touch,
 )
 from sign_turntaking.core.keypoints import Frame
-from sign_turntaking.nodes import topics
-from sign_turntaking.nodes.base import StageNode
-from sign_turntaking.nodes.running import run_node
+from sign_turntaking.nodes.common import topics
+from sign_turntaking.nodes.common.base import StageNode
+from sign_turntaking.nodes.common.running import run_node
 from sign_turntaking.screen import skeletons
 from sign_turntaking.screen.media import Media
 from sign_turntaking.screen.server import Report, Server

@@ -9,8 +9,8 @@ import torch
 from sign_turntaking.core.events import NO_QUESTION, Crops, Question
 from sign_turntaking.core.segments import ReaderStatus, Segment
 from sign_turntaking.formats.decoding import decode
-from sign_turntaking.nodes.base import StageNode
-from sign_turntaking.nodes.running import run_node
+from sign_turntaking.nodes.common.base import StageNode
+from sign_turntaking.nodes.common.running import run_node
 from sign_turntaking.parameters import TranslationSettings
 from sign_turntaking.srv import Read
 from sign_turntaking.words.stage import ReadingStage

@@ -7,8 +7,8 @@ from rclpy.node import Node
 
 from sign_turntaking.core.events import Floor, Gesture, GestureKind
 from sign_turntaking.formats.messages import seconds
-from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.asker import SPIN_S, served_by
+from sign_turntaking.nodes.common import topics
 
 
 class Visitors:

@@ -11,7 +11,7 @@ _numbers = count()
 @pytest.fixture(scope="session", autouse=True)
 def _loopback():
     skip_without("ros")
-    from sign_turntaking.nodes.loopback import keep_on_loopback
+    from sign_turntaking.nodes.common.dds import keep_on_loopback
 
     keep_on_loopback()
 
@@ -19,7 +19,7 @@ def _loopback():
 @pytest.fixture(scope="module")
 def namespace():
     """ROS, started for this module, and a namespace of its own."""
-    from sign_turntaking.nodes.running import ros
+    from sign_turntaking.nodes.common.running import ros
 
     with ros():
         yield f"/test_{os.getpid()}_{next(_numbers)}"

@@ -19,7 +19,7 @@ from sign_turntaking.core.events import (
 )
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.formats.decoding import decode
-from sign_turntaking.nodes import topics
+from sign_turntaking.nodes.common import topics
 from test.support.harness import Probe
 from test.support.splicing import rest
 

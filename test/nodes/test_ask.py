@@ -21,8 +21,8 @@ from sign_turntaking.core.events import (
     Touch,
     Translation,
 )
-from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.asker import Asker
+from sign_turntaking.nodes.common import topics
 from test.nodes.desk import NODES, Desk
 from test.support import footage, puppet
 from test.support.checkout import ROOT

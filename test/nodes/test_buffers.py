@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from sign_turntaking.nodes import buffers
-from sign_turntaking.nodes.loopback import PROFILE_VARIABLES
+from sign_turntaking.nodes.common import dds
+from sign_turntaking.nodes.common.dds import PROFILE_VARIABLES
 from test.support.checkout import ROOT
 
 NEW_NAME, OLD_NAME = PROFILE_VARIABLES
@@ -20,7 +20,7 @@ LOCALHOST = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
 def machine(tmp_path, monkeypatch):
     def set_up(limit, variables):
         (tmp_path / "limit").write_text(f"{limit}\n")
-        monkeypatch.setattr(buffers, "_SYSTEM_LIMIT", tmp_path / "limit")
+        monkeypatch.setattr(dds, "_SYSTEM_LIMIT", tmp_path / "limit")
         monkeypatch.setattr(os, "environ", dict(variables))
 
     return set_up
@@ -39,7 +39,7 @@ def test_sockets_are_enlarged_only_where_that_helps_and_overrules_nobody(
     machine, limit, variables, transports
 ):
     machine(limit, variables)
-    buffers.enlarge_buffers()
+    dds.enlarge_buffers()
     assert os.environ.get("FASTDDS_BUILTIN_TRANSPORTS") == transports
 
 
@@ -56,14 +56,14 @@ def test_sockets_are_enlarged_only_where_that_helps_and_overrules_nobody(
 )
 def test_sysctl_is_advised_only_where_it_helps(machine, limit, variables, helps):
     machine(limit, variables)
-    buffers.enlarge_buffers()
-    assert ("sysctl" in buffers.transport_remedy()) == helps
+    dds.enlarge_buffers()
+    assert ("sysctl" in dds.transport_remedy()) == helps
 
 
 SOCKETS = """
 import os, socket, rclpy
 from pathlib import Path
-from sign_turntaking.nodes.buffers import enlarge_buffers
+from sign_turntaking.nodes.common.dds import enlarge_buffers
 enlarge_buffers()
 rclpy.init()
 node = rclpy.create_node("listener")
@@ -76,7 +76,7 @@ for file in [file for file in Path("/dev/fd").iterdir() if file.is_socket()]:
 
 @pytest.mark.parametrize("variables", [LOCALHOST, {"ROS_LOCALHOST_ONLY": "1"}])
 def test_on_localhost_images_come_through_a_large_socket_and_multicast_stays_off(variables):
-    if buffers._limit_bytes() < 2**22:
+    if dds._limit_bytes() < 2**22:
         pytest.skip("net.core.rmem_max is below 4 MB")
     others = {name: value for name, value in os.environ.items() if name not in PROFILE_VARIABLES}
     printed = subprocess.check_output([sys.executable, "-c", SOCKETS], env=others | variables)

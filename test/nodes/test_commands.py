@@ -13,8 +13,8 @@ from sensor_msgs.msg import CompressedImage
 
 from sign_turntaking.core.events import Action, Decision, Question, QuestionKind, Translation
 from sign_turntaking.core.keypoints import Frame, Hands
-from sign_turntaking.nodes.cameras import image_message
-from sign_turntaking.nodes.topics import DEPTH, new_encoder, subscription
+from sign_turntaking.nodes.camera.images import image_message
+from sign_turntaking.nodes.common.topics import DEPTH, new_encoder, subscription
 from sign_turntaking.recordings.bag_writer import BagWriter
 from test.nodes.scenario import finals
 from test.support import footage

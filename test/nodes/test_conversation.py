@@ -14,9 +14,9 @@ from std_msgs.msg import Bool
 
 from sign_turntaking import Action, Answer, Cause, Decision, Question, Touch, Translation
 from sign_turntaking.action import Ask
-from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.asker import Asker
-from sign_turntaking.nodes.outlet import subscribers
+from sign_turntaking.nodes.common import topics
+from sign_turntaking.nodes.common.dds import subscribers
 from sign_turntaking.nodes.visitors import Visitors
 from sign_turntaking.recordings import bag
 from test.nodes.desk import NODES, Desk

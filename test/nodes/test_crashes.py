@@ -9,7 +9,7 @@ import pytest
 
 from sign_turntaking.core.events import Action, Prediction
 from sign_turntaking.core.keypoints import Frame
-from sign_turntaking.nodes import topics
+from sign_turntaking.nodes.common import topics
 from sign_turntaking.recordings import bag
 from test.nodes.scenario import (
     STILL_TIME,

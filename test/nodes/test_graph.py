@@ -18,8 +18,8 @@ from std_msgs.msg import Bool
 
 from sign_turntaking.core.events import Action, Decision, EndOfInput, Floor, Holder, RobotActive
 from sign_turntaking.core.keypoints import Frame, Hands
-from sign_turntaking.nodes import topics
-from sign_turntaking.nodes.outlet import subscribers
+from sign_turntaking.nodes.common import topics
+from sign_turntaking.nodes.common.dds import subscribers
 from sign_turntaking.recordings import bag
 from sign_turntaking.srv import SetPartner
 from test.nodes.scenario import (

@@ -11,8 +11,8 @@ from launch import LaunchDescription  # noqa: E402
 from launch.actions import IncludeLaunchDescription, RegisterEventHandler  # noqa: E402
 from launch.event_handlers import OnProcessExit  # noqa: E402
 
-from sign_turntaking.nodes.loopback import keep_on_loopback  # noqa: E402
-from sign_turntaking.nodes.running import ros  # noqa: E402
+from sign_turntaking.nodes.common.dds import keep_on_loopback  # noqa: E402
+from sign_turntaking.nodes.common.running import ros  # noqa: E402
 from test.nodes.scenario import connect, sign_and_be_answered  # noqa: E402
 from test.support.checkout import ROOT  # noqa: E402
 from test.support.harness import Probe  # noqa: E402

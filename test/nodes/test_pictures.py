@@ -13,7 +13,7 @@ import pytest
 from rclpy.node import Node
 
 from sign_translation.common.errors import InputError
-from sign_turntaking.nodes import pictures
+from sign_turntaking.nodes.camera import pictures
 from sign_turntaking.recordings.video import VideoWriter
 from test.support.harness import executable
 

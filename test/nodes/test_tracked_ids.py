@@ -5,7 +5,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Header
 
-from sign_turntaking.nodes.tracked_ids import TrackedIds
+from sign_turntaking.nodes.common.tracked_ids import TrackedIds
 from test.support.harness import Probe
 
 KEPT = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)

@@ -27,9 +27,9 @@ from sign_turntaking.core.events import Decision, Floor, Prediction, Translation
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.core.resampling import RATE_HZ
 from sign_turntaking.formats.decoding import decode
-from sign_turntaking.nodes import topics
-from sign_turntaking.nodes.cameras import image_message
-from sign_turntaking.nodes.running import Executor
+from sign_turntaking.nodes.camera.images import image_message
+from sign_turntaking.nodes.common import topics
+from sign_turntaking.nodes.common.running import Executor
 from sign_turntaking.perception.tracking import regions
 
 NODES = ("pose", "turn", "translation")

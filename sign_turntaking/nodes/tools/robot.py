@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 from rclpy.parameter import Parameter
 
-from sign_turntaking.nodes.base import StageNode
-from sign_turntaking.nodes.buffers import enlarge_buffers
-from sign_turntaking.nodes.player import Playback, Player
+from sign_turntaking.nodes.common.base import StageNode
+from sign_turntaking.nodes.common.dds import enlarge_buffers
+from sign_turntaking.nodes.common.running import ros, spin
 from sign_turntaking.nodes.pose import PoseNode
-from sign_turntaking.nodes.running import ros, spin
+from sign_turntaking.nodes.tools.player import Playback, Player
 from sign_turntaking.nodes.translation import TranslationNode
 from sign_turntaking.nodes.turn import TurnNode
 from sign_turntaking.parameters import Parameters

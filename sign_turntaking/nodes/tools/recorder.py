@@ -21,10 +21,10 @@ from sign_translation.common.errors import InputError
 from sign_turntaking.core.events import Crops, Playing, RobotActive
 from sign_turntaking.core.segments import ReaderStatus
 from sign_turntaking.formats.messages import TOPICS
-from sign_turntaking.nodes import topics
-from sign_turntaking.nodes.cameras import camera_sources
-from sign_turntaking.nodes.matching import MatchingSubscription, RobotActivity
-from sign_turntaking.nodes.running import ros, spin
+from sign_turntaking.nodes.camera.images import camera_sources
+from sign_turntaking.nodes.common import topics
+from sign_turntaking.nodes.common.running import ros, spin
+from sign_turntaking.nodes.common.topics import MatchingSubscription, RobotActivity
 from sign_turntaking.outputs.provenance import provenance
 from sign_turntaking.parameters import Parameters
 from sign_turntaking.recordings.bag_writer import BagWriter

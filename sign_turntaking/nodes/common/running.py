@@ -17,8 +17,8 @@ from rclpy.signals import SignalHandlerOptions
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.stop_signals import STOP_SIGNALS
 from sign_turntaking.formats.parameter_files import read_sections
-from sign_turntaking.nodes.base import StageNode
-from sign_turntaking.nodes.declaring import parameter_files
+from sign_turntaking.nodes.common.base import StageNode
+from sign_turntaking.nodes.common.declaring import parameter_files
 
 try:  # It takes a quarter of the CPU for each message.
     from rclpy.experimental import EventsExecutor as Executor

@@ -1,7 +1,10 @@
-"""Subscriptions to other people's topics, whose QoS we cannot know beforehand."""
+"""Publishing and subscribing: our own topics, each with its type and QoS, and other people's."""
 
+import array
+import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 from rclpy.clock import Clock, ClockType
@@ -9,11 +12,56 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from std_msgs.msg import Bool
 
-from sign_turntaking.core.events import Playing, RobotActive
-from sign_turntaking.formats.messages import TOPICS
-from sign_turntaking.nodes.topics import ANY_PUBLISHER
+from sign_turntaking.core.events import Playing, RobotActive, RobotKeypoints
+from sign_turntaking.formats.decoding import decode
+from sign_turntaking.formats.encoding import Encoder
+from sign_turntaking.formats.messages import LATCHED, TOPICS
+
+DEPTH = 100
+SILENCE_S = 3.0  # a node that has given no sign of life for so long is down
+# Reliable and volatile: a late subscriber must never act on an old CLAIM.
+_EVENTS = QoSProfile(depth=DEPTH)
+_LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+ANY_PUBLISHER = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
+_IDS_A_SECOND, _YEAR_2026_S = 10, 1_767_225_600
 
 _POLL_S = 0.2
+
+
+def first_id() -> int:
+    """Where a node's ids start, so that they are not those that it gave before a restart."""
+    return round(_IDS_A_SECOND * (time.time() - _YEAR_2026_S)) % 4_000_000_000 + 1
+
+
+def message_class(name: str) -> Any:
+    package, _, message = name.rpartition("/")
+    return getattr(import_module(package.replace("/", ".")), message)
+
+
+def new_encoder() -> Encoder:
+    return Encoder(message_class, lambda values: array.array(values.dtype.char, values.tobytes()))
+
+
+def publisher(node: Node, kind: type) -> Any:
+    topic, name = TOPICS[kind]
+    return node.create_publisher(message_class(name), topic, _qos(kind))
+
+
+def subscription(
+    node: Node, kind: type, callback: Callable[[Any], None], *, raw: bool = False
+) -> Any:
+    topic, name = TOPICS[kind]
+    qos = ANY_PUBLISHER if kind is RobotKeypoints else _qos(kind)
+    return node.create_subscription(message_class(name), topic, callback, qos, raw=raw)
+
+
+def listener(node: Node, kind: type, handle: Callable[[Any], None]) -> Any:
+    """A subscription that gives events instead of messages."""
+    return subscription(node, kind, lambda message: handle(decode(kind, message)))
+
+
+def _qos(kind: type) -> QoSProfile:
+    return _LATCHED if kind in LATCHED else _EVENTS
 
 
 def steady_timer(node: Node, period_s: float, callback: Callable[[], None]) -> Any:
@@ -22,7 +70,7 @@ def steady_timer(node: Node, period_s: float, callback: Callable[[], None]) -> A
 
 
 class MatchingSubscription:
-    """Subscribes once there is a publisher, with the best QoS that all of them offer.
+    """For another's topic: subscribes once it has publishers, with the best QoS that all offer.
 
     A reliable subscriber gets nothing from a best-effort camera, and a best-effort one loses most
     large images of a reliable camera. Of `sources`, which are message classes with their topics,

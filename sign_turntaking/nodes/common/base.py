@@ -15,10 +15,10 @@ from sign_turntaking.core.stamps import StampFilter
 from sign_turntaking.core.terms import terms
 from sign_turntaking.formats.decoding import decode
 from sign_turntaking.formats.messages import seconds
-from sign_turntaking.nodes import topics
-from sign_turntaking.nodes.declaring import declare
-from sign_turntaking.nodes.health import Health
-from sign_turntaking.nodes.matching import steady_timer
+from sign_turntaking.nodes.common import topics
+from sign_turntaking.nodes.common.declaring import declare
+from sign_turntaking.nodes.common.health import Health
+from sign_turntaking.nodes.common.topics import steady_timer
 from sign_turntaking.parameters import NODE_SETTINGS
 
 _WATCH_S = 0.2

@@ -15,11 +15,11 @@ from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.core.privacy import NameFilter, noting_withheld_lists
 from sign_turntaking.core.resampling import RATE_HZ
 from sign_turntaking.core.stamps import JUMP_S
-from sign_turntaking.nodes import topics
-from sign_turntaking.nodes.cameras import camera_sources, image_message
-from sign_turntaking.nodes.outlet import await_receipts, publishers, subscribers
-from sign_turntaking.nodes.pictures import PicturePublishers, picture_outlet
-from sign_turntaking.nodes.running import ros, spin
+from sign_turntaking.nodes.camera.images import camera_sources, image_message
+from sign_turntaking.nodes.camera.pictures import PicturePublishers, picture_outlet
+from sign_turntaking.nodes.common import topics
+from sign_turntaking.nodes.common.dds import await_receipts, publishers, subscribers
+from sign_turntaking.nodes.common.running import ros, spin
 from sign_turntaking.parameters import CameraSettings
 from sign_turntaking.recordings.holds import with_holds
 from sign_turntaking.recordings.sources import is_camera, open_recording, video_files

@@ -25,12 +25,12 @@ from sign_turntaking.core.events import (
     Translation,
 )
 from sign_turntaking.core.keypoints import Frame
-from sign_turntaking.nodes import topics
 from sign_turntaking.nodes.asker import Asker
-from sign_turntaking.nodes.loopback import keep_on_loopback
-from sign_turntaking.nodes.player import Playback, Player
-from sign_turntaking.nodes.running import ros, spin
+from sign_turntaking.nodes.common import topics
+from sign_turntaking.nodes.common.dds import keep_on_loopback
+from sign_turntaking.nodes.common.running import ros, spin
 from sign_turntaking.nodes.screen import ScreenNode
+from sign_turntaking.nodes.tools.player import Playback, Player
 from sign_turntaking.nodes.translation import TranslationNode
 from sign_turntaking.nodes.turn import TurnNode
 from sign_turntaking.outputs.narration import line, narrate

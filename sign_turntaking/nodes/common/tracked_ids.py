@@ -9,7 +9,7 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import Header
 
-from sign_turntaking.nodes.matching import MatchingSubscription
+from sign_turntaking.nodes.common.topics import MatchingSubscription
 
 
 class TrackedIds:

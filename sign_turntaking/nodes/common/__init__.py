@@ -1,0 +1,1 @@
+"""What nodes share: their lifecycle, parameters, topics and diagnostics, and running them."""

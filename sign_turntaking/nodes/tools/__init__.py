@@ -1,0 +1,1 @@
+"""The commands that need ROS: `play`, `record`, `robot` and `demo --live`."""
