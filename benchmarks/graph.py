@@ -81,9 +81,9 @@ def _run(
         memory_mb = [process.memory_info().rss / 1e6 for process in _with_helpers(processes)]
         diagnostics = probe.diagnostics["pose"].message
         probe.pause(0.5)
-        frames = [frame for frame in probe.heard[Frame] if frame.t > since]
+        frames = [frame for frame in probe.events[Frame] if frame.t > since]
         stamps = {frame.t for frame in frames}
-        answers = zip(probe.heard[Prediction], probe.latencies_s[Prediction], strict=True)
+        answers = zip(probe.events[Prediction], probe.latencies_s[Prediction], strict=True)
         latencies = [1000 * latency for prediction, latency in answers if prediction.t in stamps]
     signing = [sum(s.hands != Hands.RESTING for s in frame.signers) for frame in frames]
     return {
@@ -151,7 +151,7 @@ def translation() -> dict[str, Any]:
     with _graph(own_turns, kinds=(Translation,)) as (probe, _):
         for film in islice(cycle(films), _UTTERANCES):
             probe.film(film)
-        heard = zip(probe.heard[Translation], probe.latencies_s[Translation], strict=True)
+        heard = zip(probe.events[Translation], probe.latencies_s[Translation], strict=True)
         found = [(said.end - said.start, 1000 * delay) for said, delay in heard if not said.final]
     lengths, latencies = zip(*found, strict=True)
     return {
@@ -193,4 +193,4 @@ def memory() -> dict[str, Any]:
         for _ in range(_SOAK_MINUTES):
             probe.film(islice(loop, 60 * RATE_HZ))
             sizes.append(round(sum(p.memory_info().rss for p in _with_helpers(processes)) / 1e6))
-        return {"resident_mb_each_minute": sizes, "translations": len(probe.heard[Translation])}
+        return {"resident_mb_each_minute": sizes, "translations": len(probe.events[Translation])}

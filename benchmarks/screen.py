@@ -48,7 +48,7 @@ def measure() -> dict[str, Any]:
             _play(probe, splicing.filmed(splicing.rest(3) + turn * _TURNS))
             cores, memory_mb = screen.cpu_percent() / 100, screen.memory_info().rss / 1e6
             painted = page.evaluate("painted")
-        floors = probe.heard[Floor]
+        floors = probe.events[Floor]
         probe.destroy_node()
     states = {Holder.PERSON: "watching", Holder.ROBOT: "robot"}
     delays_ms = [

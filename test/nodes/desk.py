@@ -33,22 +33,22 @@ class Desk(Probe):
         super().__init__(
             namespace, kinds=(Prediction, Decision, Floor, Translation, Answer, Status)
         )
-        topics.subscription(self, Question, self._hear_question)
+        topics.subscription(self, Question, self._on_question)
         self.client = ActionClient(self, Ask, "ask")
         self.feedback = []
         self.stamp = 1000.0
         self._keypoints = topics.publisher(self, Frame)
         self._encoder = topics.new_encoder()
 
-    def _hear_question(self, message):
-        self.heard[Question].append(decode(Question, message))
+    def _on_question(self, message):
+        self.events[Question].append(decode(Question, message))
 
     def connect(self):
         self.wait_for_nodes(NODES)
-        self.heard[Status].clear()
+        self.events[Status].clear()
         self.repeat(
             lambda: self.play(rest(0.1), in_step=False),
-            until=lambda: self.heard[Status] and self.heard[Status][-1].state > State.NO_CAMERA,
+            until=lambda: self.events[Status] and self.events[Status][-1].state > State.NO_CAMERA,
         )
         assert self.wait(self.client.server_is_ready)
 

@@ -24,7 +24,7 @@ def connect(probe, picture):
     since = probe.stamp = probe.stamp or 1000.0
 
     def connected():
-        answered = any(frame.t > since + 0.01 for frame in probe.heard[Frame])
+        answered = any(frame.t > since + 0.01 for frame in probe.events[Frame])
         return answered and all(map(probe.received, probe.diagnostics))
 
     probe.repeat(lambda: probe.send(image, probe.stamp + 1 / 30), until=connected)
@@ -35,7 +35,7 @@ def start_afresh(probe):
     """What follows is the same however many frames came before."""
     assert probe.call(Trigger, "reset").success
     probe.stamp = math.ceil(probe.stamp) + 0.5
-    probe.heard.clear()
+    probe.events.clear()
 
 
 def show(probe, clip):
@@ -62,25 +62,25 @@ def sign(probe, clip):
     show(probe, clip)
 
 
-def heard(probe, *actions):
-    return footage.decisions(probe.heard[Decision], *actions)
+def decided(probe, *actions):
+    return footage.decisions(probe.events[Decision], *actions)
 
 
 def finals(probe):
-    return footage.finals(probe.heard[Translation])
+    return footage.finals(probe.events[Translation])
 
 
 def sign_and_be_answered(probe, clip):
     """Check for one claim, after the sign, and one final translation. Returns its text."""
-    probe.heard.clear()
+    probe.events.clear()
     sign(probe, clip)
     end = probe.stamp
-    hold_until(probe, clip[-1][1], lambda: heard(probe, Action.CLAIM))
+    hold_until(probe, clip[-1][1], lambda: decided(probe, Action.CLAIM))
     hold(probe, clip[-1][1], 0.3)
     probe.catch_up()
     assert probe.wait(lambda: finals(probe))
-    (claim,), (final,) = heard(probe, Action.CLAIM), finals(probe)
+    (claim,), (final,) = decided(probe, Action.CLAIM), finals(probe)
     assert final.turn_id == claim.turn.id
     assert claim.t > end - 0.6  # they rest for the last half second or less
-    assert not heard(probe, Action.REPAIR)
+    assert not decided(probe, Action.REPAIR)
     return final.reading.text

@@ -46,7 +46,7 @@ def graph(namespace):
 @pytest.fixture
 def desk(graph):
     graph.play(rest(2.5))
-    graph.heard[Translation].clear()
+    graph.events[Translation].clear()
     return graph
 
 
@@ -64,8 +64,8 @@ def test_a_choice_is_answered_as_the_caller_spelled_it_with_feedback_on_the_way(
     assert (result.outcome, result.answer) == (Ask.Result.ANSWERED, "Help")
     assert result.translation.final
     assert desk.wait(lambda: any(feedback.signs for feedback in desk.feedback))
-    assert desk.wait(lambda: desk.heard[Question] and not desk.heard[Question][-1].is_open)
-    closed = desk.heard[Question][-1]
+    assert desk.wait(lambda: desk.events[Question] and not desk.events[Question][-1].is_open)
+    closed = desk.events[Question][-1]
     assert (closed.kind, closed.options, closed.prompt) == (QuestionKind.CHOICE, (*MENU,), "Yes?")
 
 
@@ -96,8 +96,8 @@ def test_a_list_of_names_reaches_no_topic_and_no_log(desk, sign_data):
     desk.play(frames[:75])
     result = desk.answer(frames[75:], kind=Ask.Goal.SPELLING, options=names, prompt="Name?")
     assert (result.outcome, result.answer) == (Ask.Result.ANSWERED, "Bill")
-    assert desk.wait(lambda: not desk.heard[Question][-1].is_open)
-    assert [q.list_withheld for q in desk.heard[Question] if q.prompt == "Name?"] == [True, True]
+    assert desk.wait(lambda: not desk.events[Question][-1].is_open)
+    assert [q.list_withheld for q in desk.events[Question] if q.prompt == "Name?"] == [True, True]
     feedback = desk.feedback
 
     def refuse():
@@ -106,7 +106,7 @@ def test_a_list_of_names_reaches_no_topic_and_no_log(desk, sign_data):
 
     desk.repeat(refuse, until=lambda: any("refused" in log.msg for log in logs))
     desk.destroy_subscription(rosout)
-    assert "Quackenbush" not in repr([desk.heard, feedback, logs, desk.diagnostics])
+    assert "Quackenbush" not in repr([desk.events, feedback, logs, desk.diagnostics])
 
 
 def test_something_else_is_unexpected_and_keeps_its_reading(desk):
@@ -135,10 +135,10 @@ def test_an_unknown_option_is_refused_and_leaves_the_open_question_alone(desk):
 def test_a_touch_answers_and_the_hand_that_made_it_does_not_answer_the_next_question(desk):
     touches = topics.publisher(desk, Touch)
     _, first = desk.ask(kind=Ask.Goal.CHOICE, options=MENU, prompt="touch")
-    assert desk.wait(lambda: desk.heard[Question] and desk.heard[Question][-1].prompt == "touch")
-    reach, asked = spliced("student"), desk.heard[Question][-1].id
+    assert desk.wait(lambda: desk.events[Question] and desk.events[Question][-1].prompt == "touch")
+    reach, asked = spliced("student"), desk.events[Question][-1].id
     desk.play(reach[:60])
-    assert desk.wait(lambda: desk.heard[Decision][-1].turn and desk.feedback[-1].signing)
+    assert desk.wait(lambda: desk.events[Decision][-1].turn and desk.feedback[-1].signing)
     stale = touches.msg_type(question_id=asked - 1, answer="Help")
     touch = touches.msg_type(question_id=asked, answer="doctor")
     desk.repeat(lambda: (touches.publish(stale), touches.publish(touch)), until=first.done)
@@ -157,10 +157,10 @@ def test_a_goal_ends_when_it_is_replaced_cancelled_or_out_of_time(desk):
 
 
 def test_the_floor_and_the_question_tell_that_the_person_has_left(desk):
-    assert desk.wait(lambda: desk.heard[Floor] and desk.heard[Floor][-1].partner == 0)
+    assert desk.wait(lambda: desk.events[Floor] and desk.events[Floor][-1].partner == 0)
     empty = [replace(frame, signers=()) for frame in rest(2.3)]
     assert desk.answer(empty).outcome == Ask.Result.PERSON_LEFT
-    assert desk.wait(lambda: desk.heard[Floor][-1].partner is None)
+    assert desk.wait(lambda: desk.events[Floor][-1].partner is None)
 
 
 def test_the_model_changes_between_turns_and_a_bad_one_leaves_it_working(desk):
@@ -168,7 +168,7 @@ def test_the_model_changes_between_turns_and_a_bad_one_leaves_it_working(desk):
     for model, language in (("dgs", "de"), ("asl", "en")):
         assert desk.set(translation_model=model).successful
         assert desk.answer(spliced("help")).translation.language == language
-    assert footage.finals(desk.heard[Translation])[-1].reading.text == "help"
+    assert footage.finals(desk.events[Translation])[-1].reading.text == "help"
 
 
 def test_the_readmes_behaviour_node_asks_and_confirms(desk, namespace):
@@ -187,7 +187,7 @@ def test_the_readmes_behaviour_node_asks_and_confirms(desk, namespace):
 
 
 def is_asked(desk, kind):
-    latest = desk.heard[Question][-1:]
+    latest = desk.events[Question][-1:]
     return any(question.is_open and question.kind == kind for question in latest)
 
 

@@ -60,12 +60,12 @@ def test_a_replay_waits_for_our_nodes_decides_as_offline_and_ends_its_last_turn(
         assert probe.wait(lambda: probe.count_publishers(f"{namespace}/keypoints"))
         with running_nodes(namespace, ["use_sim_time:=true"], ("turn", "translation")):
             assert probe.wait(lambda: len(finals(probe)) == 2)
-            assert probe.wait(lambda: len(probe.heard[Decision]) > len(wanted))
+            assert probe.wait(lambda: len(probe.events[Decision]) > len(wanted))
             assert player.wait(60) == 0
     finally:
         player.kill()
         probe.destroy_node()
-    *earlier, last = probe.heard[Decision]
+    *earlier, last = probe.events[Decision]
     assert [(d.action, d.reason) for d in earlier] == [(d.action, d.reason) for d in wanted]
     assert [d.t for d in earlier] == pytest.approx([d.t for d in wanted])
     assert (last.action, last.t) == (Action.CLAIM, pytest.approx(frames[-1].t))
@@ -79,15 +79,18 @@ def test_a_bags_list_of_names_is_played_only_on_request(namespace, demo_frames, 
         for event in [Question(QuestionKind.SPELLING, ("Anna",)), *demo_frames[:30]]:
             bag.write(event)
     probe = Probe(namespace, kinds=())
-    heard = []
-    subscription(probe, Question, heard.append)
+    received = []
+    subscription(probe, Question, received.append)
     options = ["--loop", "--wait", 0, "--namespace", namespace, "-p", f"share_names={shared}"]
     with start("play", tmp_path / "bag", *options, stderr=subprocess.PIPE, text=True) as player:
-        probe.wait(lambda: heard)
+        probe.wait(lambda: received)
         player.send_signal(signal.SIGINT)
         probe.destroy_node()
         assert ("lacks its list of names" in player.stderr.read()) != shared
-    assert (heard[0].options, heard[0].list_withheld) == (["Anna"] if shared else [], not shared)
+    assert (received[0].options, received[0].list_withheld) == (
+        ["Anna"] if shared else [],
+        not shared,
+    )
 
 
 def test_a_best_effort_camera_whose_images_get_lost_is_taken_compressed(namespace, clip):
@@ -97,10 +100,10 @@ def test_a_best_effort_camera_whose_images_get_lost_is_taken_compressed(namespac
     with running_nodes(namespace, ["image_topic:=/lossy"], ["pose"]):
         probe.repeat(
             lambda: jpegs.publish(image_message(picture, header(time.time()), CompressedImage)),
-            until=lambda: probe.heard[Frame],
+            until=lambda: probe.events[Frame],
         )
     probe.destroy_node()
-    assert probe.heard[Frame][0].size == (640, 480)
+    assert probe.events[Frame][0].size == (640, 480)
 
 
 def test_the_pose_node_names_stamps_in_a_wrong_unit(namespace):
@@ -128,7 +131,7 @@ def test_robot_takes_any_compressed_topic_and_a_best_effort_camera(namespace, cl
         first.publish(image_message(picture, new_encoder().header(probe.stamp), CompressedImage))
 
     def seen_by_both():
-        return {s.camera for frame in probe.heard[Frame] for s in frame.signers} == {0, 1}
+        return {s.camera for frame in probe.events[Frame] for s in frame.signers} == {0, 1}
 
     try:
         probe.wait_for_nodes()

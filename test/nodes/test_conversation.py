@@ -52,7 +52,7 @@ def graph(namespace, tmp_path_factory):
 @pytest.fixture
 def desk(graph):
     graph.play(NOBODY + rest(1.5))
-    graph.heard.clear()
+    graph.events.clear()
     return graph
 
 
@@ -70,10 +70,10 @@ def example(name, desk):
 
 def wait_for_prompt(desk, prompt):
     def is_open():
-        return any(each.is_open and prompt in each.prompt for each in desk.heard[Question][-1:])
+        return any(each.is_open and prompt in each.prompt for each in desk.events[Question][-1:])
 
     assert desk.wait(is_open)
-    return desk.heard[Question][-1].id
+    return desk.events[Question][-1].id
 
 
 def touch(desk, prompt, answer):
@@ -81,7 +81,7 @@ def touch(desk, prompt, answer):
     message = touches.msg_type(question_id=asked, answer=answer)
     desk.repeat(
         lambda: touches.publish(message),
-        until=lambda: asked in {each.question_id for each in desk.heard[Answer]},
+        until=lambda: asked in {each.question_id for each in desk.events[Answer]},
     )
     desk.destroy_publisher(touches)
 
@@ -122,10 +122,10 @@ def test_a_behaviour_tree_ticks_on_while_it_asks_and_cancels_the_question(desk):
         wait_for_prompt(desk, "Shall I lead you?")
         desk.play(spliced("yes"))
         assert tree.stdout.readline() == "Follow me.\n"
-        assert desk.wait(lambda: desk.heard[Answer] and desk.heard[Question][-1].is_open)
+        assert desk.wait(lambda: desk.events[Answer] and desk.events[Question][-1].is_open)
         desk.repeat(
             lambda: alarm.publish(Bool(data=True)),
-            until=lambda: desk.heard[Answer][-1].cause == Cause.CANCELLED,
+            until=lambda: desk.events[Answer][-1].cause == Cause.CANCELLED,
         )
 
 
@@ -138,8 +138,8 @@ def test_a_lost_reader_ends_the_question_and_the_turn(desk, sign_data):
     desk.processes["translation"].kill()
     desk.play(frames[120:])
     assert desk.result_of(result).cause == Ask.Result.NODE_DOWN
-    assert desk.wait(lambda: footage.finals(desk.heard[Translation]))
-    assert not footage.finals(desk.heard[Translation])[0].reading.understood
+    assert desk.wait(lambda: footage.finals(desk.events[Translation]))
+    assert not footage.finals(desk.events[Translation])[0].reading.understood
     restart(desk, "translation")
     desk.connect()
     desk.play(rest(2))
@@ -162,25 +162,27 @@ def test_the_desk_asks_no_empty_room_and_no_stranger_after_a_restart(desk):
     with example("reception", desk):
         wait_for_prompt(desk, "What do you need?")
         desk.play(NOBODY)
-        assert desk.wait(lambda: desk.heard[Answer])
+        assert desk.wait(lambda: desk.events[Answer])
         desk.play(NOBODY)
         desk.pause(1)
-        assert not desk.heard[Question][-1].is_open
+        assert not desk.events[Question][-1].is_open
 
         desk.play(rest(1))
         touch(desk, "What do you need?", "appointment")
         touch(desk, "Your name?", "anna")
         wait_for_prompt(desk, "Anna")
         desk.play(spliced("student")[:60])
-        assert desk.wait(lambda: footage.decisions(desk.heard[Decision], Action.LISTEN)[-1].turn)
-        ids = [desk.heard[Decision][-1].turn.id, desk.heard[Question][-1].id]
+        assert desk.wait(lambda: footage.decisions(desk.events[Decision], Action.LISTEN)[-1].turn)
+        ids = [desk.events[Decision][-1].turn.id, desk.events[Question][-1].id]
         restart(desk, "turn")
-        desk.heard.clear()
-        desk.repeat(lambda: desk.play(rest(0.2), in_step=False), until=lambda: desk.heard[Question])
-        assert [each.prompt for each in desk.heard[Question]] == ["What do you need?"]
+        desk.events.clear()
+        desk.repeat(
+            lambda: desk.play(rest(0.2), in_step=False), until=lambda: desk.events[Question]
+        )
+        assert [each.prompt for each in desk.events[Question]] == ["What do you need?"]
         desk.play(spliced("help"))
         assert desk.wait(
-            lambda: desk.heard[Answer][-1:] and desk.heard[Answer][-1].answer == "help"
+            lambda: desk.events[Answer][-1:] and desk.events[Answer][-1].answer == "help"
         )
-        assert footage.finals(desk.heard[Translation])[0].turn_id > ids[0]
-        assert desk.heard[Question][0].id > ids[1]
+        assert footage.finals(desk.events[Translation])[0].turn_id > ids[0]
+        assert desk.events[Question][0].id > ids[1]

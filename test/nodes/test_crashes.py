@@ -14,8 +14,8 @@ from sign_turntaking.recordings import bag
 from test.nodes.scenario import (
     STILL_TIME,
     connect,
+    decided,
     finals,
-    heard,
     hold,
     sign,
     sign_and_be_answered,
@@ -49,7 +49,7 @@ def test_a_killed_node_causes_no_stale_answer_and_work_resumes(graph, namespace,
     connect(probe, video[-1][1])
     hold(probe, video[-1][1], 1)
     probe.catch_up()
-    assert not heard(probe, Action.CLAIM)
+    assert not decided(probe, Action.CLAIM)
     assert not finals(probe)
     assert [process.poll() for process in processes.values()] == [None] * 3
     assert sign_and_be_answered(probe, video) == "help"
@@ -71,7 +71,7 @@ def test_bad_keypoints_are_dropped_and_poison_nothing(graph, demo_frames):
         return "body has" in probe.diagnostics["turn"].message
 
     probe.repeat(lambda: publish(demo_frames[0], [0.5] * 99), until=complains)
-    probe.heard.clear()
+    probe.events.clear()
     faults = {40: [np.nan] * 100, 50: [np.inf] * 100, 60: [0.5] * 99}
     for index, frame in enumerate(demo_frames[:130]):
         publish(frame, faults.get(index))
@@ -79,7 +79,7 @@ def test_bad_keypoints_are_dropped_and_poison_nothing(graph, demo_frames):
             probe.catch_up()
     assert probe.wait(lambda: finals(probe))
     assert finals(probe)[0].reading.text == "help"
-    assert np.isfinite([s.bins for p in probe.heard[Prediction] for s in p.signers]).all()
+    assert np.isfinite([s.bins for p in probe.events[Prediction] for s in p.signers]).all()
     probe.destroy_publisher(publisher)
 
 

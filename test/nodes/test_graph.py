@@ -25,8 +25,8 @@ from sign_turntaking.srv import SetPartner
 from test.nodes.scenario import (
     STILL_TIME,
     connect,
+    decided,
     finals,
-    heard,
     hold,
     hold_until,
     show,
@@ -82,7 +82,7 @@ def end_the_video(probe):
     publisher = topics.publisher(probe, EndOfInput)
     header = topics.new_encoder().header(probe.stamp)
     probe.repeat(
-        lambda: publisher.publish(header), until=lambda: heard(probe, Action.CLAIM, Action.REPAIR)
+        lambda: publisher.publish(header), until=lambda: decided(probe, Action.CLAIM, Action.REPAIR)
     )
     probe.destroy_publisher(publisher)
 
@@ -92,19 +92,19 @@ def test_a_video_that_ends_as_the_hands_come_to_rest_gets_the_claim_and_the_word
     sign(probe, video[:35])
     for index in range(35, len(video)):
         show(probe, [video[index]])
-        if probe.heard[Frame][-1].partner.hands == Hands.RESTING:
+        if probe.events[Frame][-1].partner.hands == Hands.RESTING:
             break
     probe.catch_up()
-    assert not heard(probe, Action.CLAIM)
+    assert not decided(probe, Action.CLAIM)
     end_the_video(probe)
     assert probe.wait(lambda: finals(probe))
-    assert (finals(probe)[0].reading.text, heard(probe, Action.REPAIR)) == ("help", [])
+    assert (finals(probe)[0].reading.text, decided(probe, Action.REPAIR)) == ("help", [])
 
 
 def test_a_video_that_ends_within_a_sign_gets_a_repair(probe, clip):
     sign(probe, clip("please")[:40])
     end_the_video(probe)
-    assert not heard(probe, Action.CLAIM)
+    assert not decided(probe, Action.CLAIM)
 
 
 @pytest.mark.parametrize(
@@ -124,11 +124,15 @@ def test_signing_stops_the_robot_and_a_dead_robot_frees_the_floor(probe, clip, q
         active.publish(Bool(data=True))
         show(probe, video[:1])
 
-    probe.repeat(announce, until=lambda: heard(probe, Action.CONTINUE))
-    probe.heard.clear()
+    probe.repeat(announce, until=lambda: decided(probe, Action.CONTINUE))
+    probe.events.clear()
     sign(probe, video)
-    hold_until(probe, video[-1][1], lambda: heard(probe, Action.CONTINUE))
-    assert [each.action.name for each in probe.heard[Decision]] == ["GIVE_WAY", "CLAIM", "CONTINUE"]
+    hold_until(probe, video[-1][1], lambda: decided(probe, Action.CONTINUE))
+    assert [each.action.name for each in probe.events[Decision]] == [
+        "GIVE_WAY",
+        "CLAIM",
+        "CONTINUE",
+    ]
     probe.destroy_publisher(active)
     wait_until_the_floor_is_free(probe, video)
 
@@ -136,7 +140,7 @@ def test_signing_stops_the_robot_and_a_dead_robot_frees_the_floor(probe, clip, q
 def wait_until_the_floor_is_free(probe, video):
     probe.repeat(
         lambda: show(probe, video[-1:]),
-        until=lambda: probe.heard[Floor] and probe.heard[Floor][-1].holder == Holder.NOBODY,
+        until=lambda: probe.events[Floor] and probe.events[Floor][-1].holder == Holder.NOBODY,
     )
 
 
@@ -144,14 +148,14 @@ def test_a_camera_that_stops_mid_sign_gives_no_claim_and_a_diagnostic(probe, cli
     video = clip("please")
     sign(probe, video[:40])
     probe.catch_up()
-    probe.repeat(probe.advance_clock, until=lambda: heard(probe, Action.REPAIR))
+    probe.repeat(probe.advance_clock, until=lambda: decided(probe, Action.REPAIR))
     probe.repeat(probe.advance_clock, until=pose_says(probe, "stopped"))
     assert probe.diagnostics["pose"].level == DiagnosticStatus.ERROR
     probe.stamp += 3
     connect(probe, video[-1][1])
     hold(probe, video[-1][1], 1)
     probe.catch_up()
-    assert not heard(probe, Action.CLAIM)
+    assert not decided(probe, Action.CLAIM)
     assert not finals(probe)
 
 
@@ -160,8 +164,8 @@ def test_a_burst_of_images_leaves_no_backlog(probe, clip):
     show(probe, clip("again")[:1])
     for image in images:
         probe.send(image, probe.stamp + 1 / 100)
-    assert probe.wait(lambda: probe.heard[Frame][-1].t > probe.stamp - 1e-3)
-    assert len(probe.heard[Frame]) < len(images)
+    assert probe.wait(lambda: probe.events[Frame][-1].t > probe.stamp - 1e-3)
+    assert len(probe.events[Frame]) < len(images)
 
 
 def test_policy_parameters_change_while_running_and_others_are_refused(probe, clip):
@@ -180,7 +184,7 @@ def test_policy_parameters_change_while_running_and_others_are_refused(probe, cl
     assert set_parameter("preset", "patient").successful
     assert [get_parameter(name) for name in ("min_rest_s", "rest_timeout_s")] == [None, None]
     sign_and_be_answered(probe, clip("help"))
-    (claim,) = heard(probe, Action.CLAIM)
+    (claim,) = decided(probe, Action.CLAIM)
     assert claim.t - claim.turn.end >= 1.0
     assert set_parameter("min_rest_s", 2).successful
     assert set_parameter("preset", "balanced").successful
@@ -202,7 +206,7 @@ def test_an_inactive_node_is_silent_and_can_be_activated_again(probe, clip):
     change(Transition.TRANSITION_DEACTIVATE, Transition.TRANSITION_CLEANUP)
     inactive_since = probe.stamp  # a decision on an earlier frame may still be on its way
     sign(probe, clip("help")[:35])
-    assert not [decision for decision in probe.heard[Decision] if decision.t > inactive_since]
+    assert not [decision for decision in probe.events[Decision] if decision.t > inactive_since]
     assert probe.wait(lambda: probe.diagnostics["turn"].message == "not active")
     change(Transition.TRANSITION_CONFIGURE, Transition.TRANSITION_ACTIVATE)
     probe.wait_for_nodes()
@@ -245,7 +249,7 @@ def test_record_keeps_keypoints_and_outputs_but_no_images(probe, clip, tmp_path,
         assert probe.wait(lambda: active.get_subscription_count() == 4)  # two for each node
         active.publish(Bool(data=True))
         probe.repeat(
-            lambda: show(probe, clip("help")[-1:]), until=lambda: heard(probe, Action.CONTINUE)
+            lambda: show(probe, clip("help")[-1:]), until=lambda: decided(probe, Action.CONTINUE)
         )
         probe.call(ListParameters, "recorder/list_parameters")  # it has written what came before
         if ending == "SIGTERM":
@@ -313,7 +317,7 @@ def test_a_broken_image_is_skipped_with_its_cause(probe, clip):
         lambda: probe.camera.publish(broken), until=pose_says(probe, "step 3 is too small")
     )
     hold(probe, clip("yes")[0][1], 0.1)
-    partner = probe.heard[Frame][-1].partner
+    partner = probe.events[Frame][-1].partner
     assert probe.call(SetPartner, "set_partner", id=partner.id).success
     assert "not in view" in probe.call(SetPartner, "set_partner", id=99).message
 
@@ -330,4 +334,4 @@ def test_a_stamp_far_in_the_future_is_skipped_with_a_warning(probe, clip):
         probe.film([image], in_step=True)
 
     probe.repeat(send_a_wild_stamp, until=pose_says(probe, "its stamp"))
-    assert max(frame.t for frame in probe.heard[Frame]) == pytest.approx(probe.stamp, abs=1e-3)
+    assert max(frame.t for frame in probe.events[Frame]) == pytest.approx(probe.stamp, abs=1e-3)

@@ -28,13 +28,13 @@ def test_without_hri_msgs_the_bridge_says_what_is_missing():
 
 def test_a_signer_becomes_a_body_a_face_and_a_voice(namespace, clip):
     hri = pytest.importorskip("hri_msgs.msg")
-    names, heard = ("pose", "turn", "translation", "hri"), defaultdict(list)
+    names, inbox = ("pose", "turn", "translation", "hri"), defaultdict(list)
     with running_nodes(namespace, ["face:=true", *STILL_TIME], names):
         probe = Probe(namespace)
 
         def listen(kind, topic, name):
             probe.create_subscription(
-                kind, f"/humans/{topic}", partial(list.append, heard[name]), 10
+                kind, f"/humans/{topic}", partial(list.append, inbox[name]), 10
             )
 
         for kind in ("bodies", "faces", "voices"):
@@ -44,18 +44,18 @@ def test_a_signer_becomes_a_body_a_face_and_a_voice(namespace, clip):
         connect(probe, clip("help")[0][1])
         probe.repeat(
             lambda: hold(probe, clip("help")[0][1], 0.1),
-            until=lambda: all(heard[k] and heard[k][-1].ids for k in ("bodies", "faces", "voices")),
+            until=lambda: all(inbox[k] and inbox[k][-1].ids for k in ("bodies", "faces", "voices")),
         )
-        (body,), (face,), (voice,) = (heard[k][-1].ids for k in ("bodies", "faces", "voices"))
+        (body,), (face,), (voice,) = (inbox[k][-1].ids for k in ("bodies", "faces", "voices"))
         listen(hri.Skeleton2D, f"bodies/{body}/skeleton2d", "skeleton")
         listen(hri.FacialLandmarks, f"faces/{face}/landmarks", "landmarks")
         listen(hri.LiveSpeech, f"voices/{voice}/speech", "speech")
-        probe.repeat(lambda: hold(probe, clip("help")[0][1], 0.1), until=lambda: heard["landmarks"])
+        probe.repeat(lambda: hold(probe, clip("help")[0][1], 0.1), until=lambda: inbox["landmarks"])
         sign_and_be_answered(probe, clip("help"))
-        assert probe.wait(lambda: [speech.final for speech in heard["speech"]] == ["", "help"])
-        probe.repeat(probe.advance_clock, until=lambda: not heard["bodies"][-1].ids)  # a stall
+        assert probe.wait(lambda: [speech.final for speech in inbox["speech"]] == ["", "help"])
+        probe.repeat(probe.advance_clock, until=lambda: not inbox["bodies"][-1].ids)  # a stall
         probe.destroy_node()
-    nose = heard["skeleton"][-1].skeleton[hri.Skeleton2D.NOSE]
-    tip = heard["landmarks"][-1].landmarks[hri.FacialLandmarks.NOSE]
+    nose = inbox["skeleton"][-1].skeleton[hri.Skeleton2D.NOSE]
+    tip = inbox["landmarks"][-1].landmarks[hri.FacialLandmarks.NOSE]
     assert (nose.x, nose.y) == pytest.approx((tip.x, tip.y), abs=0.03)
-    assert {(match.id1, match.id2) for match in heard["matches"]} == {(body, face), (body, voice)}
+    assert {(match.id1, match.id2) for match in inbox["matches"]} == {(body, face), (body, voice)}

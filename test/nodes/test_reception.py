@@ -83,12 +83,12 @@ def test_a_visit_with_a_barge_in_a_touch_and_restarts(reception, namespace, sign
 
     desk.repeat(
         lambda: desk.play(rest(0.1)),
-        until=lambda: desk.heard[Decision][-1].action == Action.CONTINUE,
+        until=lambda: desk.events[Decision][-1].action == Action.CONTINUE,
     )
     student = spliced("student")
     desk.play(student[:60])
     shows(reception, "#turn", "I am watching", student[59:60])
-    assert desk.wait(lambda: footage.decisions(desk.heard[Decision], Action.GIVE_WAY))
+    assert desk.wait(lambda: footage.decisions(desk.events[Decision], Action.GIVE_WAY))
     assert desk.wait(lambda: page.evaluate("document.querySelector('video').paused"))
     desk.play(student[60:])
     shows(reception, "#result", "Not on my list")

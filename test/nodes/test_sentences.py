@@ -47,4 +47,4 @@ def test_camera_images_become_a_german_sentence(namespace, phoenix, tmp_path, fe
     (final,) = finals(probe)
     assert (final.reading.text, final.language) == (sentence, "de")
     assert not final.reading.understood  # nothing that it was validated on was right
-    assert bool(probe.heard[Crops]) == bool(publishers) == (features["kind"] == "pictures")
+    assert bool(probe.events[Crops]) == bool(publishers) == (features["kind"] == "pictures")

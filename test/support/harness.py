@@ -87,7 +87,7 @@ class Probe(Node):
         kinds: Sequence[type] = (Frame, Prediction, Decision, Floor, Translation),
     ) -> None:
         super().__init__("probe", namespace=namespace)
-        self.heard: dict[type, list[Any]] = defaultdict(list)
+        self.events: dict[type, list[Any]] = defaultdict(list)
         self.latencies_s: dict[type, list[float]] = defaultdict(list)  # from the image's stamp
         self.diagnostics: dict[str, Any] = {}
         self.stamp = 0.0
@@ -96,7 +96,7 @@ class Probe(Node):
             Image, image_topic, QoSProfile(depth=2, reliability=policy)
         )
         for kind in kinds:
-            topics.subscription(self, kind, partial(self._hear, kind))
+            topics.subscription(self, kind, partial(self._on_message, kind))
         self.create_subscription(DiagnosticArray, "/diagnostics", self._diagnose, 10)
         self._callers: dict[str, Any] = {}
         self._clock_s = 0
@@ -153,8 +153,8 @@ class Probe(Node):
     def wait_for_nodes(self, names: Sequence[str] = NODES) -> None:
         def ready() -> bool:
             reported = [self.diagnostics.get(name) for name in names]
-            heard = "pose" not in names or self.camera.get_subscription_count()
-            return bool(heard) and all(
+            is_subscribed = "pose" not in names or self.camera.get_subscription_count()
+            return bool(is_subscribed) and all(
                 status and status.message != "not active" for status in reported
             )
 
@@ -190,11 +190,11 @@ class Probe(Node):
             raise TimeoutError("an image got no prediction")
 
     def _has_seen(self, kind: type, slack_s: float) -> bool:
-        return bool(self.heard[kind]) and self.heard[kind][-1].t > self.stamp - slack_s
+        return bool(self.events[kind]) and self.events[kind][-1].t > self.stamp - slack_s
 
-    def _hear(self, kind: type, message: Any) -> None:
+    def _on_message(self, kind: type, message: Any) -> None:
         event = decode(kind, message)
-        self.heard[kind].append(event)
+        self.events[kind].append(event)
         self.latencies_s[kind].append(time.time() - event.t)
 
     def _diagnose(self, message: Any) -> None:
