@@ -2,5 +2,3 @@
 
 Each node is a module here, and so are `asker` and `visitors`, which behaviour code imports.
 """
-
-__all__ = ["asker", "camera", "common", "tools", "visitors"]

@@ -95,6 +95,8 @@ def test_a_full_disk_ends_record_with_one_line_and_a_readable_bag(graph, demo_fr
         assert recorder.stdout.readline().startswith("Recording")
         resource.prlimit(recorder.pid, resource.RLIMIT_FSIZE, (1_500_000, 1_500_000))
         while recorder.poll() is None:
+            probe.stamp += 1 / 30
+            message.header = encoder.header(probe.stamp)
             publisher.publish(message)
             probe.pause(0.02)
         error = recorder.stderr.read()

@@ -3,5 +3,3 @@
 `tracker` is the way in. It runs the `networks` on regions that `body`, `hands` and `face` choose,
 `people` keeps the tracks, and `identity` tells by their appearance who they are.
 """
-
-__all__ = ["face", "network_files", "regions", "tracker"]
