@@ -90,7 +90,10 @@ def test_the_joint_network_learns_to_translate_and_cannot_run_on_a_camera(toy, c
     scores = json.loads((config.parent / "run/test.json").read_text())["test"]
     assert scores["bleu4"] > 70
     assert scores["perplexity"] < 1.5
-    assert scores.get("wer", 0) < 10
+    if kind == "vectors":
+        assert scores["wer"] < 10
+    else:
+        assert "wer" not in scores  # it is given the glosses, and recognises none
     with pytest.raises(InputError, match=f"reads {kind}, which a camera does not give"):
         load_camera_reader(config.parent / "run/model")
 
