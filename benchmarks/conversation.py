@@ -13,7 +13,7 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.setups import SETUPS, Setup, policy_inputs, spread
 from sign_turntaking.core.events import Action
 from sign_turntaking.core.keypoints import Hands
-from sign_turntaking.turns.observation import PolicyInput
+from sign_turntaking.turns.participant import PolicyInput
 from test.support.conversation import DESIGN_TRANSCRIPT, Conversation, conversation, transcripts
 
 _PAUSE_S, _SHORT_PAUSE_S, _TURN_END_S = 0.3, 1.0, 2.0

@@ -11,7 +11,7 @@ from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.evaluation.scoring import percentile
 from sign_turntaking.parameters import PipelineSettings, PolicySettings
 from sign_turntaking.pipeline import Pipeline
-from sign_turntaking.turns.observation import PolicyInput
+from sign_turntaking.turns.participant import PolicyInput
 from sign_turntaking.turns.policy import Policy
 from test.support import footage
 

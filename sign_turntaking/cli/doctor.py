@@ -8,7 +8,7 @@ from functools import partial
 from importlib import import_module
 
 from sign_translation.common.errors import InputError
-from sign_turntaking.core.terms import terms
+from sign_turntaking.core.bundled import terms
 from sign_turntaking.parameters import Parameters
 
 _REINSTALL = "install the package again, into a venv of its own"

@@ -3,5 +3,3 @@
 `conversation` is the way in. It keeps the `visits`, has the `transcriber` get the words of each
 turn from a reader, and waits for the answers to `questions`.
 """
-
-__all__ = ["asking", "conversation"]

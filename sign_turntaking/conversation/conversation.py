@@ -33,7 +33,7 @@ from sign_turntaking.core.segments import ReaderStatus, Readout, Segment, Span
 from sign_turntaking.parameters import TurnSettings
 from sign_turntaking.perception.framing import SteadyFraming, framing_of
 from sign_turntaking.perception.track import Track, Tracks
-from sign_turntaking.turns.observation import Observation, PolicyInput
+from sign_turntaking.turns.participant import Observation, PolicyInput
 from sign_turntaking.turns.policy import Policy
 from sign_turntaking.turns.stage import Passed, ProjectedFrame
 

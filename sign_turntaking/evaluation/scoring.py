@@ -14,7 +14,7 @@ from sign_turntaking.outputs.transcript import Transcript
 from sign_turntaking.parameters import PipelineSettings, PolicySettings
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.elan import Span
-from sign_turntaking.turns.observation import PolicyInput
+from sign_turntaking.turns.participant import PolicyInput
 from sign_turntaking.turns.policy import Policy
 
 _TALKED_OVER_S = 1.0  # a robot that goes on so long into a person's turn should have given way

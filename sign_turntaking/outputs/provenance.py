@@ -10,8 +10,7 @@ from typing import Any
 from sign_translation.common.cards import model_hash
 from sign_translation.common.errors import InputError
 from sign_translation.signs.taught_signs import TaughtSigns
-from sign_turntaking.core.bundled import NO_MODEL, find_model
-from sign_turntaking.core.terms import chosen_models
+from sign_turntaking.core.bundled import NO_MODEL, chosen_models, find_model
 from sign_turntaking.parameters import Parameters, PipelineSettings, PolicySettings
 from sign_turntaking.recordings.bag_writer import read_about
 

@@ -3,19 +3,3 @@
 `stage` is the way in. `tracking` finds the points, and `scene` adds the hand states and the
 partner. The conversation keeps a `track` of each signer over time.
 """
-
-__all__ = [
-    "activity",
-    "coverage",
-    "crops",
-    "depths",
-    "framing",
-    "hand_state",
-    "head",
-    "partner",
-    "scene",
-    "stage",
-    "track",
-    "tracking",
-    "wrist_trend",
-]

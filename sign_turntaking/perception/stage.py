@@ -1,15 +1,39 @@
 """Pictures to frames of signers."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Any
 
+from sign_translation.common.cards import read_card_values
+from sign_translation.inputs.crops import PictureSpec
+from sign_turntaking.core.bundled import NO_MODEL, find_model
 from sign_turntaking.core.events import Crops, Darkness, Pictures
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.core.resampling import MAX_BRIDGE_S
 from sign_turntaking.core.stamps import StampFilter
 from sign_turntaking.parameters import PoseSettings
 from sign_turntaking.perception import crops
-from sign_turntaking.perception.model_inputs import model_inputs
 from sign_turntaking.perception.tracking.tracker import Tracker
+
+
+@dataclass(frozen=True)
+class ModelInputs:
+    face: bool
+    crops: PictureSpec | None
+
+
+def model_inputs(settings: PoseSettings) -> ModelInputs:
+    projects = settings.turn_model != NO_MODEL
+    projection = _features(settings.turn_model, "projection") if projects else {}
+    translation = _features(settings.translation_model, "translation")
+    reads_face = any(part in projection.get("modalities", ()) for part in ("eyes", "mouth"))
+    if translation.get("kind") == "pictures":
+        return ModelInputs(reads_face, PictureSpec.parse(translation, settings.translation_model))
+    return ModelInputs(reads_face or bool(translation.get("mouth")), None)
+
+
+def _features(model: str, kind: str) -> dict[str, Any]:
+    features = read_card_values(find_model(model), kind).get("features")
+    return features if isinstance(features, dict) else {}
 
 
 class PoseStage:

@@ -1,16 +1,23 @@
-"""What the policy remembers of one person, for as long as they are followed."""
+"""What the policy is told of a person in each frame, and what it remembers of them."""
 
 import math
 from collections import deque
+from collections.abc import Mapping
 from statistics import median_low
+from typing import NamedTuple
 
-from sign_turntaking.core.events import RESUMES_WITHIN_S, Gesture
-from sign_turntaking.core.keypoints import Hands
+from sign_turntaking.core import keypoints as kp
+from sign_turntaking.core.events import RESUMES_WITHIN_S, Gesture, QuestionKind
+from sign_turntaking.core.keypoints import Hands, Points
 from sign_turntaking.core.question_kinds import Kind
 from sign_turntaking.perception.activity import Activity, Stretch
+from sign_turntaking.perception.depths import IDLE_DEPTH, LETTER_DEPTH
 from sign_turntaking.perception.head import OVER_S
+from sign_turntaking.perception.track import Track
 from sign_turntaking.perception.wrist_trend import Trend
-from sign_turntaking.turns.observation import Observation
+
+_BESIDE = 0.25  # shoulder widths from the middle; a hand at the face or chest is making a sign
+_KNUCKLES = [5, 9, 13, 17]
 
 _ONE_SIGN_S, _FLUENT_S = 1.8, 2.8  # of movement
 _LEAST_PAUSE_S = 0.15
@@ -19,6 +26,53 @@ _ALREADY_UP_S = 0.3  # a hand that is held so long under a question for letters 
 _HEAD_LEAD_S = 0.1  # a head's answer may begin so long before the robot listens for it
 _HEAD_INSISTS_S = 1.2  # or else it must go on for so long
 _LONGEST_HEAD_ANSWER_S = 2.5
+
+
+class Observation(NamedTuple):
+    """Of one signer."""
+
+    activity: Activity
+    p_more: float
+    in_view: bool = True
+    may_begin: bool = True  # false for a bystander, whose signing counts once they are the partner
+    trend: Trend = Trend.SETTLED
+    could_spell: bool = False
+    may_be_shaking: bool = False
+    head: Gesture | None = None  # their latest nod or shake
+
+    @classmethod
+    def of(cls, track: Track, p_more: float, *, may_begin: bool) -> "Observation":
+        signer = track.signer
+        return cls(
+            track.activity,
+            1.0 if track.coverage.lost_a_sign else p_more,  # the model takes a hole for silence
+            in_view=signer is not None,
+            may_begin=may_begin and signer is not None,
+            trend=track.trend,
+            could_spell=signer is not None and _could_spell(signer.body),
+            may_be_shaking=track.head.may_be_shaking,
+            head=track.head.recent[-1] if track.head.recent else None,
+        )
+
+
+class PolicyInput(NamedTuple):
+    """All that the policy learns from one frame, so other settings can decide on it again."""
+
+    t: float
+    signers: Mapping[int, Observation]
+    robot_active: bool = False
+    question: QuestionKind = QuestionKind.ANYTHING
+
+
+def _could_spell(body: Points) -> bool:
+    """Whether one hand alone is up beside the body, from points in body units."""
+    for part, other in zip(kp.HANDS, reversed(kp.HANDS), strict=True):
+        hand, other_wrist = body[part], body[other.start]
+        is_alone = not other_wrist[3] or other_wrist[1] > IDLE_DEPTH
+        is_up = hand[0, 3] and hand[0, 1] < LETTER_DEPTH
+        if is_alone and is_up and abs(hand[_KNUCKLES, 0].mean()) > _BESIDE:
+            return True
+    return False
 
 
 class Participant:

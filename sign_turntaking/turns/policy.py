@@ -8,8 +8,7 @@ from sign_turntaking.core.events import Action, Decision, Holder, QuestionKind, 
 from sign_turntaking.core.keypoints import Hands
 from sign_turntaking.core.question_kinds import KINDS
 from sign_turntaking.parameters import Mode, PolicySettings
-from sign_turntaking.turns.observation import PolicyInput
-from sign_turntaking.turns.participant import Participant
+from sign_turntaking.turns.participant import Participant, PolicyInput
 from sign_turntaking.turns.rules import needs_repair, turn_end_reason
 
 _BACKCHANNEL_REST_S = 0.15

@@ -7,8 +7,7 @@ from sign_turntaking.core.question_kinds import Kind
 from sign_turntaking.parameters import Timing
 from sign_turntaking.perception.activity import Activity
 from sign_turntaking.perception.wrist_trend import Trend
-from sign_turntaking.turns.observation import Observation
-from sign_turntaking.turns.participant import Participant
+from sign_turntaking.turns.participant import Observation, Participant
 
 _HOLD_EXTRAS = 4  # a storyteller holds a sign for much longer than they rest
 _BEYOND_OWN_PAUSE_S = 0.2

@@ -3,5 +3,3 @@
 `stage` is the way in. Its `translator` holds the chosen models, and `head_marks` says what the
 head does to their words.
 """
-
-__all__ = ["stage"]

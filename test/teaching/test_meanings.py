@@ -19,7 +19,7 @@ from sign_turntaking.core.events import Question, QuestionKind
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.bag_writer import BagWriter
-from sign_turntaking.words.taught_signs_watcher import TaughtSignsWatcher
+from sign_turntaking.words.translator import TaughtSignsWatcher
 from test.support import footage, splicing
 from test.support.heads import signed
 

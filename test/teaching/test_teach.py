@@ -22,7 +22,7 @@ from sign_turntaking.recordings.bag_writer import BagWriter
 from sign_turntaking.recordings.sources import open_recording
 from sign_turntaking.teaching.example_checks import ExampleChecker
 from sign_turntaking.teaching.example_cutter import ExampleCutter
-from sign_turntaking.words.taught_signs_watcher import TaughtSignsWatcher
+from sign_turntaking.words.translator import TaughtSignsWatcher
 from test.support import footage, puppet
 from test.support.disk import full_at
 from test.support.puppet import lowering, resting, signing

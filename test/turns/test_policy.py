@@ -7,7 +7,7 @@ from sign_turntaking.core.keypoints import Hands
 from sign_turntaking.parameters import PRESETS, PolicySettings
 from sign_turntaking.perception.activity import Activity
 from sign_turntaking.perception.wrist_trend import Trend
-from sign_turntaking.turns.observation import Observation, PolicyInput
+from sign_turntaking.turns.participant import Observation, PolicyInput
 from sign_turntaking.turns.policy import Policy
 
 REST, MOVE, HELD, LOWER, UNSEEN = Hands

@@ -5,8 +5,8 @@ import pytest
 
 from sign_translation.reading import Doubt
 from sign_translation.signs.taught_signs import TaughtSign, TaughtSigns
+from sign_turntaking.core.bundled import terms
 from sign_turntaking.core.events import Prediction, Question, QuestionKind
-from sign_turntaking.core.terms import terms
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.perception.track import utterance_of
 from sign_turntaking.teaching import example_checks

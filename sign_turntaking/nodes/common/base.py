@@ -10,9 +10,9 @@ from rcl_interfaces.msg import SetParametersResult
 from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
 
 from sign_translation.common.errors import InputError
+from sign_turntaking.core.bundled import terms
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.core.stamps import StampFilter
-from sign_turntaking.core.terms import terms
 from sign_turntaking.formats.decoding import decode
 from sign_turntaking.formats.messages import seconds
 from sign_turntaking.nodes.common import topics

@@ -3,5 +3,3 @@
 `features` is the input, `model` a trained network with its card, and `streaming` runs it frame by
 frame. All of it is NumPy; the network that torch trains is `training.turntaking.network`.
 """
-
-__all__ = ["architecture", "features", "model", "projector", "streaming"]
