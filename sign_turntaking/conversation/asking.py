@@ -7,6 +7,7 @@ from typing import Any
 from sign_translation.common.errors import InputError
 from sign_translation.reading import Doubt, Reading
 from sign_turntaking.core.events import (
+    DEFAULT_TIMEOUT_S,
     MAX_TIMEOUT_S,
     Answer,
     Cause,
@@ -44,6 +45,10 @@ class Asking:
 
     def note_key(self, now: float) -> None:
         self.typing_until = now + _TYPING_S
+
+    def holds_the_visitor(self, now: float) -> bool:
+        """A standing question is theirs alone for as long as a robot would wait for them."""
+        return bool(self.question.timeout_s) or now - self.asked_at < DEFAULT_TIMEOUT_S
 
     def is_overdue(self, now: float, *, is_signing: bool) -> bool:
         deadline = max(self.asked_at + (self.question.timeout_s or math.inf), self.typing_until)

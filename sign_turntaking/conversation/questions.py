@@ -55,7 +55,9 @@ class Questions:
 
     @property
     def in_dialogue(self) -> bool:
-        return bool(self._all()) or self._clock.now - self._answered_at < _NEXT_QUESTION_S
+        now = self._clock.now
+        is_asked = any(asking.holds_the_visitor(now) for asking in self._all())
+        return is_asked or now - self._answered_at < _NEXT_QUESTION_S
 
     def ask(self, question: Question) -> None:
         check_timeout(question.timeout_s)
@@ -79,6 +81,8 @@ class Questions:
             asking.question = replace(asking.question, alphabet=readout.alphabet)
             asking.asked_at, self.open = self._clock.now, asking
             self._events.append(asking.question)
+            return
+        self._transcriber.read_under(self.expected, in_place_of=asking.question)
 
     def cancel(self, cause: Cause, question_id: int = 0) -> None:
         """That question, or with 0 all of them."""
@@ -88,6 +92,7 @@ class Questions:
             if question_id in (0, asking.question.id):
                 del self._unchecked[check]
                 self._events.append(asking.unanswered(self._clock.t, cause))
+                self._transcriber.read_under(self.expected, in_place_of=asking.question)
 
     def stop(self, cause: Cause) -> None:
         """No more frames are coming. A turn that has been claimed still gives its answer."""
@@ -158,6 +163,8 @@ class Questions:
         """One that was asked of nobody belongs to whoever comes."""
         for asking in self._all():
             if self._visits and asking.visit in (0, self._visits.id):
+                if not (asking.visit or asking.question.timeout_s):
+                    asking.asked_at = self._clock.now
                 asking.visit, asking.signer = self._visits.id, self._visits.visitor
 
     def _has_left(self, asking: Asking) -> bool:

@@ -1,7 +1,7 @@
 """Signing to the segments that a reader is given, and its replies to translations."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
 
@@ -54,6 +54,12 @@ class Transcriber:
         segment = Segment(next(self._ids), Purpose.CHECK, question)
         self.unread[segment.id] = segment
         return segment.id
+
+    def read_under(self, question: Question, *, in_place_of: Question) -> None:
+        """Signing that waited behind the check of a question, which may not have opened."""
+        for segment in self.unread.values():
+            if segment.question.id == in_place_of.id and segment.purpose != Purpose.CHECK:
+                self.unread[segment.id] = replace(segment, question=question)
 
     def add_utterance(self, track: Track, span: Span, question: Question) -> None:
         turn = self._turns.get(track.id)

@@ -5,11 +5,12 @@ whenever it is in doubt.
 """
 
 import math
+from collections.abc import Set
 from dataclasses import dataclass
 from itertools import count
 
 from sign_turntaking.core.keypoints import Frame
-from sign_turntaking.perception.partner import could_converse, is_behind
+from sign_turntaking.perception.partner import could_converse, is_behind, near_enough
 
 _ARRIVAL_S = 0.5
 _DEPARTURE_S = 2.0  # for less, they have only turned away or been hidden
@@ -38,6 +39,7 @@ class _Visit:
     seen_at: float  # an image's stamp
     touched_at: float = -math.inf  # by the clock, as is the next
     kept_until: float = -math.inf
+    bystanders: Set[int] = frozenset()  # who was near when the visitor was last seen, or touched
 
 
 class Visits:
@@ -47,6 +49,7 @@ class Visits:
         self.is_here = False  # the visitor, in the latest frame
         self._chosen: int | None = None  # by the pose stage
         self._chosen_at = -math.inf
+        self._near: Set[int] = frozenset()  # everyone but the visitor, in the latest frame
 
     @property
     def id(self) -> int:
@@ -58,27 +61,29 @@ class Visits:
 
     def update(self, frame: Frame, *, is_engaged: bool) -> int | None:
         """Says who may take a turn. A visitor who `is_engaged` in a dialogue keeps that right
-        whoever else signs, for as long as they are here."""
+        whoever else signs, until they have left or a newcomer stands in their place."""
         chosen = frame.partner.id if frame.partner else None
         if chosen != self._chosen:
             self._chosen, self._chosen_at = chosen, frame.t
         self.expire()
         self.is_here = self._is_in(frame)
-        if self._visit and self.is_here:
-            self._visit.seen_at = frame.t
-        is_settled = frame.t - self._chosen_at >= _ARRIVAL_S
-        keeps_place = is_engaged and self.visitor is not None and (self.is_here or not is_settled)
+        self._near = {each.id for each in frame.signers if near_enough(each)} - {self.visitor}
+        visit = self._visit if self.visitor is not None else None
+        if visit and self.is_here:
+            visit.seen_at, visit.bystanders = frame.t, self._near
+        is_new = not (visit and chosen in visit.bystanders)
+        has_arrived = is_new and frame.t - self._chosen_at >= _ARRIVAL_S
+        keeps_place = is_engaged and visit and (self.is_here or not has_arrived)
         if keeps_place and not frame.partner_is_set:
             return self.visitor
-        if chosen is not None and (is_settled or frame.partner_is_set):
+        if chosen is not None and (has_arrived or frame.partner_is_set):
             self.admit(chosen)
         return chosen
 
     def admit(self, signer: int) -> None:
         """This is the visitor. Only one who has just touched the screen unseen was so before."""
-        visit, now = self._visit, self._clock.now
-        if visit and visit.signer is None and now - visit.touched_at <= _DEPARTURE_S + _ARRIVAL_S:
-            visit.signer, visit.seen_at = signer, self._clock.t
+        if self._visit and self._was_just_touched_unseen():
+            self._visit.signer, self._visit.seen_at = signer, self._clock.t
         elif signer != self.visitor:
             self._visit = _Visit(next(self._ids), signer, self._clock.t)
         self.is_here = True
@@ -88,8 +93,10 @@ class Visits:
         now = self._clock.now
         if not self.is_here and self._chosen is not None:
             self.admit(self._chosen)
+        elif not self.is_here and self._another_may_have_touched():
+            self._visit = None
         self._visit = self._visit or _Visit(next(self._ids), None, -math.inf)
-        self._visit.touched_at = now
+        self._visit.touched_at, self._visit.bystanders = now, self._near
         self._visit.kept_until = now + _TOUCH_KEEPS_S if is_typing or not self.is_here else now
 
     def expire(self) -> None:
@@ -100,7 +107,19 @@ class Visits:
     def end(self) -> None:
         """The camera has stopped or started again, so nothing shows who is still there."""
         self._visit = self._chosen = None
-        self.is_here = False
+        self.is_here, self._near = False, frozenset()
+
+    def _was_just_touched_unseen(self) -> bool:
+        visit, recently_s = self._visit, _DEPARTURE_S + _ARRIVAL_S
+        if visit is None or visit.signer is not None:
+            return False
+        return self._clock.now - visit.touched_at <= recently_s
+
+    def _another_may_have_touched(self) -> bool:
+        """A visitor whom only touches show may be one of those who were near at the last."""
+        if self._visit is None or self.visitor is not None:
+            return bool(self._near)
+        return bool(self._near - self._visit.bystanders) and not self._was_just_touched_unseen()
 
     def _is_in(self, frame: Frame) -> bool:
         visitor = frame.signer(self.visitor)

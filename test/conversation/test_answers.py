@@ -14,14 +14,17 @@ from sign_turntaking import (
     Floor,
     InputError,
     Outcome,
+    Pipeline,
     Question,
     QuestionKind,
+    Settings,
     Status,
     Tick,
     Touch,
     open_recording,
 )
 from sign_turntaking.recordings.bag_writer import BagWriter
+from sign_turntaking.turns.stage import ProjectedFrame
 from test.support import footage, heads, puppet
 from test.support.puppet import resting, signing
 from test.support.spelled import hands_of, spelled
@@ -144,6 +147,45 @@ def test_a_bystander_who_signs_gets_their_turn_once_the_visitor_has_let_the_ques
     assert [(d.turn.signer, d.t > 7) for d in footage.decisions(events, Action.CLAIM)] == [
         (1, True)
     ]
+
+
+@pytest.mark.parametrize(("hidden_frames", "bystander_signs"), [(1, True), (30, False)])
+def test_a_bystander_does_not_take_over_while_the_visitor_is_hidden(hidden_frames, bystander_signs):
+    standing = resting(3, x=0.3, width=0.33)
+    visitor = standing + [None] * hidden_frames + standing
+    bystander = resting(1, x=0.7) + (signing if bystander_signs else resting)(1, x=0.7)
+    frames = puppet.frames(visitor, bystander + resting(4 + hidden_frames / 30, x=0.7))
+    assert [each.cause for each in answers([MENU, *frames])] == [Cause.TIMEOUT]
+
+
+def test_a_standing_question_passes_to_a_bystander_when_the_visitor_has_long_been_silent():
+    turn = signing(1, x=0.7) + resting(7, x=0.7)
+    frames = puppet.frames(resting(25, x=0.3, width=0.33), resting(1, x=0.7) + turn * 3, step=2)
+    events = footage.converse([replace(MENU, timeout_s=0), *frames], turn_model="none")
+    assert [(each.signer, each.t > 17) for each in footage.finals(events)] == [(1, True)]
+
+
+def test_somebody_who_is_still_walking_up_cannot_confirm_by_touch():
+    walking = [puppet.pose(x=0.9 - index / 75) for index in range(36)]
+    frames = puppet.frames(resting(2) + [None] * 48, [None] * 72 + walking)
+    assert not frames[-1].partner
+    assert [each.outcome for each in answers([MENU, *frames, Touch(5, "help")])] == [
+        Outcome.PERSON_LEFT
+    ]
+
+
+def test_a_refused_question_does_not_swallow_the_open_ones_answer():
+    """A slow reader refuses it only after the turn has been claimed."""
+    pipeline, frames = Pipeline(Settings(taught_signs="")), spliced("help")
+    patient = replace(MENU, timeout_s=15)
+    conversation, events = pipeline.conversation, pipeline.push(patient, *frames[:45])
+    conversation.push(Question(QuestionKind.CHOICE, ("xyzzy",), timeout_s=5))
+    for frame in frames[45:]:
+        conversation.push(ProjectedFrame(frame, []))
+    while segment := conversation.unread:
+        events += conversation.push(pipeline.reader.read(segment))
+    outcomes = [each.outcome for each in events if isinstance(each, Answer)]
+    assert outcomes == [Outcome.REFUSED, Outcome.ANSWERED]
 
 
 def test_set_partner_overrules_an_open_question():
