@@ -32,8 +32,11 @@ def _frames(stream: Iterable[tuple[float, Points]]) -> list[Frame]:
     return [scene.update(t, puppet.SIZE, [Signer(0, points, puppet.SIZE)]) for t, points in stream]
 
 
-def _answers(frames: Iterable[Frame]) -> list[str]:
-    events = footage.converse([Question(QuestionKind.YES_NO), *frames])
+def _asked(frames: Iterable[Frame]) -> list[Event]:
+    return footage.converse([Question(QuestionKind.YES_NO), *frames])
+
+
+def _answers(events: Iterable[Event]) -> list[str]:
     return [final.reading.text for final in footage.finals(events) if final.reading.understood]
 
 
@@ -76,12 +79,12 @@ def videos() -> dict[str, Any]:
     """The answers to a yes-or-no question."""
     paths = {name: footage.data() / f"head/{name}.mp4" for name in ("nod", "shake")}
     clips = {name: footage.held(footage.read_clip(path), _LEAD_S) for name, path in paths.items()}
-    return {name: _answers(footage.track(clip)) for name, clip in clips.items()}
+    return {name: _answers(_asked(footage.track(clip))) for name, clip in clips.items()}
 
 
 def nobody_answers() -> dict[str, Any]:
     """The answers to a yes-or-no question from people who give none. Only `not_signing` is real."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(1)  # the failures of seed 0 have been studied
     people = [footage.read_clip(video)[0][1] for video in footage.intel_videos()]
     pairs = [rng.choice(len(people), 2, replace=False) for _ in range(_PASSES)]
     sets = {
@@ -89,12 +92,18 @@ def nobody_answers() -> dict[str, Any]:
         "passes": (pass_in_front(people[a], people[b], rng) for a, b in pairs),
     }
     results = {
-        name: [_answers(footage.track(footage.held(clip, 0))) for clip in clips]
+        name: [_asked(footage.track(footage.held(clip, 0))) for clip in clips]
         for name, clips in sets.items()
     }
-    results["looks"] = [_answers(puppet.frames(heads.looking_around(rng))) for _ in range(_LOOKS)]
+    results["looks"] = [_asked(puppet.frames(heads.looking_around(rng))) for _ in range(_LOOKS)]
     return {
-        name: {"clips": len(found), "answers": sum(map(len, found))}
+        name: {
+            "clips": len(found),
+            "answers": sum(len(_answers(events)) for events in found),
+            "with a turn": sum(
+                bool(footage.decisions(e, Action.CLAIM, Action.REPAIR)) for e in found
+            ),
+        }
         for name, found in results.items()
     }
 

@@ -75,6 +75,7 @@ class Stretch:
         self.unseen_s = 0.0  # in all
         self._activity = Activity(t)
         self._fell_s = 0.0
+        self._only_arms_moved = True
         self._kept_up_s = 0.0  # of `moved_s`, in which the hands did not sink
         self._onset_s, self._resumes_s = _ONSET_S, _RESUMES_S
 
@@ -88,8 +89,11 @@ class Stretch:
         """Less than `signing` asks, which is enough for someone who has only just stopped."""
         return self._activity.moving and self._kept_up_s >= self._resumes_s
 
-    def update(self, activity: Activity, *, sinking: bool = False) -> None:
+    def update(self, activity: Activity, *, sinking: bool = False, in_view: bool = True) -> None:
         self._activity = activity
+        self._only_arms_moved &= activity.hands != Hands.MOVING
+        if not (in_view or self.signing) and self._only_arms_moved:
+            self.finish()  # somebody who passes in front drags the body's wrists along
         if activity.hands == Hands.UNSEEN:
             self.unseen_s += activity.elapsed_s
         if activity.moving:
@@ -120,7 +124,7 @@ class Stretch:
         elif hands != Hands.UNSEEN:
             self._onset_s = _ONSET_S
         self._resumes_s = _RESUMES_FROM_HOLD_S if hands == Hands.HELD else _RESUMES_S
-        self.signing = False
+        self.signing, self._only_arms_moved = False, True
         self.moved_s = self._fell_s = self._kept_up_s = 0.0
 
     def _has_begun(self) -> bool:

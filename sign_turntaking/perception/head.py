@@ -64,6 +64,9 @@ class HeadGestures:
         """The gesture that this frame has made sure of, if it is a new one."""
         self.may_be_shaking = False
         if signer is None or (head := observe_head(signer)) is None:
+            if self._samples:  # whatever hides them now has bent the last measurement
+                seen_at, last = self._samples.pop()
+                self._samples.append((seen_at, last._replace(error=math.inf)))
             return None
         if signer.hands == Hands.MOVING:
             self._signed_at = t

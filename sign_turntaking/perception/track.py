@@ -72,7 +72,7 @@ class Track:
             self.moved_at = t
         if self.activity.rested_s >= _LEAD_S:  # a new signer's hands rest until they prove raised
             self.first_rest_at = min(self.first_rest_at, t)
-        self._utterance.update(self.activity)
+        self._utterance.update(self.activity, in_view=signer is not None)
         if self._utterance.false_start:
             self.coverage.miss(t, t)
         body = signer.body if signer else kp.no_points()

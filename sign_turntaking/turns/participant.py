@@ -115,7 +115,8 @@ class Participant:
 
     def update(self, observation: Observation, question: Kind, *, robot_active: bool) -> None:
         self.observation, activity = observation, observation.activity
-        self.stretch.update(activity, sinking=observation.trend == Trend.SINKING)
+        is_sinking = observation.trend == Trend.SINKING
+        self.stretch.update(activity, sinking=is_sinking, in_view=observation.in_view)
         self._time_pause(activity)
         if not question.takes_head or robot_active or self.stretch.stirring:
             self._head_counts_from = activity.t

@@ -80,3 +80,13 @@ def test_the_confidence_follows_the_evidence():
 def test_a_track_that_jumps_between_two_faces_makes_no_gesture():
     faces = [heads.turned(puppet.pose(x=x), yaw) for x, yaw in ((0.4, 0.15), (0.6, -0.15))]
     assert gestures([faces[n // 5 % 2] for n in range(60)]) == []
+
+
+@pytest.mark.parametrize(("lost_frames", "expected"), [(0, [GestureKind.NOD]), (3, [])])
+def test_a_dip_just_before_the_person_is_hidden_is_no_nod(lost_frames, expected):
+    pitches = [0] * 20 + [0.05, 0.1, 0.15] + [None] * lost_frames + [0.1, 0.05] + [0] * 20
+    watch = HeadGestures()
+    for index, pitch in enumerate(pitches):
+        points = heads.turned(puppet.pose(), pitch=pitch or 0)
+        watch.update(index / 30, None if pitch is None else Signer(0, points, puppet.SIZE))
+    assert [each.gesture for each in watch.recent] == expected

@@ -7,7 +7,7 @@ import pytest
 from sign_translation.reading import Doubt
 from sign_turntaking.core.events import Action, Gesture, GestureKind, Question, QuestionKind
 from sign_turntaking.recordings.sources import open_recording
-from test.support import dictionary, footage
+from test.support import dictionary, footage, puppet
 from test.support.passing import pass_in_front
 
 YES_NO = Question(QuestionKind.YES_NO)
@@ -80,3 +80,10 @@ def test_a_stream_that_freezes_within_a_turn_is_a_hole(clip, tmp_path):
     events = footage.converse(encoded(tmp_path / "frozen.mp4", frozen))
     assert not footage.decisions(events, Action.CLAIM)
     assert len(footage.decisions(events, Action.REPAIR)) == 1
+
+
+def test_a_wrist_that_a_passer_by_drags_along_opens_no_turn():
+    dragged = [puppet.pose((-0.4, depth), hidden=(0, 1)) for depth in np.linspace(0.8, -0.2, 8)]
+    passing = dragged + [None] * 12 + dragged[:3:-1]
+    frames = puppet.frames(puppet.resting(1) + passing + puppet.resting(3))
+    assert not footage.decisions(footage.converse(frames), Action.CLAIM, Action.REPAIR)
