@@ -29,7 +29,6 @@ NOSE = 0
 EYES = [2, 5]
 EARS = [7, 8]
 SHOULDERS = [11, 12]
-_SHOULDER_ROWS = slice(11, 13)
 ELBOWS = [13, 14]
 WRISTS = [15, 16]
 
@@ -128,8 +127,6 @@ def in_body_units(points: Points, aspect: float) -> Points:
 
     y still points down, and a camera's roll is undone. Where a shoulder is missing, every point is.
     """
-    if points.ndim == 2 and (level := _level_in_body_units(points, aspect)) is not None:
-        return level
     scaled = points[..., :3] * np.array([aspect, 1, aspect], np.float32)
     shoulders = scaled[..., SHOULDERS, :2]
     across = shoulders[..., 0, :] - shoulders[..., 1, :]
@@ -141,22 +138,6 @@ def in_body_units(points: Points, aspect: float) -> Points:
         _undo_roll(scaled, roll(points, aspect))
     found = usable[..., None, None] & (points[..., 3:] > 0)
     return np.concatenate([scaled, points[..., 3:]], axis=-1) * found
-
-
-def _level_in_body_units(points: Points, aspect: float) -> Points | None:
-    """The usual case, one frame with level shoulders, in a quarter of the time."""
-    (left_x, left_y, _, left_seen), (right_x, right_y, _, right_seen) = points[
-        _SHOULDER_ROWS
-    ].tolist()
-    across, down = (left_x - right_x) * aspect, left_y - right_y
-    if min(left_seen, right_seen) <= 0 or across <= 1e-3 or abs(down) > _LEVEL * across:
-        return None
-    width = math.hypot(across, down)
-    middle = np.array([(left_x + right_x) / 2, (left_y + right_y) / 2, 0, 0], np.float32)
-    scale = np.array([aspect / width, 1 / width, aspect / width, 1], np.float32)
-    body = (points - middle) * scale
-    body[points[:, 3] <= 0] = 0
-    return body
 
 
 def roll(points: Points, aspect: float) -> NDArray[np.float32]:

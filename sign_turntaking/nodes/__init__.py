@@ -1,4 +1,4 @@
 """The only code that imports rclpy. A node converts messages, calls one stage and publishes.
 
-Each node is a module here, and so are `asker` and `visitors`, which behaviour code imports.
+Each node has its name here, and so have `asker` and `visitors`, which behaviour code imports.
 """

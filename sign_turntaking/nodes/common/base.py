@@ -174,12 +174,12 @@ class StageNode(LifecycleNode):
         self.listen()
         self.every(_WATCH_S, self._watch)
         self.is_active = True
+        self.while_active.callback(setattr, self, "is_active", False)
         self.get_logger().info("active")
 
     @_transition
     def on_deactivate(self) -> None:
         self.while_active.close()
-        self.is_active = False
         self.on_stall()
 
     def on_cleanup(self, state: Any) -> TransitionCallbackReturn:
@@ -188,7 +188,6 @@ class StageNode(LifecycleNode):
 
     def on_shutdown(self, state: Any) -> TransitionCallbackReturn:
         self.while_active.close()
-        self.is_active = False
         return self.on_cleanup(state)
 
     def _on_parameters(self, parameters: list[Any]) -> SetParametersResult:

@@ -1,0 +1,108 @@
+"""The `ask` action: each goal is a question to the conversation, and its answer is the result."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+from rclpy.action import ActionServer, CancelResponse
+from rclpy.task import Future
+
+from sign_translation.common.errors import InputError
+from sign_turntaking.action import Ask
+from sign_turntaking.conversation.asking import check_timeout
+from sign_turntaking.core.events import (
+    DEFAULT_TIMEOUT_S,
+    Answer,
+    Cause,
+    Outcome,
+    Output,
+    Question,
+    Translation,
+)
+from sign_turntaking.core.privacy import has_name_list
+from sign_turntaking.formats.decoding import decode
+from sign_turntaking.nodes.common.base import StageNode
+
+
+class AskServer:
+    """`tell` gives the conversation a question, or its cancellation."""
+
+    def __init__(self, node: StageNode, tell: Callable[[Question], None]) -> None:
+        self._node, self._tell = node, tell
+        self._goals: dict[int, tuple[Any, Future]] = {}  # by their questions' ids
+        self._server = ActionServer(
+            node, Ask, "ask", self._execute, cancel_callback=lambda _: CancelResponse.ACCEPT
+        )
+
+    @property
+    def is_asking(self) -> bool:
+        return bool(self._goals)
+
+    def owns(self, question: Question) -> bool:
+        return question.id in self._goals
+
+    def update(self, told: Iterable[Output]) -> None:
+        for event in told:
+            if isinstance(event, Answer) and event.question_id in self._goals:
+                self._goals.pop(event.question_id)[1].set_result(event)
+            elif isinstance(event, Question | Translation):
+                self.report_progress()
+
+    def check_cancellations(self) -> None:
+        for question_id, (handle, _) in list(self._goals.items()):
+            if handle.is_cancel_requested:
+                self._tell(Question(id=question_id, is_open=False))
+
+    def report_progress(self) -> None:
+        """It is also a sign of life, so a goal gets it while the reader checks its question."""
+        conversation = self._node.stage
+        asking = conversation.questions.open
+        for question_id, (handle, _) in self._goals.items():
+            readings = asking.read_so_far if asking and asking.question.id == question_id else []
+            feedback = Ask.Feedback(
+                text=" ".join(reading.text for reading in readings),
+                signs=[self._node.encoder.encode(sign) for each in readings for sign in each.signs],
+                signing=conversation.is_signing,
+                visit=handle.request.visit or conversation.status.visit,
+            )
+            handle.publish_feedback(feedback)
+
+    async def _execute(self, handle: Any) -> Any:
+        question = Question()
+        try:
+            question = replace(decode(Question, handle.request), visit=handle.request.visit)
+            answer = await self._ask(question, handle)
+        except InputError as error:  # a goal that is rejected could not say why
+            answer = Answer(0.0, 0, 0, Outcome.REFUSED, message=str(error))
+        if answer.outcome == Outcome.REFUSED:
+            # The cause may quote an option, and logs are published on /rosout.
+            cause = "see the result's message" if has_name_list(question) else answer.message
+            self._node.get_logger().warning(f"refused a question: {cause}")
+        if answer.outcome != Outcome.REFUSED and answer.cause in (Cause.NONE, Cause.TIMEOUT):
+            handle.succeed()
+        elif handle.is_cancel_requested:
+            handle.canceled()
+        else:
+            handle.abort()
+        return self._result(answer)
+
+    async def _ask(self, question: Question, handle: Any) -> Any:
+        if not self._node.is_active:
+            down = Cause.NODE_DOWN
+            return Answer(0.0, 0, 0, Outcome.NO_ANSWER, message=down.message, cause=down)
+        timeout_s = question.timeout_s or DEFAULT_TIMEOUT_S
+        check_timeout(timeout_s)
+        question_id, done = self._node.stage.questions.next_id, Future()
+        self._goals[question_id] = (handle, done)
+        self._tell(replace(question, id=question_id, timeout_s=timeout_s))
+        return await done
+
+    def _result(self, answer: Answer) -> Any:
+        result = Ask.Result(
+            outcome=int(answer.outcome), cause=int(answer.cause), visit=answer.visit
+        )
+        result.answer, result.touched = answer.answer, answer.touched
+        result.message = answer.message
+        if answer.translation:
+            result.translation = self._node.encoder.encode(answer.translation)
+        return result
