@@ -18,6 +18,7 @@ from sign_turntaking.core.events import Action, Question, QuestionKind
 from sign_turntaking.core.keypoints import Frame, Points
 from test.support import footage, puppet
 from test.support.spelled import hands_of, spelled, with_hands
+from training.common import mirroring
 from training.common.index_tables import read_table
 from training.translation.data import wlasl
 
@@ -103,7 +104,7 @@ def composed_words() -> dict[str, int]:
         able = [hands for hands in sources if set(word) - set("jz") <= hands.keys()]
         hands = able[rng.integers(len(able))]
         points = spelled(word, hands, rng, holds_s.tolist())
-        points = [kp.mirrored(each) for each in points] if index % 2 else points
+        points = [mirroring.mirrored(each) for each in points] if index % 2 else points
         counts.update(_among_names(_between_rests(points), word, others))
     return dict(counts)
 

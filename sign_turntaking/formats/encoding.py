@@ -37,8 +37,8 @@ class Encoder:
         self._anchor = (0.0, 0)
         self._frame_id = ""
 
-    def follow(self, header: Any) -> None:
-        """Count from this header: float seconds alone cannot give its nanoseconds back."""
+    def count_from(self, header: Any) -> None:
+        """Float seconds alone cannot give this header's nanoseconds back."""
         self._anchor = (seconds(header.stamp), header.stamp.sec * 10**9 + header.stamp.nanosec)
         self._frame_id = header.frame_id
 

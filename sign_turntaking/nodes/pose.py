@@ -10,10 +10,9 @@ from sensor_msgs.msg import Image
 from std_srvs.srv import Trigger
 
 from sign_translation.common.errors import InputError
-from sign_turntaking.core.camera_pair import CameraPair
 from sign_turntaking.core.events import Crops, Darkness, Floor, Pictures, Prediction, Translation
 from sign_turntaking.core.keypoints import Frame
-from sign_turntaking.core.stamps import stamp_fault
+from sign_turntaking.core.stamps import CameraPair, stamp_fault
 from sign_turntaking.formats.images import decode_image
 from sign_turntaking.formats.messages import TOPICS, seconds
 from sign_turntaking.nodes.camera.images import (

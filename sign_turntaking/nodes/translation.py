@@ -63,7 +63,7 @@ class TranslationNode(StageNode):
 
     def _on_read(self, request: Any, response: Any) -> Any:
         segment = decode(Segment, request.segment)
-        self.encoder.follow(request.segment.header)
+        self.encoder.count_from(request.segment.header)
         with self.health.working(0.0):  # segments come at no steady rate
             response.readout = self.encoder.encode(self.stage.read(segment))
         return response

@@ -1,6 +1,6 @@
 """Pictures to frames of signers."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from sign_translation.common.cards import read_card_values
@@ -15,32 +15,21 @@ from sign_turntaking.perception import crops
 from sign_turntaking.perception.tracking.tracker import Tracker
 
 
-@dataclass(frozen=True)
-class ModelInputs:
-    face: bool
-    crops: PictureSpec | None
-
-
-def model_inputs(settings: PoseSettings) -> ModelInputs:
-    projects = settings.turn_model != NO_MODEL
-    projection = _features(settings.turn_model, "projection") if projects else {}
-    translation = _features(settings.translation_model, "translation")
-    reads_face = any(part in projection.get("modalities", ()) for part in ("eyes", "mouth"))
-    if translation.get("kind") == "pictures":
-        return ModelInputs(reads_face, PictureSpec.parse(translation, settings.translation_model))
-    return ModelInputs(reads_face or bool(translation.get("mouth")), None)
-
-
 def _features(model: str, kind: str) -> dict[str, Any]:
+    """What a model needs of this stage, read from its card without loading it."""
     features = read_card_values(find_model(model), kind).get("features")
     return features if isinstance(features, dict) else {}
 
 
 class PoseStage:
     def __init__(self, settings: PoseSettings, first_epoch: int = 0) -> None:
-        needed = model_inputs(settings)
-        self.crop_spec = needed.crops
-        face = settings.face or needed.face
+        projects, name = settings.turn_model != NO_MODEL, settings.translation_model
+        projection = _features(settings.turn_model, "projection") if projects else {}
+        translation = _features(name, "translation")
+        reads_pictures = translation.get("kind") == "pictures"
+        self.crop_spec = PictureSpec.parse(translation, name) if reads_pictures else None
+        reads_face = not {"eyes", "mouth"}.isdisjoint(projection.get("modalities", ()))
+        face = settings.face or reads_face or bool(translation.get("mouth"))
         self.tracker = Tracker(settings.model_copy(update={"face": face}))
         self.stamps: StampFilter[Pictures] = StampFilter()
         self._epoch = first_epoch

@@ -13,11 +13,10 @@ from sign_turntaking.core.events import Gesture, GestureKind
 from sign_turntaking.core.keypoints import Frame, Hands, Points, Signer
 from sign_turntaking.core.resampling import Resampler
 from sign_turntaking.core.segments import ReaderStatus, Span
-from sign_turntaking.perception.activity import Activity, Stretch
+from sign_turntaking.perception.activity import Activity, Stretch, Trend, WristTrend
 from sign_turntaking.perception.coverage import Coverage
 from sign_turntaking.perception.head import HeadGestures
 from sign_turntaking.perception.wave import Waves
-from sign_turntaking.perception.wrist_trend import Trend, WristTrend
 
 HISTORY_S = 300  # the longest turn that is read whole
 _LEAD_S = 0.3  # the hands have been rising for a moment when they first count as moving

@@ -11,7 +11,6 @@ from statistics import median
 from rosbags.interfaces import Connection
 
 from sign_translation.common.errors import InputError
-from sign_turntaking.core.camera_pair import CameraPair
 from sign_turntaking.core.events import (
     Darkness,
     EndOfInput,
@@ -24,7 +23,7 @@ from sign_turntaking.core.events import (
 )
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Frame
-from sign_turntaking.core.stamps import JUMP_S, MAX_RATE_HZ, stamp_fault
+from sign_turntaking.core.stamps import JUMP_S, MAX_RATE_HZ, CameraPair, stamp_fault
 from sign_turntaking.formats.decoding import decode
 from sign_turntaking.formats.images import decode_image
 from sign_turntaking.formats.messages import TOPICS, seconds

@@ -6,13 +6,12 @@ from itertools import chain
 from pathlib import Path
 
 from sign_translation.common.errors import InputError
-from sign_turntaking.core.camera_pair import paired
 from sign_turntaking.core.events import Input, Pictures, Question
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Signer
 from sign_turntaking.core.privacy import noting_withheld_lists
 from sign_turntaking.core.resampling import MAX_BRIDGE_S
-from sign_turntaking.core.stamps import MAX_RATE_HZ
+from sign_turntaking.core.stamps import MAX_RATE_HZ, paired
 from sign_turntaking.perception.scene import Scene
 from sign_turntaking.recordings import bag, keypoint_files
 from sign_turntaking.recordings.bag_storage import is_bag

@@ -10,11 +10,10 @@ from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import RESUMES_WITHIN_S, Gesture, QuestionKind
 from sign_turntaking.core.keypoints import Hands, Points
 from sign_turntaking.core.question_kinds import Kind
-from sign_turntaking.perception.activity import Activity, Stretch
+from sign_turntaking.perception.activity import Activity, Stretch, Trend
 from sign_turntaking.perception.depths import IDLE_DEPTH, LETTER_DEPTH
 from sign_turntaking.perception.head import OVER_S
 from sign_turntaking.perception.track import Track
-from sign_turntaking.perception.wrist_trend import Trend
 
 _BESIDE = 0.25  # shoulder widths from the middle; a hand at the face or chest is making a sign
 _KNUCKLES = [5, 9, 13, 17]

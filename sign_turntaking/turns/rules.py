@@ -5,8 +5,7 @@ from typing import NamedTuple
 from sign_turntaking.core.keypoints import Hands
 from sign_turntaking.core.question_kinds import Kind
 from sign_turntaking.parameters import Timing
-from sign_turntaking.perception.activity import Activity
-from sign_turntaking.perception.wrist_trend import Trend
+from sign_turntaking.perception.activity import Activity, Trend
 from sign_turntaking.turns.participant import Observation, Participant
 
 _HOLD_EXTRAS = 4  # a storyteller holds a sign for much longer than they rest

@@ -2,13 +2,14 @@ import numpy as np
 
 from sign_turntaking.core import keypoints as kp
 from test.support import puppet
+from training.common import mirroring
 
 
 def test_mirroring_swaps_the_hands_and_undoes_itself():
     points = np.random.default_rng(0).uniform(0.1, 0.9, (137, 4)).astype(np.float32)
-    mirrored = kp.mirrored(points)
+    mirrored = mirroring.mirrored(points)
     np.testing.assert_allclose(mirrored[kp.LEFT_HAND, 0], 1 - points[kp.RIGHT_HAND, 0])
-    np.testing.assert_allclose(kp.mirrored(mirrored), points, atol=1e-6)
+    np.testing.assert_allclose(mirroring.mirrored(mirrored), points, atol=1e-6)
 
 
 def test_body_units_do_not_depend_on_the_camera():

@@ -3,9 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sign_turntaking.core.camera_pair import paired
 from sign_turntaking.core.resampling import Resampler
-from sign_turntaking.core.stamps import StampFilter
+from sign_turntaking.core.stamps import StampFilter, paired
 
 
 def point(x):

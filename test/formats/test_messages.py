@@ -54,7 +54,7 @@ def test_events_survive_being_messages(encoder, demo_frames):
 def test_a_stamp_comes_back_to_the_nanosecond(encoder):
     header = encoder.header(0.0)
     header.stamp.sec, header.stamp.nanosec = 1_800_000_000, 123_456_789
-    encoder.follow(header)
+    encoder.count_from(header)
     assert encoder.header(1_800_000_000.123456789) == header
 
 

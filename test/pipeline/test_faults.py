@@ -10,7 +10,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import Action, RobotActive, Translation
 from sign_turntaking.core.keypoints import Frame, Hands, Signer
 from sign_turntaking.core.resampling import between
@@ -19,6 +18,7 @@ from sign_turntaking.perception.scene import Scene
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.teaching.example_cutter import UtteranceCutter
 from test.support import footage, puppet
+from training.common import mirroring
 
 SCRIPTS = st.lists(st.tuples(st.sampled_from([*Hands, None]), st.integers(1, 45)), max_size=8)
 
@@ -60,7 +60,7 @@ def test_any_rate_and_either_hand_give_the_same_decision_and_word(first_turn, ra
     if rate != "uneven":
         steps[:] = 1 / (30 if rate == "left-handed" else rate)
     times = [t for t in frames[0].t + np.cumsum(steps) if t < frames[-1].t]
-    change = kp.mirrored if rate == "left-handed" else np.asarray
+    change = mirroring.mirrored if rate == "left-handed" else np.asarray
     (final,) = footage.finals(footage.converse(refilmed(frames, times, change)))
     assert (final.reading.text, final.t) == (wanted.reading.text, pytest.approx(wanted.t, abs=0.3))
 

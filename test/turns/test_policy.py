@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 from sign_turntaking.core.events import Action, Holder, QuestionKind
 from sign_turntaking.core.keypoints import Hands
 from sign_turntaking.parameters import PRESETS, PolicySettings
-from sign_turntaking.perception.activity import Activity
-from sign_turntaking.perception.wrist_trend import Trend
+from sign_turntaking.perception.activity import Activity, Trend
 from sign_turntaking.turns.participant import Observation, PolicyInput
 from sign_turntaking.turns.policy import Policy
 

@@ -5,6 +5,7 @@ __all__ = [
     "engine",
     "hashes",
     "index_tables",
+    "mirroring",
     "process_pool",
     "result_tables",
     "tracked_videos",

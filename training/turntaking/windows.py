@@ -13,6 +13,7 @@ from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Points
 from sign_turntaking.recordings.tiers import Sides
 from sign_turntaking.turns.projection.features import features
+from training.common import mirroring
 from training.turntaking.config import TurnTakingConfig
 from training.turntaking.data.annotations import Activity, active_frames, activity, bridged
 from training.turntaking.events import Events, find_events
@@ -123,7 +124,7 @@ class WindowSet(Dataset[Window]):
         settings = self.config.augmentation
         for signer in points:
             if settings.mirror and rng.random() < 0.5:
-                signer[:] = kp.mirrored(signer)
+                signer[:] = mirroring.mirrored(signer)
             for _ in range(rng.poisson(len(signer) / 150) if settings.dropouts else 0):
                 start = rng.integers(len(signer))
                 lost = [*kp.HANDS, kp.FACE, np.r_[kp.HANDS], slice(None)][rng.integers(5)]

@@ -149,7 +149,7 @@ class StageNode(LifecycleNode):
         """A guarded callback for the stamped input that the watchdog waits for."""
 
         def timed(message: Any) -> None:
-            self.encoder.follow(message.header)
+            self.encoder.count_from(message.header)
             dropped = self.stamps.dropped
             with self.health.working(seconds(message.header.stamp)):
                 work(message)

@@ -1,7 +1,7 @@
 """Camera pictures to frames of signers."""
 
 import time
-from collections import defaultdict, deque
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import count
@@ -26,9 +26,8 @@ class Tracker:
     def __init__(self, settings: TrackerSettings) -> None:
         self.settings = settings
         self.networks = Networks(settings)
-        self._pool = ThreadPoolExecutor(max(1, settings.threads - 1), "tracker")
-        self._usual_work_s = 0.0
-        self._job_times_s: list[float] = []
+        self._pool = ThreadPoolExecutor(settings.threads, "tracker")
+        self._usual_work_s = self._work_s = 0.0  # for a frame
         self.reset()
 
     def reset(self) -> None:
@@ -62,8 +61,8 @@ class Tracker:
         height, width, _ = next(iter(given.values())).shape
         frame = self._latest = self.scene.update(t, (width, height), people)
         self._partner = frame.partner.id if frame.partner else None
-        self._usual_work_s += (1 - _MEMORY) * (sum(self._job_times_s) - self._usual_work_s)
-        self._job_times_s = []
+        self._usual_work_s += (1 - _MEMORY) * (self._work_s - self._usual_work_s)
+        self._work_s = 0.0
         return replace(frame, repeated=all(repeats))
 
     def _camera(self, camera: int) -> People:
@@ -72,21 +71,12 @@ class Tracker:
         return self._cameras[camera]
 
     def _run(self, jobs: list[Job]) -> None:
-        """Run the jobs in this thread and as many others as they can keep busy."""
-        queue = deque(jobs)
+        is_shared = self.settings.threads > 1 and len(jobs) > 1
+        run_all = self._pool.map if is_shared and self._usual_work_s > _SHARED_FROM_S else map
+        self._work_s += sum(run_all(_timed, jobs))
 
-        def work() -> None:
-            while True:
-                try:
-                    job = queue.popleft()
-                except IndexError:
-                    return
-                began = time.perf_counter()
-                job()
-                self._job_times_s.append(time.perf_counter() - began)
 
-        threads = self.settings.threads if self._usual_work_s > _SHARED_FROM_S else 1
-        helpers = [self._pool.submit(work) for _ in range(min(threads, len(jobs)) - 1)]
-        work()
-        for helper in helpers:
-            helper.result()
+def _timed(job: Job) -> float:
+    began = time.perf_counter()
+    job()
+    return time.perf_counter() - began

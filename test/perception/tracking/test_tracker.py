@@ -10,6 +10,7 @@ from sign_turntaking.parameters import TrackerSettings
 from sign_turntaking.perception.tracking.tracker import Tracker
 from test.support import footage
 from test.support.needs import skip_without
+from training.common import mirroring
 
 
 def track(tracker, clip):
@@ -35,7 +36,7 @@ def test_a_mirrored_camera_swaps_the_hands(clip, tracker):
     tracker.reset()
     mirrored = tracker.process(0, image[:, ::-1].copy()).signers[0].points
     assert [bool(points[hand].any()) for hand in kp.HANDS] == [False, True]
-    np.testing.assert_allclose(kp.mirrored(mirrored)[25:, :2], points[25:, :2], atol=0.03)
+    np.testing.assert_allclose(mirroring.mirrored(mirrored)[25:, :2], points[25:, :2], atol=0.03)
 
 
 def test_the_face_is_in_openposes_order(clip, tracker):

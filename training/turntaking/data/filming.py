@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Points
 from sign_turntaking.core.resampling import RATE_HZ
+from training.common import mirroring
 from training.turntaking.data.moves import at
 
 
@@ -25,7 +26,7 @@ def filmed(body: Points, aspect: float, rng: Generator) -> NDArray[np.float16]:
         points[points[:, hand, 1].mean(1) > 1, hand] = 0
     points *= points[..., 3:] > 0
     if rng.random() < 0.3:
-        points = kp.mirrored(points)
+        points = mirroring.mirrored(points)
     rate = rng.choice([30, 25, 15, 10], p=[0.55, 0.2, 0.2, 0.05])
     if rate < RATE_HZ:
         frames = np.arange(len(points))
