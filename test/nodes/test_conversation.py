@@ -8,6 +8,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from lifecycle_msgs.msg import Transition
+from lifecycle_msgs.srv import ChangeState
 from rcl_interfaces.srv import ListParameters
 from rclpy.node import Node
 from std_msgs.msg import Bool
@@ -144,6 +146,20 @@ def test_a_lost_reader_ends_the_question_and_the_turn(desk, sign_data):
     desk.connect()
     desk.play(rest(2))
     assert desk.answer(spliced("help")).answer == "help"
+
+
+def test_a_question_ends_whichever_node_is_inactive(desk):
+    def change(name, transition):
+        service = f"{name}/change_state"
+        assert desk.call(ChangeState, service, transition=Transition(id=transition)).success
+
+    change("turn", Transition.TRANSITION_DEACTIVATE)
+    change("translation", Transition.TRANSITION_DEACTIVATE)
+    assert desk.answer([]).cause == Ask.Result.NODE_DOWN
+    change("turn", Transition.TRANSITION_ACTIVATE)
+    assert desk.answer([]).cause == Ask.Result.NODE_DOWN
+    change("translation", Transition.TRANSITION_ACTIVATE)
+    desk.connect()
 
 
 def test_nobody_waits_for_the_next_visitor_to_leave_in_place_of_the_last(desk):
