@@ -17,6 +17,7 @@ from sign_turntaking.core.keypoints import Frame, Hands
 from sign_turntaking.core.resampling import RATE_HZ
 from sign_turntaking.nodes.common import topics
 from sign_turntaking.nodes.common.running import ros
+from sign_turntaking.recordings.holds import with_noise
 from sign_turntaking.recordings.video import read_video
 from test.support import footage
 from test.support.harness import Probe, running_nodes, serialised
@@ -57,6 +58,10 @@ def _to_and_fro(word: str, *, with_rests: bool = False) -> list[Image]:
     clip = footage.read_clip(footage.data() / "intel/signs" / f"{word}.mkv")
     images = [image for _, image in (clip if with_rests else signing_part(clip)[4:-4])]
     return images + images[-2:0:-1]
+
+
+def _held(image: Image, frames: int) -> list[Image]:
+    return [with_noise(image, seed) for seed in range(frames)]
 
 
 def _two_signers(*, with_rests: bool = False) -> list[Image]:
@@ -143,7 +148,7 @@ def translation() -> dict[str, Any]:
     half, sign = len(clip) // 2, _to_and_fro("again")
     middle = half // 2
     takes = [
-        clip[:middle] + sign * extra + clip[middle:half] + [clip[half]] * 27
+        clip[:middle] + sign * extra + clip[middle:half] + _held(clip[half], 27)
         for extra in (0, 0, 1, 0, 0, 0, 0, 2)
     ]
     films = [[serialised(image) for image in take] for take in takes]
@@ -186,7 +191,8 @@ def memory() -> dict[str, Any]:
     """Two people sign and rest, and leave for seven seconds in every twenty."""
     signs = _two_signers(with_rests=True)
     scene = [serialised(image) for image in signs]
-    rest, empty = [scene[0]] * 45, [serialised(np.full_like(signs[0], 110))] * 210
+    rest = [serialised(image) for image in _held(signs[0], 45)]
+    empty = [serialised(np.full_like(signs[0], 110))] * 210
     loop = cycle((scene + rest) * 2 + empty)
     sizes = []
     with _graph(["mode:=observer"], kinds=(Decision, Translation)) as (probe, processes):
