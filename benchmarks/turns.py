@@ -8,6 +8,7 @@ import numpy as np
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.resampling import RATE_HZ
 from sign_turntaking.perception.depths import REST_DEPTH
+from sign_turntaking.recordings.holds import with_noise
 from test.support import footage
 from test.support.footage import Clip
 
@@ -57,5 +58,6 @@ def _joined(
             times, np.arange(times[start], times[end] + 1e-3, 1 / RATE_HZ) - 1e-3
         )
         images += [footage.letterboxed(clip[index][1], width, height) for index in wanted]
-        images += images[-1:] * round(rng.uniform(0.3, 1.0) * RATE_HZ)
+        still = range(round(rng.uniform(0.3, 1.0) * RATE_HZ))
+        images += [with_noise(images[-1], seed) for seed in still]
     return footage.timed(images), last_sign_s
