@@ -103,12 +103,10 @@ class Answerer:
         """Each entry's probability given the menu (spans, entries), and how well any fits."""
         probabilities, fits = self._lexicon.classify_among_all(lattice.states)
         unnamed = _NO_SIGN_PRIOR * (1 - probabilities.sum(1, keepdims=True)).clip(min=0)
-        prior = np.ones_like(probabilities)
-        prior[:, self._expected] = self._menu_prior()
+        prior, menu_prior = np.ones_like(probabilities), self._menu_prior()
+        prior[:, self._expected] = menu_prior
         taught = [index for index in self._lexicon.taught_indexes if index in self._expected]
-        prior[:, taught] = max(
-            _TAUGHT_PRIOR * self._menu_prior(), min(self._menu_prior(), _NO_SIGN_PRIOR)
-        )
+        prior[:, taught] = max(_TAUGHT_PRIOR * menu_prior, min(menu_prior, _NO_SIGN_PRIOR))
         senses = self._lexicon.wave_senses
         asked = [index for index in senses if index in self._expected]
         for index in filter(lattice.is_waved, range(len(probabilities))):
@@ -116,7 +114,7 @@ class Answerer:
             prior[index] = 1
             if asked:
                 probabilities[index, asked[0]] += 1
-                prior[index, asked] = self._menu_prior()
+                prior[index, asked] = menu_prior
         if asked:
             form = probabilities[:, senses].sum(1, keepdims=True)
             probabilities[:, senses] = 0

@@ -31,6 +31,7 @@ EARS = [7, 8]
 SHOULDERS = [11, 12]
 ELBOWS = [13, 14]
 WRISTS = [15, 16]
+KNUCKLES = ([17, 19], [18, 20])  # rough ones, of the little and the index finger of each side
 
 HEAD = slice(0, 11)  # of the body: the nose, eyes, ears and mouth
 HEAD_IN_FACE = [30, 42, 69, 45, 39, 68, 36, 15, 1, 54, 48]  # the same places among a face's points

@@ -10,8 +10,6 @@ from sign_turntaking.core.events import Crops, Pictures
 from sign_turntaking.core.keypoints import Frame, Points
 from sign_turntaking.perception.partner import SMALLEST, shoulder_width
 
-_KNUCKLES = [[17, 19], [18, 20]]  # the body's idea of each hand
-
 
 def of_frame(spec: PictureSpec, frame: Frame, pictures: Pictures) -> Iterator[Crops]:
     """Of those who are near enough to be read."""
@@ -29,6 +27,6 @@ def anchors_of(points: Points, size: tuple[int, int]) -> Anchors | None:
     pixels = points[:, :2] * size
     left, right = (
         np.clip(pixels[hand if points[hand][0, 3] else knuckles].mean(0), 0, size)
-        for hand, knuckles in zip(kp.HANDS, _KNUCKLES, strict=True)
+        for hand, knuckles in zip(kp.HANDS, kp.KNUCKLES, strict=True)
     )
     return Anchors(pixels[kp.NOSE], (left, right), (pixels[11], pixels[12]))

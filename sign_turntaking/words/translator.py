@@ -32,8 +32,6 @@ _NO_NEGATION = (
 
 _log = logging.getLogger(__name__)
 
-_log = logging.getLogger(__name__)
-
 
 class Translator:
     def __init__(self, settings: TranslationSettings) -> None:

@@ -58,8 +58,12 @@ class CameraSubscription(MatchingSubscription):
     def _loses_images(self) -> bool:
         now, arrivals = time.monotonic(), self._arrivals
         self._on_trial_since = min(self._on_trial_since, now)
-        is_lossy = arrivals.rate_hz < LOWEST_RATE_HZ or arrivals.missing_share > _MOST_MISSING
-        return is_lossy and arrivals.busy_share < 0.5 and now - self._on_trial_since >= _TRIAL_S
+        is_tried = now - self._on_trial_since >= _TRIAL_S
+        return _is_lossy(arrivals) and arrivals.busy_share < 0.5 and is_tried
+
+
+def _is_lossy(arrivals: Health) -> bool:
+    return arrivals.rate_hz < LOWEST_RATE_HZ or arrivals.missing_share > _MOST_MISSING
 
 
 def camera_sources(settings: CameraSettings) -> list[list[tuple[Any, str]]]:
@@ -122,8 +126,7 @@ def _check(node: Node, sources: list[tuple[Any, str]]) -> str:
             remedy = f"set image_topic to one of {', '.join(others)}"
         raise InputError(f"nobody publishes {camera.kind.__name__} on {camera.topic}; {remedy}")
     compressed = f"{camera.topic}/compressed"
-    is_lossy = health.rate_hz < LOWEST_RATE_HZ or health.missing_share > _MOST_MISSING
-    if is_lossy and not camera.reliable and node.count_publishers(compressed):
+    if _is_lossy(health) and not camera.reliable and node.count_publishers(compressed):
         camera.destroy()
         return _check(node, [(CompressedImage, compressed)])  # as the pose node does
     remedy = "check the driver's frame rate" if camera.reliable else transport_remedy()

@@ -5,9 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from sign_turntaking.core.events import (
-    NO_QUESTION,
-)
+from sign_turntaking.core.events import NO_QUESTION
 from sign_turntaking.core.segments import Purpose, ReaderStatus, Readout, Segment
 from sign_turntaking.formats.decoding import decode
 from sign_turntaking.nodes.common import topics

@@ -11,7 +11,6 @@ from sign_turntaking.core.image import Image
 from sign_turntaking.perception.tracking.networks import Network
 from sign_turntaking.perception.tracking.regions import Pixels, Region
 
-KNUCKLES = ([17, 19], [18, 20])  # rough ones, of the little and the index finger of each side
 _HIP_CENTRE, _ABOVE_HEAD = 33, 34  # the network's own hints for where to look next
 
 # The centre of each of the detector's 2,254 boxes in its 224-pixel input.

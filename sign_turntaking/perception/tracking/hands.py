@@ -9,7 +9,7 @@ import numpy as np
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.image import Image
 from sign_turntaking.perception.depths import HANGING_DEPTH
-from sign_turntaking.perception.tracking.body import KNUCKLES, Body
+from sign_turntaking.perception.tracking.body import Body
 from sign_turntaking.perception.tracking.networks import Networks
 from sign_turntaking.perception.tracking.regions import Pixels, Region, Snapshot, upright
 
@@ -131,7 +131,7 @@ class HandTrack:
         return bool(apart < 0.08 * _region_of(self.points).size)
 
     def _rough_hand(self, body: Body) -> tuple[Pixels, Pixels]:
-        pinky, index = body.points[KNUCKLES[self.side]]
+        pinky, index = body.points[kp.KNUCKLES[self.side]]
         return body.points[kp.WRISTS[self.side]], (2 * index + pinky) / 3
 
     def _find(self, image: Image, rough: Region) -> Pixels | None:

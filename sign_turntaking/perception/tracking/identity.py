@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.image import Image
-from sign_turntaking.perception.tracking.body import KNUCKLES, Body
+from sign_turntaking.perception.tracking.body import Body
 from sign_turntaking.perception.tracking.regions import Region, tilt
 
 _CELLS, _SAMPLES = 16, 4  # cells along a patch's side, and samples along a cell
@@ -29,7 +29,6 @@ _SAME = 0.16  # below it, somebody who was away is back
 _DOUBTFUL = 0.22  # an unbroken track is evidence too, so it ends only after _DOUBT_S above this
 DIFFERENT = 0.32  # or at once above this
 _DOUBT_S = 0.6
-_REMEMBER_S = 5.0  # after a person was last in view
 _VIEWS = 8
 _NEW_VIEW = 0.06  # a nearer appearance adds nothing to those that are known
 _LEARN_PERIOD_S = 0.5  # or somebody who steps in front would be learned bit by bit
@@ -86,7 +85,7 @@ def _visible_cells(image: Image, body: Body, region: Region) -> NDArray[np.bool_
     cv2.fillConvexPoly(visible, region.to_crop(corners, _CELLS).astype(np.int32), (1,))
     points = region.to_crop(body.points, _CELLS)
     shoulder_width = body.width * _CELLS / region.size
-    for elbow, wrist, knuckles in zip(kp.ELBOWS, kp.WRISTS, KNUCKLES, strict=True):
+    for elbow, wrist, knuckles in zip(kp.ELBOWS, kp.WRISTS, kp.KNUCKLES, strict=True):
         fingertips = 2 * points[knuckles].mean(0) - points[wrist]
         for end, breadth in ((points[elbow], _FOREARM), (fingertips, _HAND)):
             start, stop = np.floor([points[wrist], end]).astype(int).tolist()
@@ -130,7 +129,7 @@ class Identities:
         """Forget those who have been away for too long."""
         for identity in in_view:
             identity.last_seen_at = t
-        self._known = [each for each in self._known if t - each.last_seen_at < _REMEMBER_S]
+        self._known = [each for each in self._known if t - each.last_seen_at < kp.FORGET_S]
 
     def identify(
         self,
