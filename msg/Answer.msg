@@ -8,3 +8,5 @@ string answer           # only if ANSWERED
 string message          # why there is no answer, in words
 uint8 cause             # of NO_ANSWER
 bool touched            # the answer was given on the screen
+Slot[] slots            # each of the question's, in order
+string[] touch_only     # as in Question

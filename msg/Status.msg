@@ -13,11 +13,13 @@ uint8 LETTERS=1     # text has the letters so far
 uint8 UNDERSTOOD=2  # text is what was signed
 uint8 TOUCHED=3     # text is what was touched
 uint8 DOUBTED=4     # text is empty, or has the letters that were read
+uint8 FOUND=5       # text has the options so far, and the question is still open
 
 std_msgs/Header header  # of the image at which it last changed
 uint8 state    # NO_READER to RESPONDING
-uint8 caption  # NONE to DOUBTED, of the visitor's latest turn or touch
+uint8 caption  # NONE to FOUND, of the visitor's latest turn or touch
 string text
 uint8 doubt    # if DOUBTED, one of Translation's constants
 uint32 visit        # as in Floor
 uint32 question_id  # of the open Question, or 0
+string[] options    # those that text joins, if it is FOUND or answers slots

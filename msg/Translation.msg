@@ -25,3 +25,4 @@ Alternative[] alternatives     # up to four, the likeliest first
 Sign[] signs                   # the glosses again, each with its times and its confidence
 uint8 doubt                    # why understood is false
 uint32 continues               # a turn that was claimed too early and is included here, or 0
+Slot[] slots                   # under a question that has them

@@ -1,6 +1,6 @@
 """The answers that a question allows, and what a row of words says to it."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import groupby
@@ -11,7 +11,8 @@ from sign_translation.homonyms import key
 from sign_translation.meanings import Meanings
 from sign_translation.reading import Doubt
 
-MAX_OPTIONS = 100
+MAX_OPTIONS = 100  # of a question, in all its slots together
+MAX_SLOTS = 8
 MAX_OPTION_LENGTH = 200  # characters
 MAX_PHRASE_WORDS = 6
 
@@ -30,17 +31,29 @@ class Menu:
     options: dict[Phrase, str]  # each way to sign an option, and the option as it was spelled
 
     @classmethod
-    def of(cls, options: Sequence[str], known: Collection[str], *, teachable: bool) -> "Menu":
-        """For a model that reads the `known` words. "toilet|bathroom" is one option."""
+    def of(
+        cls,
+        options: Sequence[str],
+        known: Collection[str],
+        *,
+        teachable: bool,
+        optional: Collection[str] = (),
+    ) -> "Menu":
+        """For a model that reads the `known` words. "toilet|bathroom" is one option.
+
+        The `optional` ones need no sign, and are left out if they have none. So it may be empty.
+        """
         if not 0 < len(options) <= MAX_OPTIONS:
             raise InputError(f"a choice has 1 to {MAX_OPTIONS} options, not {len(options)}")
         keys = {key(word) for word in known}
         phrases: dict[Phrase, str] = {}
         for option in options:
-            own = _phrases_of(option, keys, teachable)
+            own = _phrases_of(option, keys, teachable=teachable, is_optional=option in optional)
             for phrase in own & phrases.keys():
                 both = f"{phrases[phrase]!r} and {option!r}"
                 raise InputError(f"the options {both} are both signed {' '.join(phrase)!r}")
+            if not own and options.count(option) > 1:
+                raise InputError(f"the option {option!r} is given twice")
             phrases |= dict.fromkeys(sorted(own), option)
         return cls(phrases)
 
@@ -55,6 +68,9 @@ class Menu:
     @property
     def words(self) -> set[str]:
         return {word for phrase in self.options for word in phrase}
+
+    def among(self, options: Collection[str]) -> "Menu":
+        return Menu({phrase: each for phrase, each in self.options.items() if each in options})
 
     def judge(self, words: Phrase, negations: Collection[str]) -> Verdict:
         """One option answers, with any words around it but a negation or another option."""
@@ -79,6 +95,37 @@ class Menu:
         return found, around
 
 
+@dataclass(frozen=True)
+class Slots:
+    """Several named menus, which one turn may answer in any order."""
+
+    menus: dict[str, Menu]
+
+    @property
+    def options(self) -> dict[Phrase, str]:
+        """Those of all the menus."""
+        return {way: each for menu in self.menus.values() for way, each in menu.options.items()}
+
+    @classmethod
+    def of(
+        cls,
+        options: Mapping[str, Sequence[str]],
+        known: Collection[str],
+        *,
+        teachable: bool,
+        optional: Collection[str] = (),
+    ) -> "Slots":
+        """No two slots share a sign, since nothing would tell which of them it was meant for."""
+        if not 0 < len(options) <= MAX_SLOTS:
+            raise InputError(f"a question has 1 to {MAX_SLOTS} slots, not {len(options)}")
+        for name, own in options.items():
+            if not name.strip() or not own:
+                raise InputError(f"slot {name!r:.60}: a slot needs a name and an option")
+        every = [option for own in options.values() for option in own]
+        whole = Menu.of(every, known, teachable=teachable, optional=optional)
+        return cls({name: whole.among(own) for name, own in options.items()})
+
+
 def unknown_word(word: str, known: Collection[str], *, teachable: bool) -> str:
     close = get_close_matches(key(word)[:MAX_OPTION_LENGTH], known, n=3)
     hints = [f"did you mean {' or '.join(map(repr, close))}?"] if close else []
@@ -86,7 +133,7 @@ def unknown_word(word: str, known: Collection[str], *, teachable: bool) -> str:
     return " ".join([f"the model does not know {word!r:.60}{';' if hints else ''}", *hints])
 
 
-def _phrases_of(option: str, known: set[str], teachable: bool) -> set[Phrase]:
+def _phrases_of(option: str, known: set[str], *, teachable: bool, is_optional: bool) -> set[Phrase]:
     if len(option) > MAX_OPTION_LENGTH:
         raise InputError(f"{option!r:.60}: an option has at most {MAX_OPTION_LENGTH} characters")
     phrases: set[Phrase] = set()
@@ -95,9 +142,11 @@ def _phrases_of(option: str, known: set[str], teachable: bool) -> set[Phrase]:
         if not words:
             raise InputError(f"the option {option!r} is empty, or has an empty part")
         if len(words) > MAX_PHRASE_WORDS:
+            if is_optional:
+                continue
             raise InputError(f"{wording!r}: an option has at most {MAX_PHRASE_WORDS} words")
         ways = list(_ways_to_sign(words, known))
-        if not ways:
+        if not (ways or is_optional):
             cause = unknown_word(_first_unknown(words, known), known, teachable=teachable)
             raise InputError(f"option {option!r}: {cause}")
         # A sign twice in a row is read as that sign once.

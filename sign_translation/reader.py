@@ -6,7 +6,7 @@ from typing import Any, Protocol
 from sign_translation.card import TranslationCard
 from sign_translation.inputs.utterance import Utterance
 from sign_translation.meanings import Meanings
-from sign_translation.menu import Menu
+from sign_translation.menu import Menu, Slots
 from sign_translation.network.transformer import TranslationNetwork
 from sign_translation.reading import Reading
 
@@ -37,5 +37,5 @@ class Reader(Protocol):
     def examine(self, utterance: Utterance, waves: Sequence[Wave] = ()) -> Evidence | None:
         """The costly half of `read`, which runs the network. None says that no sign was seen."""
 
-    def interpret(self, turn: Sequence[Evidence], menu: Menu | None = None) -> Reading:
+    def interpret(self, turn: Sequence[Evidence], menu: Menu | Slots | None = None) -> Reading:
         """The other half, for all of a turn's utterances together."""

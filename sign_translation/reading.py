@@ -1,7 +1,7 @@
 """What was made of an utterance, or of several in a row."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
@@ -42,6 +42,16 @@ class Alternative:
 
 
 @dataclass(frozen=True)
+class Slot:
+    """What a turn says to one of a question's menus. `option` is empty if it has a `doubt`."""
+
+    name: str
+    option: str
+    confidence: float
+    doubt: Doubt
+
+
+@dataclass(frozen=True)
 class Reading:
     """`text` is the best guess even when it is not `understood`, and empty if nothing was seen.
 
@@ -56,6 +66,7 @@ class Reading:
     alternatives: tuple[Alternative, ...] = ()
     signs: tuple[Sign, ...] = ()
     doubt: Doubt = Doubt.NONE
+    slots: tuple[Slot, ...] = ()  # only under a question that has them
 
     def __post_init__(self) -> None:
         _distrust_if_not_finite(self)
@@ -66,7 +77,32 @@ class Reading:
         object.__setattr__(self, "understood", not self.doubt)
 
     def doubted(self, doubt: Doubt) -> "Reading":
-        return replace(self, understood=not doubt, doubt=doubt)
+        """A doubt about the whole empties every slot."""
+        slots = self.slots
+        if doubt:
+            slots = tuple(replace(slot, option="", doubt=slot.doubt or doubt) for slot in slots)
+        return replace(self, understood=not doubt, doubt=doubt, slots=slots)
+
+
+def fill_slots(readings: Mapping[str, Reading]) -> Reading:
+    """One reading, from those of the same turn under each slot's menu.
+
+    It is understood if it fills any slot and negates none. Its text is then the options, in the
+    slots' order.
+    """
+    slots = tuple(
+        Slot(name, each.text if each.understood else "", each.confidence, each.doubt)
+        for name, each in readings.items()
+    )
+    answers = [each for each in readings.values() if each.understood]
+    negated = [each for each in readings.values() if each.doubt == Doubt.NEGATED]
+    if negated or not answers:
+        nearest = [each for each in readings.values() if each.doubt != Doubt.UNEXPECTED]
+        reading = (negated or nearest or list(readings.values()))[0]
+        return replace(reading, slots=slots).doubted(reading.doubt)
+    text = " ".join(each.text for each in answers)
+    confidence = math.prod(each.confidence for each in answers)
+    return replace(answers[0], text=text, confidence=confidence, alternatives=(), slots=slots)
 
 
 def _distrust_if_not_finite(guess: Sign | Reading) -> None:

@@ -84,7 +84,7 @@ class ScriptedVisitor(Dialogue):
     def put(self, question: Question) -> Result:
         try:
             check_timeout(question.timeout_s)
-            question = replace(question, alphabet=self._reader.check(question))
+            question = self._reader.check(question)
         except InputError as error:
             return Result(Outcome.REFUSED, message=str(error))
         self.asked.append(question)

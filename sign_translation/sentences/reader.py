@@ -17,7 +17,7 @@ from sign_translation.inputs.crops import PictureSpec
 from sign_translation.inputs.features import KeypointSpec, keypoint_input
 from sign_translation.inputs.utterance import MIN_FRAMES, RATE_HZ, Times, Utterance
 from sign_translation.meanings import Meanings
-from sign_translation.menu import Menu
+from sign_translation.menu import Menu, Slots
 from sign_translation.network.transformer import Encoding, TranslationNetwork
 from sign_translation.reader import Wave
 from sign_translation.reading import (
@@ -27,6 +27,7 @@ from sign_translation.reading import (
     Reading,
     Sign,
     concatenate,
+    fill_slots,
 )
 from sign_translation.sentences.alignment import align
 from sign_translation.sentences.answering import as_answer
@@ -67,7 +68,9 @@ class SentenceReader:
         signs = tuple(replace(sign, doubt=Doubt.UNSURE) for sign in reading.signs)
         return replace(reading, signs=signs)
 
-    def interpret(self, turn: Sequence[Reading], menu: Menu | None = None) -> Reading:
+    def interpret(self, turn: Sequence[Reading], menu: Menu | Slots | None = None) -> Reading:
+        if isinstance(menu, Slots):
+            return fill_slots({name: self.interpret(turn, own) for name, own in menu.menus.items()})
         reading = concatenate(turn, self.card.decoding.threshold)
         return as_answer(reading, menu, self.card.negations) if menu and turn else reading
 

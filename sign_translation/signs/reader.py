@@ -12,10 +12,10 @@ import torch
 
 from sign_translation.inputs.utterance import MIN_FRAMES, HandArray, Utterance
 from sign_translation.meanings import Meanings
-from sign_translation.menu import Menu
+from sign_translation.menu import Menu, Slots
 from sign_translation.network.transformer import TranslationNetwork
 from sign_translation.reader import Wave
-from sign_translation.reading import Doubt, Reading
+from sign_translation.reading import Doubt, Reading, fill_slots
 from sign_translation.signs.answering import Answerer
 from sign_translation.signs.card import SignCard
 from sign_translation.signs.lattice import Lattice
@@ -73,7 +73,9 @@ class SignReader:
     def clarity(self, lattice: Lattice) -> float:
         return self._namer.clarity(lattice) if self.lexicon.entries else 0.0
 
-    def interpret(self, turn: Sequence[Lattice], menu: Menu | None = None) -> Reading:
+    def interpret(self, turn: Sequence[Lattice], menu: Menu | Slots | None = None) -> Reading:
+        if isinstance(menu, Slots):
+            return fill_slots({name: self.interpret(turn, own) for name, own in menu.menus.items()})
         if not turn:
             return Reading()
         if not self.lexicon.entries:  # it has no signs of its own, and none is taught yet

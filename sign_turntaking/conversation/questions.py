@@ -78,7 +78,9 @@ class Questions:
             self._events.append(asking.person_left(t))
         else:
             self._close(Cause.REPLACED)
-            asking.question = replace(asking.question, alphabet=readout.alphabet)
+            asking.question = replace(
+                asking.question, alphabet=readout.alphabet, touch_only=readout.touch_only
+            )
             asking.asked_at, self.open = self._clock.now, asking
             self._events.append(asking.question)
             return

@@ -1,9 +1,10 @@
 """What goes into the stages and comes out of them. Times are image stamps, in seconds."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from sign_translation.reading import Doubt, Reading, Sign
+from sign_translation.reading import Doubt, Reading, Sign, Slot
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Frame, Signer
 
@@ -76,6 +77,26 @@ class QuestionKind(IntEnum):
     YES_NO = 2
     NUMBER = 3
     SPELLING = 4
+    SLOTS = 5
+
+
+@dataclass(frozen=True)
+class SlotMenu:
+    """One of a question's named menus. `prompt` asks for it alone, and heads its cards."""
+
+    name: str
+    options: tuple[str, ...]
+    prompt: str = ""
+
+
+@dataclass(frozen=True)
+class Label:
+    """What an option's card shows. With one, an option that has no known sign is for touch only."""
+
+    option: str
+    text: str = ""
+    icon: str = ""
+    picture: str = ""  # the name of a picture or video in the screen's clip folder
 
 
 @dataclass(frozen=True)
@@ -95,6 +116,19 @@ class Question:
     alphabet: str = ""  # in which its answer is spelled, as the reader says
     list_withheld: bool = False  # it has a list of names, which is left out of `options`
     cause: Cause = Cause.NONE  # if it has ended without an answer
+    slots: tuple[SlotMenu, ...] = ()
+    labels: tuple[Label, ...] = ()
+    range: tuple[int, ...] = ()  # the least and the greatest number, if it has limits
+    touch_only: tuple[str, ...] = ()  # the options that have no sign, as the reader says
+
+    def filled_with(self, options: Iterable[str], doubt: Doubt = Doubt.UNSEEN) -> tuple[Slot, ...]:
+        """Each slot with the last of those options that is its own, or else with the `doubt`."""
+        slots = {slot.name: Slot(slot.name, "", 0.0, doubt) for slot in self.slots}
+        for option in options:
+            for slot in self.slots:
+                if option in slot.options:
+                    slots[slot.name] = Slot(slot.name, option, 1.0, Doubt.NONE)
+        return tuple(slots.values())
 
     @property
     def reports_its_answer(self) -> bool:
@@ -108,7 +142,10 @@ DEFAULT_TIMEOUT_S, MAX_TIMEOUT_S = 15.0, 3600.0
 
 @dataclass(frozen=True)
 class Touch:
-    """An answer on a screen. An empty one says that it is being typed."""
+    """An answer on a screen. An empty one says that it is being typed.
+
+    Under a question with slots, each touch fills the slot of its option.
+    """
 
     question_id: int = 0  # 0 with an answer is for the open question; without, it only says hello
     answer: str = ""
@@ -288,6 +325,8 @@ class Answer:
     message: str = ""  # why there is no answer
     cause: Cause = Cause.NONE
     touched: bool = False
+    slots: tuple[Slot, ...] = ()  # each of the question's; `answer` joins their options
+    touch_only: tuple[str, ...] = ()  # as in the question
     # Of the turn or touch that ended it. The message lacks it, as any field that is not compared.
     translation: Translation | None = field(default=None, compare=False)
 
@@ -312,6 +351,7 @@ class Caption(IntEnum):
     UNDERSTOOD = 2
     TOUCHED = 3
     DOUBTED = 4
+    FOUND = 5  # the options so far, while the question is still open
 
 
 @dataclass(frozen=True)
@@ -325,6 +365,7 @@ class Status:
     doubt: Doubt = Doubt.NONE
     visit: int = 0
     question_id: int = 0  # of the open one
+    options: tuple[str, ...] = ()  # those that `text` joins, if it is FOUND or answers slots
 
 
 Report = Darkness | Question | RobotActive | RobotKeypoints | Touch  # with no stamp of their own

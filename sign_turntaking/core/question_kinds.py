@@ -1,14 +1,18 @@
 """Each kind of question, and all that is particular to it."""
 
+from collections import Counter
+from decimal import Decimal
 from typing import TYPE_CHECKING, Protocol
 
 from sign_translation.common.errors import InputError
-from sign_translation.menu import Menu
+from sign_translation.menu import MAX_OPTION_LENGTH, Menu, Slots
 from sign_translation.spelling.names import typed_answer
 from sign_turntaking.core.events import Question, QuestionKind
 
 if TYPE_CHECKING:  # a reader loads torch, which the turn node does without
     from sign_translation.reader import Reader
+
+MAX_NUMBER = 10**15 - 1  # of a range; a browser's numbers are exact up to here
 
 
 class Kind(Protocol):
@@ -16,15 +20,14 @@ class Kind(Protocol):
     takes_head: bool = False  # a nod or a shake answers it
     is_spelled: bool = False  # its answer is letters or digits, and its options are private
     in_digits: bool = False
+    parts: tuple[str, ...] = ()  # which of "options", "slots" and "range" it may have
 
     def cards(self, question: Question) -> tuple[str, ...]:
         """The answers that a screen offers."""
         return ()
 
-    def menu(self, question: Question, reader: "Reader", *, teachable: bool) -> Menu | None:
+    def menu(self, question: Question, reader: "Reader", *, teachable: bool) -> Menu | Slots | None:
         """The signs that answer it. Raises `InputError` if it cannot be asked of that reader."""
-        if question.options:
-            raise InputError("a question of this kind takes no options")
         return None
 
     def touched(self, question: Question, text: str) -> str | None:
@@ -39,12 +42,28 @@ class Anything(Kind):
 
 class Choice(Kind):
     is_brief = True
+    parts = ("options",)
 
     def cards(self, question: Question) -> tuple[str, ...]:
         return question.options
 
     def menu(self, question: Question, reader: "Reader", *, teachable: bool) -> Menu | None:
-        return Menu.of(question.options, reader.words, teachable=teachable)
+        labelled = {label.option for label in question.labels}
+        return Menu.of(question.options, reader.words, teachable=teachable, optional=labelled)
+
+
+class Choices(Kind):
+    """A choice for each of its slots."""
+
+    parts = ("slots",)
+
+    def cards(self, question: Question) -> tuple[str, ...]:
+        return tuple(option for slot in question.slots for option in slot.options)
+
+    def menu(self, question: Question, reader: "Reader", *, teachable: bool) -> Slots:
+        options = {slot.name: slot.options for slot in question.slots}
+        labelled = {label.option for label in question.labels}
+        return Slots.of(options, reader.words, teachable=teachable, optional=labelled)
 
 
 class YesNo(Kind):
@@ -54,15 +73,12 @@ class YesNo(Kind):
         return ("yes", "no")
 
     def menu(self, question: Question, reader: "Reader", *, teachable: bool) -> Menu | None:
-        Kind.menu(self, question, reader, teachable=teachable)
         return Menu.yes_no(reader.words, reader.meanings)
 
 
 class Spelling(Kind):
     is_spelled = True
-
-    def menu(self, question: Question, reader: "Reader", *, teachable: bool) -> Menu | None:
-        return None
+    parts: tuple[str, ...] = ("options",)
 
     def touched(self, question: Question, text: str) -> str | None:
         return typed_answer(text, question.options, question.alphabet)
@@ -70,6 +86,11 @@ class Spelling(Kind):
 
 class Number(Spelling):
     in_digits = True
+    parts = ("options", "range")
+
+    def touched(self, question: Question, text: str) -> str | None:
+        number = super().touched(question, text)
+        return number if number and is_in_range(question, number) else None
 
 
 KINDS: dict[QuestionKind, Kind] = {
@@ -78,4 +99,50 @@ KINDS: dict[QuestionKind, Kind] = {
     QuestionKind.YES_NO: YesNo(),
     QuestionKind.NUMBER: Number(),
     QuestionKind.SPELLING: Spelling(),
+    QuestionKind.SLOTS: Choices(),
 }
+
+
+def is_in_range(question: Question, digits: str) -> bool:
+    if not question.range:
+        return True
+    least, greatest = question.range
+    return digits.isdecimal() and least <= Decimal(digits) <= greatest  # `int` limits the length
+
+
+def check_parts(question: Question) -> None:
+    """Raises `InputError` for a question that no model could be asked."""
+    kind = KINDS[question.kind]
+    for part in ("options", "slots", "range"):
+        if getattr(question, part) and part not in kind.parts:
+            raise InputError(f"a question of the kind {question.kind.name} takes no {part}")
+    if question.range:
+        _check_range(question)
+    _check_once("slot", [slot.name for slot in question.slots])
+    _check_once("label of", [label.option for label in question.labels])
+    cards = set(kind.cards(question))
+    for label in question.labels:
+        if label.option not in cards:
+            raise InputError(f"there is a label for {label.option!r:.60}, but no such card")
+    texts = [text for slot in question.slots for text in (slot.name, slot.prompt)]
+    texts += [text for label in question.labels for text in (label.text, label.picture)]
+    for text in texts:
+        if len(text) > MAX_OPTION_LENGTH:
+            limit = f"at most {MAX_OPTION_LENGTH} characters"
+            raise InputError(f"{text!r:.60}: a label, and a slot's name or prompt, has {limit}")
+
+
+def _check_range(question: Question) -> None:
+    if question.options:
+        raise InputError("a number has either options or a range")
+    if len(question.range) != 2 or not 0 <= question.range[0] <= question.range[1] <= MAX_NUMBER:
+        raise InputError(
+            f"the range is {list(question.range)!r:.60}; it must be the least and the greatest "
+            f"answer, from 0 to {MAX_NUMBER:,}"
+        )
+
+
+def _check_once(what: str, names: list[str]) -> None:
+    for name, times in Counter(names).items():
+        if times > 1:
+            raise InputError(f"the {what} {name!r:.60} is given twice")

@@ -82,6 +82,7 @@ class Readout:
     translations: tuple[Translation, ...] = ()  # one, or none if there is nothing to say
     refusal: str = ""  # why the question cannot be asked
     alphabet: str = ""  # in which the question's answer is spelled
+    touch_only: tuple[str, ...] = ()  # the question's options that have a label and no sign
 
 
 @dataclass(frozen=True)

@@ -103,6 +103,8 @@ class Encoder:
             return self.header(value)
         if name in STAMPS:
             return self._stamp(value)
+        if kind == tuple[int, ...]:
+            return self._arrays(np.array(value, np.longlong))
         if get_origin(kind) is tuple:
             return [self._value("", get_args(kind)[0], each) for each in value]
         if is_dataclass(kind):

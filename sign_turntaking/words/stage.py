@@ -52,15 +52,16 @@ class ReadingStage:
             raise InputError(f"{translator.name}: cannot read the open question: {error}") from None
         self.translator, self._evidence = translator, {}
 
-    def check(self, question: Question) -> str:
-        """The alphabet of a spelled answer. Raises `InputError` if it cannot be asked."""
+    def check(self, question: Question) -> Question:
+        """With its `alphabet` and `touch_only`. Raises `InputError` if it cannot be asked."""
         self.translator.refresh()
         return self.translator.check(question)
 
     def read(self, segment: Segment) -> Readout:
         if segment.purpose == Purpose.CHECK:
             try:
-                return Readout(segment.id, alphabet=self.check(segment.question))
+                asked = self.check(segment.question)
+                return Readout(segment.id, alphabet=asked.alphabet, touch_only=asked.touch_only)
             except InputError as error:
                 return Readout(segment.id, refusal=str(error))
         reading = self._reading(segment)

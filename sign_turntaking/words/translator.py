@@ -2,12 +2,13 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sign_translation.common.errors import InputError
 from sign_translation.inputs.crops import PictureSpec
 from sign_translation.inputs.features import KeypointSpec
 from sign_translation.kinds import load_camera_reader
-from sign_translation.menu import Menu
+from sign_translation.menu import Menu, Slots
 from sign_translation.reader import Evidence
 from sign_translation.reading import Reading
 from sign_translation.signs.reader import SignReader
@@ -15,7 +16,7 @@ from sign_translation.signs.taught_signs import TaughtSigns
 from sign_translation.signs.vocabulary import ALL
 from sign_turntaking.core.bundled import find_model, spelling_model
 from sign_turntaking.core.events import Question
-from sign_turntaking.core.question_kinds import KINDS
+from sign_turntaking.core.question_kinds import KINDS, check_parts
 from sign_turntaking.parameters import TranslationSettings
 from sign_turntaking.words.spelling import Spelling
 from sign_turntaking.words.watcher import TaughtSignsWatcher
@@ -58,10 +59,16 @@ class Translator:
         if self.taught_signs:
             self.taught_signs.refresh()
 
-    def check(self, question: Question) -> str:
-        """The alphabet of a spelled answer. Raises `InputError` if the question cannot be asked."""
-        self._menu(question)
-        return self.spelling.check(question) if KINDS[question.kind].is_spelled else ""
+    def check(self, question: Question) -> Question:
+        """With its `alphabet` and `touch_only`. Raises `InputError` if it cannot be asked."""
+        kind = KINDS[question.kind]
+        check_parts(question)
+        menu = self._menu(question)
+        signed = set(menu.options.values()) if menu else set()
+        labelled = (label.option for label in question.labels)
+        touch_only = tuple(each for each in labelled if not (each in signed or kind.takes_head))
+        alphabet = self.spelling.check(question) if kind.is_spelled else ""
+        return replace(question, alphabet=alphabet, touch_only=touch_only)
 
     def read(self, turn: Sequence[Evidence], question: Question) -> Reading:
         try:
@@ -70,6 +77,6 @@ class Translator:
             menu = Menu({})
         return self.reader.interpret(turn, menu)
 
-    def _menu(self, question: Question) -> Menu | None:
+    def _menu(self, question: Question) -> Menu | Slots | None:
         teachable = isinstance(self.reader, SignReader)
         return KINDS[question.kind].menu(question, self.reader, teachable=teachable)

@@ -2,8 +2,8 @@ import pytest
 
 from sign_translation.common.errors import InputError
 from sign_translation.kinds import read_translation_card
-from sign_translation.menu import MAX_OPTIONS, Menu
-from sign_translation.reading import Doubt, Reading
+from sign_translation.menu import MAX_OPTIONS, Menu, Slots
+from sign_translation.reading import Doubt, Reading, fill_slots
 from sign_translation.sentences.answering import as_answer
 from sign_translation.signs.vocabulary import nameable_words
 from sign_turntaking.core.bundled import MODELS
@@ -62,6 +62,37 @@ def test_an_option_is_taken_as_people_type_it(option):
 def test_a_menu_that_cannot_be_read_is_refused(options, cause):
     with pytest.raises(InputError, match=cause):
         menu(*options)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({}, "1 to 8 slots"),
+        ({" ": ["you"]}, "needs a name"),
+        ({"who": ["you"], "wish": []}, "slot 'wish': .* and an option"),
+        ({"who": ["docter"]}, "did you mean 'doctor'"),
+        ({"who": ["doctor"], "wish": ["toilet|doctor"]}, "both signed 'doctor'"),
+        ({"who": ["nurse"], "wish": ["nurse"]}, "'nurse' is given twice"),
+    ],
+)
+def test_slots_that_cannot_be_read_are_refused(options, cause):
+    with pytest.raises(InputError, match=cause):
+        Slots.of(options, KNOWN, teachable=True, optional=["nurse"])
+
+
+def test_an_optional_option_keeps_the_signs_that_it_has():
+    options = ["toilet|loo", "nurse", "you " * 7]
+    found = Menu.of(options, KNOWN, teachable=True, optional=options)
+    assert found.options == {("toilet",): "toilet|loo"}
+
+
+def test_a_turn_fills_the_slots_that_it_answers_unless_it_negates_one():
+    def filled(doubt):
+        reading = fill_slots({"who": Reading((), "you", 0.9, True), "day": Reading(doubt=doubt)})
+        return reading.understood, [slot.option for slot in reading.slots]
+
+    assert filled(Doubt.UNEXPECTED) == (True, ["you", ""])
+    assert filled(Doubt.NEGATED) == (False, ["", ""])
 
 
 def test_a_sentence_answers_only_with_an_option_in_its_text():
