@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import asdict, dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field, create_model, field_validator
 
@@ -149,6 +149,8 @@ class _TaughtSignsChoice(Settings):
 
 
 class TranslationSettings(_TranslationModelChoice, _TaughtSignsChoice, _DeviceChoice):
+    waits_for_taught_signs: ClassVar[bool] = True  # so that a result does not depend on speed
+
     vocabulary: str = Field(
         "all",
         description="What a recogniser may name without a question: all, core, "
@@ -165,6 +167,10 @@ class TranslationSettings(_TranslationModelChoice, _TaughtSignsChoice, _DeviceCh
     max_utterance_s: float = Field(
         30.0, ge=1, le=120, description="Longer signing is cut, and read in parts."
     )
+
+
+class _LiveTranslationSettings(TranslationSettings):
+    waits_for_taught_signs: ClassVar[bool] = False
 
 
 class NodeSettings(Settings):
@@ -202,7 +208,7 @@ NODE_SETTINGS: dict[str, type[Settings]] = {
     "screen": _of_node(ScreenSettings),
     "pose": _of_node(PoseSettings, CameraSettings),
     "turn": _of_node(TurnSettings),
-    "translation": _of_node(TranslationSettings),
+    "translation": _of_node(_LiveTranslationSettings),
 }
 
 

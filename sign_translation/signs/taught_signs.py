@@ -1,7 +1,7 @@
 """The signs that an owner has taught, one file each.
 
 A file holds the examples' keypoints and nothing of a model, so any recogniser can use it.
-Words that have too few examples so far wait in a subfolder, which no recogniser reads.
+What a model makes of them lies in a hidden cache beside the files.
 """
 
 import hashlib
@@ -31,20 +31,21 @@ from sign_translation.meanings import Meaning
 
 FORMAT_VERSION = "2"  # a file of version 1 is one that states no meaning
 MAX_WORD_LENGTH = 100
-MIN_EXAMPLES, MAX_EXAMPLES = 3, 20
+MAX_EXAMPLES = 20
 _SUFFIX = ".safetensors"
 _FARTHEST = 1000.0  # shoulder widths
 
-Versions = dict[Path, tuple[int, int, int]]  # each file's inode, size and time of change
+Version = tuple[int, int, int, int]  # a file's inode, size, and times of writing and of change
+Versions = dict[str, Version]  # by the file's name
 
 
 class Source(NamedTuple):
-    """Where an example was marked, so that it is never learned twice."""
+    """Where an example is from, so that it is never learned twice."""
 
-    recording: str  # a digest of its keypoints
-    signer: str
-    start_ms: int
-    end_ms: int
+    recording: str  # a digest of a marked recording's keypoints, or of a word's clips in a folder
+    signer: str = ""
+    start_ms: int = 0
+    end_ms: int = 0
 
     def is_same_as(self, other: "Source") -> bool:
         """A span whose ends were moved a little is still the same."""
@@ -52,6 +53,13 @@ class Source(NamedTuple):
             return False
         shared_ms = min(self.end_ms, other.end_ms) - max(self.start_ms, other.start_ms)
         return 2 * shared_ms > min(self.end_ms - self.start_ms, other.end_ms - other.start_ms)
+
+
+class Label(NamedTuple):
+    """What a sign's file says of it, without its examples."""
+
+    word: str
+    meaning: Meaning | None
 
 
 @dataclass(frozen=True)
@@ -76,6 +84,7 @@ class TaughtSigns:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.cache = folder / ".prototypes"  # a folder for each model, with the signs' file names
 
     @classmethod
     def named(cls, setting: str) -> "TaughtSigns | None":
@@ -84,7 +93,7 @@ class TaughtSigns:
 
     @property
     def waiting(self) -> "TaughtSigns":
-        """The words that need more examples before they are taught."""
+        """The words that release 0.2.0 held back for want of three examples. None is added."""
         return TaughtSigns(self.folder / "waiting")
 
     def file_of(self, word: str) -> Path:
@@ -92,22 +101,16 @@ class TaughtSigns:
         return self.folder / f"{stem}-{_digest(word)}{_SUFFIX}"
 
     def files(self) -> list[Path]:
-        return sorted(self.folder.glob(f"[!.]*{_SUFFIX}"))
+        return [self.folder / name for name in sorted(self.versions())]
 
     def versions(self) -> Versions:
-        """A link that leads nowhere counts as a file, so that reading it reports it."""
-        versions = {}
-        for file in self.files():
-            with suppress(FileNotFoundError):  # it is being removed
-                status = file.lstat()
-                with suppress(OSError):
-                    status = file.stat()
-                versions[file] = (status.st_ino, status.st_size, status.st_mtime_ns)
-        return versions
-
-    def snapshot(self) -> Versions:
-        """For `save_together`, taken before the words are read or their examples are collected."""
-        return self.versions() | self.waiting.versions()
+        """A node asks twice a second, so it makes no `Path` for each of thousands of files."""
+        try:
+            with os.scandir(self.folder) as entries:
+                signs = [e for e in entries if e.name.endswith(_SUFFIX) and e.name[0] != "."]
+        except (FileNotFoundError, NotADirectoryError, PermissionError):
+            return {}
+        return {entry.name: version for entry in signs if (version := _version(entry.path))}
 
     def read(self) -> tuple[list[TaughtSign], list[str]]:
         """The signs, and why any file could not be read."""
@@ -119,46 +122,39 @@ class TaughtSigns:
                 faults.append(str(error))
         return signs, faults
 
-    def save(self, sign: TaughtSign, since: Versions | None = None) -> None:
-        self.save_together([sign], [], since)
-
-    def save_together(
-        self,
-        taught: Sequence[TaughtSign],
-        waiting: Sequence[TaughtSign],
-        since: Versions | None = None,
-    ) -> None:
-        """Each word ends up in one of the two places, or in neither if it has no examples.
+    def save(self, *signs: TaughtSign, since: Versions | None = None) -> None:
+        """A word without examples is forgotten.
 
         Nothing changes until all the files are written, nor if somebody else has changed one of
-        the words `since` that snapshot.
+        the words `since` those `versions`.
         """
-        files = {self.file_of(sign.word): sign for sign in taught}
-        files |= {self.waiting.file_of(sign.word): sign for sign in waiting if sign.examples}
-        words = {file: s.word for s in [*taught, *waiting] for file in self._places_of(s.word)}
-        if not words:
+        if not signs:
             return
+        files = {self.file_of(sign.word): sign for sign in signs}
         with self._locked():
-            now = self.snapshot()
-            for file, word in words.items():
-                if since is not None and since.get(file) != now.get(file):
+            for file, sign in files.items():
+                if since is not None and since.get(file.name) != _version(file):
                     raise InputError(
-                        f"{word}: another `teach` changed it meanwhile, so nothing is saved; "
+                        f"{sign.word}: another `teach` changed it meanwhile, so nothing is saved; "
                         "--replace teaches it anew"
                     )
             with ExitStack() as writes:
                 for file, sign in files.items():
-                    writes.enter_context(atomic_write(file)).write_bytes(_serialised(sign))
-            for file in words.keys() - files.keys():
-                file.unlink(missing_ok=True)
+                    if sign.examples:
+                        writes.enter_context(atomic_write(file)).write_bytes(_serialised(sign))
+            for file, sign in files.items():
+                if not sign.examples:
+                    file.unlink(missing_ok=True)
+                self.waiting.file_of(sign.word).unlink(missing_ok=True)
+                self._uncache(file.name)
 
     def remove(self, word: str) -> None:
         """Forgets the word, taught or waiting."""
-        if not any(map(os.path.lexists, self._places_of(word))):
+        if not any(os.path.lexists(place.file_of(word)) for place in (self, self.waiting)):
             words = [sign.word for sign in self.read()[0] + self.waiting.read()[0]]
-            cause = unknown("word", word, words) if words else "no signs are taught"
+            cause = unknown("word", word, words)[:200] if words else "no signs are taught"
             raise InputError(f"{self.folder}: {cause}")
-        self.save_together([], [TaughtSign(word, [])])
+        self.save(TaughtSign(word, []))
 
     def remove_leftovers(self) -> None:
         """A writer that was killed leaves a hidden folder with somebody's keypoints."""
@@ -167,6 +163,20 @@ class TaughtSigns:
                 for folder in (self.folder, self.waiting.folder):
                     for leftover in folder.glob(f"{PARTIAL}*"):
                         shutil.rmtree(leftover)
+            self.prune_cache()
+
+    def prune_cache(self) -> None:
+        """Of the signs whose files were deleted by hand."""
+        cached = {entry.name for entry in self.cache.glob("*/*")}
+        for name in cached - self.versions().keys():
+            self._uncache(name)
+
+    def _uncache(self, name: str) -> None:
+        for model in self.cache.glob("*"):
+            with suppress(OSError):  # the folders go only with their last entry
+                (model / name).unlink(missing_ok=True)
+                model.rmdir()
+                self.cache.rmdir()
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
@@ -181,8 +191,14 @@ class TaughtSigns:
         finally:
             os.close(descriptor)
 
-    def _places_of(self, word: str) -> set[Path]:
-        return {self.file_of(word), self.waiting.file_of(word)}
+
+def _version(file: Path | str) -> Version | None:
+    """A link that leads nowhere counts as a file, so that reading it reports it."""
+    for status_of in (os.stat, os.lstat):
+        with suppress(OSError):
+            status = status_of(file)
+            return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return None
 
 
 def _digest(word: str) -> str:
@@ -214,21 +230,54 @@ def _checksum(arrays: Mapping[str, NDArray[np.float32]], about: Mapping[str, str
     return digest.hexdigest()
 
 
-def read_sign(path: Path) -> TaughtSign:
+@contextmanager
+def _faults_of(path: Path) -> Iterator[None]:
     try:
-        return _read(path)
+        yield
     except (OSError, SafetensorError, KeyError, ValueError, TypeError, InputError) as error:
         raise InputError(f"{path}: not a taught sign: {error}") from None
 
 
-def _read(path: Path) -> TaughtSign:
+def read_sign(path: Path) -> TaughtSign:
+    return parse_sign(path, read_file(path))
+
+
+def read_file(path: Path) -> bytes:
+    with _faults_of(path):
+        return _regular(path).read_bytes()
+
+
+def read_label(path: Path) -> Label:
+    """Quick, since it reads only the header. So it does not notice all damage."""
+    with _faults_of(path), safe_open(_regular(path), "np") as file:
+        return _label(file.metadata() or {})
+
+
+def parse_sign(path: Path, data: bytes) -> TaughtSign:
+    """`data` is what the file held."""
+    with _faults_of(path):
+        return _parse(path, data)
+
+
+def _regular(path: Path) -> Path:
+    """Opening a pipe would wait for ever."""
     if not stat.S_ISREG(path.stat().st_mode):
         raise ValueError("it is not a file")
-    with safe_open(path, "np") as file:
-        about, names = file.metadata() or {}, file.keys()
-        arrays = {name: file.get_tensor(name).astype(np.float32) for name in names}
+    return path
+
+
+def _label(about: Mapping[str, str]) -> Label:
     if about.get("format_version") not in ("1", FORMAT_VERSION):
         raise ValueError(f"this release reads only format_version {FORMAT_VERSION} and earlier")
+    meaning = Meaning(about["meaning"]) if "meaning" in about else None
+    return Label(clean_word(about["word"]), meaning)
+
+
+def _parse(path: Path, data: bytes) -> TaughtSign:
+    arrays = {name: each.astype(np.float32) for name, each in safetensors.numpy.load(data).items()}
+    header_size = int.from_bytes(data[:8], "little")  # safetensors reads metadata only from a path
+    about = json.loads(data[8 : 8 + header_size]).get("__metadata__") or {}
+    label = _label(about)
     if "sha256" in about and about["sha256"] != _checksum(arrays, about):
         raise ValueError("it is damaged, and does not match its checksum")
     # Files of earlier releases have no checksum, but their names end in one of the word.
@@ -246,5 +295,4 @@ def _read(path: Path) -> TaughtSign:
     if not (examples and whole and all(is_within(array, _FARTHEST) for array in arrays.values())):
         raise ValueError("its keypoints are damaged")
     sources = {index: Source(*source) for index, source in json.loads(about.get("sources", "[]"))}
-    meaning = Meaning(about["meaning"]) if "meaning" in about else None
-    return TaughtSign(clean_word(about["word"]), examples, sources, meaning)
+    return TaughtSign(label.word, examples, sources, label.meaning)

@@ -156,15 +156,17 @@ def evaluate(
 
 @app.command(
     epilog="Example: sign-turntaking teach kitchen one.mp4 two.mp4 three.mp4\n\n"
+    "Example: sign-turntaking teach dictionary/\n\n"
     "Example: sign-turntaking teach bags/monday --reference monday.eaf"
 )
 @takes_parameters("translation_model")
 def teach(
     word: Annotated[
-        str | None, Argument(help="What the robot should report; or a corrected recording.")
+        str | None,
+        Argument(help="What the robot should report; a folder of clips; or a corrected recording."),
     ] = None,
     clips: Annotated[
-        list[str] | None, Argument(help="Three to five videos, bags or .pose files.")
+        list[str] | None, Argument(help="Videos, bags or .pose files; best three or more.")
     ] = None,
     reference: Annotated[
         Path | None, Option(help="The recording's ELAN file; by default NAME.eaf beside it.")
@@ -175,7 +177,7 @@ def teach(
     topics: Topics = None,
     fps: Fps = None,
     camera: Annotated[str | None, Option(help="Film the examples with this camera.")] = None,
-    takes: Annotated[int, Option(min=3, max=20, help="How many to film.")] = 3,
+    takes: Annotated[int, Option(min=1, max=20, help="How many to film.")] = 3,
     means: Annotated[
         Meaning | None, Option(case_sensitive=False, help="What the word does; no negates.")
     ] = None,
@@ -185,7 +187,7 @@ def teach(
     namespace: FileNamespace = "sign",
     **given: Any,
 ) -> None:
-    """Add signs from a few examples, or from a corrected ELAN file. Running nodes pick them up."""
+    """Add signs from examples, a folder or a corrected ELAN file. Running nodes pick them up."""
     from sign_turntaking.cli import teaching
 
     settings = settings_from(namespace, **given)
@@ -200,7 +202,7 @@ def teach(
     elif reference or tiers or topics:
         raise InputError("--reference, --tier and --topic go only with a RECORDING to learn from")
     elif listing and not (word or remove):
-        teaching.list_signs(teaching.store_of(settings))
+        teaching.list_signs(settings)
     elif word and remove and not (names or listing):
         teaching.store_of(settings).remove(word)
         print(f"Removed {word!r}.")
@@ -208,10 +210,14 @@ def teach(
         teaching.teach(word, names, settings, takes=takes, replace=replace, meaning=means, fps=fps)
     elif word and means:
         teaching.set_meaning(word, means, teaching.store_of(settings))
+    elif word and teaching.is_dictionary(word) and not (remove or listing):
+        from sign_turntaking.cli.dictionary import DictionaryLesson
+
+        DictionaryLesson(Path(word), settings, replace=replace, fps=fps).teach()
     else:
         raise InputError(
-            "give WORD with clips or --camera, or RECORDING with --reference FILE.eaf, "
-            "or --remove WORD, or --list"
+            "give WORD with clips or --camera, or a FOLDER of clips, "
+            "or RECORDING with --reference FILE.eaf, or --remove WORD, or --list"
         )
 
 

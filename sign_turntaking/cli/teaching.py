@@ -14,22 +14,27 @@ from sign_translation.inputs.utterance import Utterance
 from sign_translation.meanings import Meaning
 from sign_translation.signs.taught_signs import (
     MAX_EXAMPLES,
-    MIN_EXAMPLES,
     TaughtSign,
     TaughtSigns,
     clean_word,
     read_sign,
 )
 from sign_turntaking.cli.shell import use_one_thread
+from sign_turntaking.core.progress import with_progress
 from sign_turntaking.parameters import PipelineSettings
-from sign_turntaking.recordings.sources import is_camera, open_recording
+from sign_turntaking.recordings.sources import is_camera, is_recording, open_recording
 from sign_turntaking.recordings.tiers import Mark, MarkedWords
 from sign_turntaking.teaching.example_checks import ExampleChecker
 from sign_turntaking.teaching.example_cutter import ExampleCutter
 from sign_turntaking.teaching.example_pool import ExamplePool, Word
 from sign_turntaking.teaching.lesson import Lesson, MarkedRecording
 
-_LISTED_SPANS = 8  # for each reason
+MORE_EXAMPLES = (
+    "The robot understands a sign more often, above all from strangers, "
+    "when it has three or more examples by different people."
+)
+_ENOUGH_EXAMPLES = 3
+_LISTED = 8  # things in a line
 _log = logging.getLogger(__name__)
 
 
@@ -45,19 +50,38 @@ def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
-def list_signs(store: TaughtSigns) -> None:
+def listed(things: Sequence[str]) -> str:
+    more = f" and {len(things) - _LISTED} more" if len(things) > _LISTED else ""
+    return ", ".join(things[:_LISTED]) + more
+
+
+def list_signs(settings: PipelineSettings) -> None:
+    store = store_of(settings)
+    _teach_waiting(store, settings)
     signs, faults = store.read()
-    waiting, more_faults = store.waiting.read()
-    for fault in faults + more_faults:
+    for fault in faults:
         _log.warning("warning: %s", fault)
     for sign in signs:
         means = f"\tmeans {sign.meaning.value}" if sign.meaning else ""
-        print(f"{sign.word}\t{len(sign.examples)} examples{means}")
-    for sign in waiting:
-        if not store.file_of(sign.word).exists():
-            print(f"{sign.word}\tnot taught yet; {counted(len(sign.examples), 'example')} waiting")
+        print(f"{sign.word}\t{counted(len(sign.examples), 'example')}{means}")
     if not signs:
         print(f"No signs are taught in {store.folder}")
+
+
+def _teach_waiting(store: TaughtSigns, settings: PipelineSettings) -> None:
+    """The words that release 0.2.0 held back. One with examples of different signs stays there."""
+    since, (waiting, faults) = store.versions(), store.waiting.read()
+    waiting = [sign for sign in waiting if store.file_of(sign.word).name not in since]
+    if waiting:
+        checker = ExampleChecker(store, settings.translation_model)
+    for sign in waiting:
+        if checker.strays(sign):
+            faults.append(f"{sign.word}: its waiting examples differ; teach it anew or --remove it")
+        else:
+            store.save(sign, since=since)
+            _log.warning("%r was waiting for more examples, and is taught now.", sign.word)
+    for fault in faults:
+        _log.warning("warning: %s", fault)
 
 
 def corrected_recording(
@@ -78,6 +102,10 @@ def corrected_recording(
     return names, files[0]
 
 
+def is_dictionary(name: str) -> bool:
+    return Path(name).is_dir() and not is_recording(Path(name))
+
+
 def teach(
     word: str,
     names: list[str],
@@ -90,24 +118,27 @@ def teach(
 ) -> None:
     use_one_thread()
     word, store = clean_word(word), store_of(settings)
-    since = store.snapshot()
-    if store.file_of(word) in since and not replace:
+    since = store.versions()
+    if store.file_of(word).name in since and not replace:
         raise InputError(f"{word}: is taught already; add --replace to teach it anew")
     with suppress(InputError):  # a sign that is taught anew keeps its meaning
         meaning = meaning or read_sign(store.file_of(word)).meaning
     sign = TaughtSign(word, _examples(names, settings, takes, fps), meaning=meaning)
     for doubt in ExampleChecker(store, settings.translation_model).check(sign):
         _log.warning("warning: %s", doubt)
-    store.save(sign, since)
-    print(f"Taught {word!r} from {len(sign.examples)} examples. It is kept in {store.folder}")
+    store.save(sign, since=since)
+    examples = counted(len(sign.examples), "example")
+    print(f"Taught {word!r} from {examples}. It is kept in {store.folder}")
+    if len(sign.examples) < _ENOUGH_EXAMPLES:
+        print(MORE_EXAMPLES)
 
 
 def set_meaning(word: str, meaning: Meaning, store: TaughtSigns) -> None:
-    since = store.snapshot()
-    if store.file_of(word) not in since:
+    since = store.versions()
+    if store.file_of(word).name not in since:
         raise InputError(f"{word}: is not taught; give its clips or --camera too")
     sign = read_sign(store.file_of(word))
-    store.save(TaughtSign(sign.word, sign.examples, sign.sources, meaning), since)
+    store.save(TaughtSign(sign.word, sign.examples, sign.sources, meaning), since=since)
     print(f"{sign.word!r} now has the meaning {meaning.value!r}.")
 
 
@@ -123,19 +154,14 @@ def _examples(
         return cutter.from_camera(
             names[0], open_recording(names, fps=fps), takes, partial(print, flush=True)
         )
-    clips = tqdm(names, "tracking", unit="clip", disable=None, leave=False)
-    found = []
-    for name in clips:
-        found.append(cutter.from_recording(name, open_recording([name], fps=fps)))
-        if not found[-1]:
-            raise InputError(f"{name}: no signing was found; show the signer from the waist up")
-    if len(names) >= MIN_EXAMPLES:  # then any further movement in a clip is not the sign
+    found = [cutter.from_file(name, fps) for name in with_progress(names, "clips", len(names))]
+    if len(names) >= _ENOUGH_EXAMPLES:  # then any further movement in a clip is not the sign
         return [max(each, key=len) for each in found]
     examples = [utterance for each in found for utterance in each]
-    if not MIN_EXAMPLES <= len(examples) <= MAX_EXAMPLES:
+    if len(examples) > MAX_EXAMPLES:
         raise InputError(
-            f"{', '.join(names)}: the sign is made {len(examples)} times; give {MIN_EXAMPLES} to "
-            f"{MAX_EXAMPLES} clips, or one with the hands down between so many examples"
+            f"{', '.join(names)}: the sign is made {len(examples)} times; "
+            f"the limit is {MAX_EXAMPLES}"
         )
     return examples
 
@@ -157,17 +183,17 @@ def teach_corrections(
     marked = MarkedWords.read(reference, Path(names[0]), tiers)
     if marked.has_two_signers or 2 in (len(names), len(topics)):
         settings = settings.model_copy(update={"mode": "observer"})
+    _teach_waiting(store, settings)
     checker = ExampleChecker(store, settings.translation_model)
     frames = tqdm(inputs, unit=" frames", disable=None, leave=False)
     recording = MarkedRecording(frames, marked.marks, settings)
     _check_fit(recording, marked.marks, f"{reference}: does not fit {names[0]}")
 
     pool = ExamplePool(store, checker)
-    known = [*map(checker.card.spelling, checker.card.signs), *(w.text for w in pool.words)]
-    lesson = Lesson(recording, marked.marks, pool, known, replace=replace)
+    lesson = Lesson(recording, marked.marks, pool, checker.known_words, replace=replace)
     passed_over = lesson.learn()
     changed = [word for word in pool.words if word.changed]
-    taught = [word.sign for word in changed if word.is_taught]
+    taught = [word.sign for word in changed if word.examples]
     warnings = [warning for sign in taught for warning in checker.warnings(sign)]
     pool.save()
 
@@ -175,6 +201,8 @@ def teach_corrections(
         _log.warning("warning: %s", warning)
     for line in [*map(_progress, changed), *_passed_over_lines(passed_over)]:
         print(line)
+    if any(len(sign.examples) < _ENOUGH_EXAMPLES for sign in taught):
+        print(MORE_EXAMPLES)
     if marked.unread_tiers:
         print(f"Tiers that were not read: {', '.join(marked.unread_tiers)}. --tier names one.")
     print(f"The examples are kept in {store.folder}" if changed else "Nothing new was learned.")
@@ -200,15 +228,9 @@ def _progress(word: Word) -> str:
     count = len(word.examples)
     notes = [f"{word.added} new"] if word.added else []
     notes += [f"{word.moved_away} now marked as another word"] if word.moved_away else []
-    notes += [f"{word.dropped} earlier left out as another sign"] if word.dropped else []
-    examples = f"{counted(count, 'example')} ({', '.join(notes)})"
-    if word.is_taught:
-        return f"Taught {word.text!r} from {examples}."
     if not count:
         return f"Forgot {word.text!r}, whose examples are now marked as other words."
-    differ = ", which are not all the same sign," if word.agreeing < count else ""
-    missing = max(1, MIN_EXAMPLES - word.agreeing)
-    return f"Not taught yet: {word.text!r} has {examples}{differ} and needs {missing} more."
+    return f"Taught {word.text!r} from {counted(count, 'example')} ({', '.join(notes)})."
 
 
 def _passed_over_lines(reasons: dict[Mark, str]) -> list[str]:
@@ -216,8 +238,4 @@ def _passed_over_lines(reasons: dict[Mark, str]) -> list[str]:
     for mark in sorted(reasons):
         place = f"{mark.span.text[:40]!r} at {mark.span.start_s:.1f} s"
         places[reasons[mark]].append(place + (" (B)" if mark.signer == "B" else ""))
-    lines = []
-    for reason, each in places.items():
-        more = f" and {len(each) - _LISTED_SPANS} more" if len(each) > _LISTED_SPANS else ""
-        lines.append(f"Passed over {', '.join(each[:_LISTED_SPANS])}{more}: {reason}.")
-    return lines
+    return [f"Passed over {listed(each)}: {reason}." for reason, each in places.items()]

@@ -16,6 +16,7 @@ from sign_turntaking.srv import Read
 from sign_turntaking.words.stage import ReadingStage
 
 _SIGN_OF_LIFE_S = _TAUGHT_SIGNS_S = 0.5
+_LOADING_S = 0.1  # between two slices of loading, which leaves half of the time for reading
 
 
 class TranslationNode(StageNode):
@@ -38,6 +39,7 @@ class TranslationNode(StageNode):
             self.subscribe(Crops, self.stage.crops.add)
         self.serve(Read, "read", self._on_read)
         self.every(_TAUGHT_SIGNS_S, lambda: self.stage.translator.refresh())
+        self.every(_LOADING_S, self._load_more_signs)
         stop = threading.Event()
         heart = threading.Thread(target=self._give_signs_of_life, args=[stop], daemon=True)
         heart.start()
@@ -45,7 +47,9 @@ class TranslationNode(StageNode):
         self.while_active.callback(stop.set)
 
     def warnings(self) -> Iterable[str]:
-        return [*super().warnings(), *self.stage.faults]
+        yield from [*super().warnings(), *self.stage.faults]
+        if (signs := self.stage.translator.taught_signs) and signs.pending:
+            yield f"taught signs are loading, with {signs.pending} to go"
 
     def reconfigure(self, settings: TranslationSettings, changed: Collection[str]) -> None:
         if self.stage:
@@ -53,6 +57,10 @@ class TranslationNode(StageNode):
         self.settings = settings
         if self.stage and any(name.endswith("_model") for name in changed):
             self.log_terms()
+
+    def _load_more_signs(self) -> None:
+        if signs := self.stage.translator.taught_signs:
+            signs.load_more()
 
     def _give_signs_of_life(self, stop: threading.Event) -> None:
         """In a thread of their own, so that a slow model is not taken for a dead node."""

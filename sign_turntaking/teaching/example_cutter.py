@@ -6,21 +6,25 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from sign_translation.common.errors import InputError
-from sign_translation.inputs.features import KeypointSpec
-from sign_translation.inputs.utterance import MIN_FRAMES, Utterance, raised
+from sign_translation.inputs.utterance import MIN_FRAMES, REST_DEPTH, Utterance, raised
 from sign_turntaking.core.events import Input, Pictures
 from sign_turntaking.core.keypoints import Frame, Signer
 from sign_turntaking.core.resampling import MAX_BRIDGE_S
 from sign_turntaking.core.segments import ReaderStatus, Span
-from sign_turntaking.core.stamps import StampFilter
+from sign_turntaking.core.stamps import PADDING_S, StampFilter
 from sign_turntaking.parameters import PipelineSettings, TranslationSettings
+from sign_turntaking.perception.depths import FOLDED_DEPTH, RAISED_DEPTH
 from sign_turntaking.perception.partner import nearest
 from sign_turntaking.perception.track import Track, Tracks
 from sign_turntaking.perception.tracking.tracker import Tracker
+from sign_turntaking.recordings.sources import open_recording
 
 MAX_SIGN_S = 10.0
 MAX_HOLE_S = 0.6
+_LOW_SIGN_TRAVEL = 0.15  # in shoulder widths; low hands that move less lie folded
 _COUNTDOWN_S = 3
 _PATIENCE_S = 15.0
 _TEACHER = 0  # in place of their id, which changes if they are lost for a moment
@@ -57,6 +61,12 @@ class UtteranceCutter:
         """Ends the open utterances."""
         return {i: _cut(track, span) for i, track in self._tracks.items() if (span := track.cut())}
 
+    def whole(self, signer: int) -> Cut | None:
+        """All that has been seen of them, as one utterance."""
+        if track := self._tracks.get(signer):
+            return Cut(track.first_seen_at, track.seen_at, track.keypoints(track.first_seen_at))
+        return None
+
     def longest_holes_s(self, start: float, end: float) -> dict[int, float]:
         return {i: track.coverage.longest_hole_s(start, end) for i, track in self._tracks.items()}
 
@@ -71,8 +81,22 @@ class ExampleCutter:
         self._settings = settings.model_copy(update={"face": True})
 
     def from_recording(self, name: str, inputs: Iterable[Input]) -> list[Utterance]:
-        """Each time that the hands go up, sign and come down."""
-        return [utterance for _, utterance in self._watch(inputs, name) if utterance]
+        """Each time that the hands go up, sign and come down, or all of a trimmed clip."""
+        cutter = UtteranceCutter(self._settings)
+        examples = [utterance for _, utterance in self._watch(inputs, name, cutter) if utterance]
+        whole = cutter.whole(_TEACHER) if len(examples) <= 1 else None
+        if whole and _is_trimmed(whole, has_utterance=bool(examples)):
+            return [example] if (example := _example(whole, cutter, name)) else examples
+        return examples
+
+    def from_file(self, name: str, fps: float | None) -> list[Utterance]:
+        """One example at least."""
+        if examples := self.from_recording(name, open_recording([name], fps=fps)):
+            return examples
+        raise InputError(
+            f"{name}: no signing was found; show the signer from the waist up, "
+            "with the hands in view throughout"
+        )
 
     def from_camera(
         self, name: str, inputs: Iterable[Input], count: int, say: Callable[[str], None]
@@ -80,7 +104,7 @@ class ExampleCutter:
         """Counts down to each example. A sign that ends during the countdown is passed over."""
         examples: list[Utterance] = []
         began, announced = None, None
-        for t, utterance in self._watch(inputs, name):
+        for t, utterance in self._watch(inputs, name, UtteranceCutter(self._settings)):
             began = t if began is None else began
             left = max(0, math.ceil(began + _COUNTDOWN_S - t))
             if left != announced:
@@ -103,20 +127,26 @@ class ExampleCutter:
         return Tracker(self._settings)
 
     def _frames(self, inputs: Iterable[Input]) -> Iterator[Frame]:
-        """Those that the robot's stamp filter passes."""
+        """Those that the robot's stamp filter passes, without the padding of a slow camera."""
+        new_picture_at = -math.inf
         stamps: StampFilter[Pictures | Frame] = StampFilter()
         timed = (item for item in inputs if isinstance(item, Pictures | Frame))
         passed = (each for item in timed for each, _ in stamps.push(item.t, item))
         for index, item in enumerate(passed):
             if index == 0 and isinstance(item, Pictures):
                 self._tracker.reset()
-            yield item if isinstance(item, Frame) else self._tracker.process(item.t, *item.images)
+            frame = item if isinstance(item, Frame) else self._tracker.process(item.t, *item.images)
+            if not frame.repeated:
+                new_picture_at = frame.t
+            elif 0 <= frame.t - new_picture_at < PADDING_S:
+                continue
+            yield frame
 
     def _watch(
-        self, inputs: Iterable[Input], name: str
+        self, inputs: Iterable[Input], name: str, cutter: UtteranceCutter
     ) -> Iterator[tuple[float, Utterance | None]]:
         """Each frame's time, with the sign that it ends. Every recording gives rising times."""
-        cutter, t = UtteranceCutter(self._settings), 0.0
+        t = 0.0
         for frame in self._frames(inputs):
             t, teacher = frame.t, frame.partner or nearest(frame)
             ended = cutter.update(
@@ -140,7 +170,20 @@ def _example(segment: Cut | None, cutter: UtteranceCutter, name: str) -> Utteran
     return segment.utterance if shows_raised_hands(segment.utterance) else None
 
 
+def _is_trimmed(clip: Cut, *, has_utterance: bool) -> bool:
+    """Dictionaries cut off the rise and the fall. What is left may move too little to begin an
+    utterance, or begin one only halfway, and a letter does not move at all."""
+    up, frames = raised(clip.utterance, RAISED_DEPTH)
+    if clip.end - clip.start > MAX_SIGN_S or 2 * len(up) <= len(clip.utterance):
+        return False
+    dominant = up.hands[up.hands[:, 1, 0, 3] > 0, 1]  # (T, 21, 4)
+    is_high = dominant[:, 0, 1] < FOLDED_DEPTH
+    if has_utterance:
+        return bool(frames[0] == 0 and is_high[0])
+    return bool(is_high.any() or np.ptp(dominant[..., :2], axis=0).max() > _LOW_SIGN_TRAVEL)
+
+
 def shows_raised_hands(utterance: Utterance) -> bool:
     if len(utterance) < MIN_FRAMES:
         return False
-    return len(raised(utterance, KeypointSpec().rest_depth)[0]) >= MIN_FRAMES
+    return len(raised(utterance, REST_DEPTH)[0]) >= MIN_FRAMES

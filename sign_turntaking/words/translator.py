@@ -36,7 +36,9 @@ class Translator:
         self.taught_signs: TaughtSignsWatcher | None = None
         if isinstance(self.reader, SignReader):
             if store := TaughtSigns.named(settings.taught_signs):
-                self.taught_signs = TaughtSignsWatcher(store, self.reader.lexicon)
+                waits = settings.waits_for_taught_signs
+                self.taught_signs = TaughtSignsWatcher(store, self.reader, waits=waits)
+                self.taught_signs.require([settings.vocabulary])
             self.reader.lexicon.choose(settings.vocabulary)
         elif settings.vocabulary.strip().casefold() != ALL:
             raise InputError(f"{self.name}: learned from sentences, so vocabulary must be {ALL}")
@@ -78,5 +80,7 @@ class Translator:
         return self.reader.interpret(turn, menu)
 
     def _menu(self, question: Question) -> Menu | Slots | None:
+        if self.taught_signs:
+            self.taught_signs.require(KINDS[question.kind].cards(question))
         teachable = isinstance(self.reader, SignReader)
         return KINDS[question.kind].menu(question, self.reader, teachable=teachable)

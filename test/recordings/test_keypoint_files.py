@@ -4,12 +4,8 @@ import json
 
 import numpy as np
 import pytest
-from pose_format import Pose
-from pose_format.numpy import NumPyPoseBody
-from pose_format.pose_header import PoseHeader, PoseHeaderDimensions
 from pose_format.utils.alphapose import get_alphapose_components
 from pose_format.utils.cocowholebody133_header import cocowholebody_components
-from pose_format.utils.openpose import OpenPose_Components
 
 from sign_translation.common.errors import InputError
 from sign_turntaking.core import keypoints as kp
@@ -18,9 +14,9 @@ from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.layouts import MEDIAPIPE_BODY
 from sign_turntaking.recordings.sources import open_recording
+from test.support.pose_files import SIZE, save, save_openpose
 from training.turntaking.data.openpose import to_openpose
 
-SIZE = (640, 480)
 BODY_25_AS_COCO = np.r_[0:8, 9:19]  # OpenPose's COCO lacks only the middle of the hips, and feet
 SWAPPED_HANDS = np.r_[kp.BODY, kp.RIGHT_HAND, kp.LEFT_HAND, kp.FACE]
 
@@ -29,19 +25,6 @@ SWAPPED_HANDS = np.r_[kp.BODY, kp.RIGHT_HAND, kp.LEFT_HAND, kp.FACE]
 def pixels(demo_frames):
     """(frames, 1, 137, 4)"""
     return np.array([[frame.signers[0].points] for frame in demo_frames[:120]]) * (*SIZE, 1, 1)
-
-
-def save(path, components, values, size=SIZE, fps=30):
-    header = PoseHeader(0.2, PoseHeaderDimensions(*size), components)
-    with path.open("wb") as file:
-        Pose(header, NumPyPoseBody(fps, values[..., :2], values[..., -1])).write(file)
-    return path
-
-
-def save_openpose(path, points, size=SIZE, fps=30):
-    parts = to_openpose(points)
-    values = np.concatenate([parts[component.name] for component in OpenPose_Components], -2)
-    return save(path, OpenPose_Components, values, size, fps)
 
 
 def save_folder(folder, people_by_frame):

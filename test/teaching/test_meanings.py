@@ -19,7 +19,7 @@ from sign_turntaking.core.events import Question, QuestionKind
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.bag_writer import BagWriter
-from sign_turntaking.words.translator import TaughtSignsWatcher
+from sign_turntaking.words.watcher import TaughtSignsWatcher
 from test.support import footage, splicing
 from test.support.heads import signed
 
@@ -130,6 +130,6 @@ def test_a_sign_of_version_1_means_what_its_word_did(tmp_path):
     safetensors.numpy.save_file(arrays, store.file_of("nein"), about)
     assert read_sign(store.file_of("nein")).meaning is None
     reader = load_reader(RELEASED / "1/models/dgs")
-    TaughtSignsWatcher(store, reader.lexicon)
+    TaughtSignsWatcher(store, reader)
     assert Menu.yes_no(reader.words, reader.meanings).options == {("nein",): "no"}
     assert reader.lexicon.negations == ["nein"]

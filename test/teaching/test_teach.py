@@ -22,7 +22,7 @@ from sign_turntaking.recordings.bag_writer import BagWriter
 from sign_turntaking.recordings.sources import open_recording
 from sign_turntaking.teaching.example_checks import ExampleChecker
 from sign_turntaking.teaching.example_cutter import ExampleCutter
-from sign_turntaking.words.translator import TaughtSignsWatcher
+from sign_turntaking.words.watcher import TaughtSignsWatcher
 from test.support import footage, puppet
 from test.support.disk import full_at
 from test.support.puppet import lowering, resting, signing
@@ -140,10 +140,11 @@ def test_known_signs_that_look_alike_are_still_different(wlasl_clips, tmp_path):
 
 
 def test_only_a_new_sign_is_encoded(demo_signs, tmp_path, monkeypatch):
-    store, lexicon = TaughtSigns(tmp_path), load_reader(find_model("dgs")).lexicon
+    store, reader = TaughtSigns(tmp_path), load_reader(find_model("dgs"))
+    lexicon = reader.lexicon
     for word in "abc":
         store.save(TaughtSign(word, demo_signs[:1]))
-    watch, encoded, encode = TaughtSignsWatcher(store, lexicon), [], lexicon.prototype
+    watch, encoded, encode = TaughtSignsWatcher(store, reader), [], lexicon.prototype
     monkeypatch.setattr(lexicon, "prototype", lambda each: encoded.append(each) or encode(each))
     store.save(TaughtSign("new", demo_signs[1:2]))
     store.remove("b")
@@ -184,8 +185,49 @@ def test_a_sign_is_replaced_only_on_request_and_never_by_half_a_file(teach, clip
     assert file.read_bytes() != before
 
 
-def test_too_few_examples_or_no_signing_are_named(teach, clips, tmp_path):
-    assert "the sign is made 2 times" in teach(WORD, *clips[:2])[2]
+def test_one_example_teaches_and_says_what_more_would_gain(teach, clips):
+    status, output, _ = teach(WORD, clips[0])
+    assert (status, "from 1 example." in output, "three or more" in output) == (0, True, True)
+    stranger = puppet.frames(take(1.1, x=0.4, width=0.22))
+    assert heard(Pipeline(PipelineSettings()), stranger, 0)[0].text == WORD
+
+
+@pytest.mark.parametrize(
+    ("poses", "frames"),
+    [
+        (puppet.holding(1), [30]),  # a letter
+        (puppet.holding(1.2) + signing(0.6), [54]),  # the robot's utterance would begin halfway
+        (puppet.holding(1, depth=0.9), []),  # folded
+        (puppet.holding(11), []),
+        (puppet.holding(1) + puppet.holding(0.8, hidden=[1]) + puppet.holding(1), []),
+    ],
+    ids=["still", "late", "low", "long", "lost"],
+)
+def test_a_clip_may_begin_with_the_hands_up(poses, frames):
+    examples = ExampleCutter(PipelineSettings()).from_recording("", puppet.frames(poses))
+    assert list(map(len, examples)) == frames
+
+
+def test_a_padded_camera_teaches_what_a_slow_one_does():
+    slow = puppet.frames(take(1.5), step=5)
+    padded = [replace(f, t=f.t + i / 30, repeated=i > 0) for f in slow for i in range(5)]
+    cutter = ExampleCutter(PipelineSettings())
+    (wanted,), (found,) = cutter.from_recording("", slow), cutter.from_recording("", padded)
+    np.testing.assert_array_equal(found.hands, wanted.hands)
+
+
+def test_the_words_that_waited_in_release_2_are_taught_unless_they_differ(
+    teach, demo_signs, tmp_path, caplog
+):
+    store = TaughtSigns(tmp_path / "home/sign_turntaking/signs")
+    store.waiting.save(TaughtSign("one", demo_signs[:1]), TaughtSign("mixed", demo_signs[:2]))
+    assert teach("--list")[1] == "one\t1 example\n"
+    assert "mixed: its waiting examples differ" in caplog.text
+    assert [sign.word for sign in store.waiting.read()[0]] == ["mixed"]
+    assert (teach("--remove", "mixed")[0], store.waiting.files()) == (0, [])
+
+
+def test_no_signing_is_named(teach, clips, tmp_path):
     still = write_bag(tmp_path / "still", puppet.frames(resting(1)))
     assert "still: no signing was found" in teach(WORD, *clips, still)[2]
     assert "camera 97: cannot be opened" in teach(WORD, "--camera", "97")[2]

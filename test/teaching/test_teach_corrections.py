@@ -48,10 +48,6 @@ class Owner:
     def taught(self):
         return {sign.word: len(sign.examples) for sign in self.store.read()[0]}
 
-    @property
-    def waiting(self):
-        return {sign.word: len(sign.examples) for sign in self.store.waiting.read()[0]}
-
 
 @pytest.fixture
 def owner(command, tmp_path, monkeypatch):
@@ -93,13 +89,12 @@ def test_the_corrected_draft_of_a_run_teaches_and_only_once(owner, thrice, tmp_p
 
 def test_examples_add_up_over_several_runs(owner, thrice):
     output = owner.teach(thrice, owner.mark(text_A=each_take("Küche")[:2]))
-    assert "Not taught yet: 'Küche' has 2 examples (2 new) and needs 1 more." in output
-    assert "Küche\tnot taught yet; 2 examples waiting" in owner.teach("--list")
+    assert "Taught 'Küche' from 2 examples (2 new).\nThe robot understands a sign more" in output
     owner.teach(thrice, owner.mark(text_A=[((600, 1600), "Küche")]))  # the first, marked anew
-    assert (owner.taught, owner.waiting) == ({}, {"Küche": 2})
+    assert owner.taught == {"Küche": 2}
     tuesday = owner.record("tuesday", puppet.frames(take(1.2)))
-    owner.teach(tuesday, owner.mark(text_A=[(TAKES[0], "küche.")]))
-    assert (owner.taught, owner.waiting) == ({"Küche": 3}, {})
+    owner.teach(tuesday, owner.mark(gloss_A=[(TAKES[0], "küche.")]))
+    assert owner.taught == {"Küche": 3}
 
 
 def test_only_corrections_teach(owner, demo):
@@ -109,21 +104,22 @@ def test_only_corrections_teach(owner, demo):
     assert "'door' at 7.5 s: no signing was seen there" in output
     assert "'?again' at 10.2 s: it is still a guess" in output
     assert "Tiers that were not read: notes" in output
-    assert owner.waiting == {"pupil": 1}
+    assert owner.taught == {"pupil": 1}
     owner.teach("--remove", "pupil")
-    assert owner.waiting == {}
+    assert owner.taught == {}
 
 
 def test_different_signs_never_become_one_word(owner, demo, thrice):
     output = owner.teach(demo, owner.mark(text_A=[(t, "x") for t in (HELP, STUDENT, AGAIN)]))
-    assert "not all the same sign" in output
+    assert "the examples of this word are not the same sign" in output
     assert owner.taught == {}
-    output = owner.teach(thrice, owner.mark(text_A=each_take("x")))
-    assert "Taught 'x' from 3 examples (3 new, 3 earlier left out as another sign)" in output
-    marks = owner.mark(text_A=[(HELP, "x")])
-    assert "it is not the sign that is taught" in owner.teach(demo, marks)
-    assert "the old sign stays" in owner.teach(demo, marks, "--replace")
-    assert (owner.taught, owner.waiting) == ({"x": 3}, {})
+    owner.teach(thrice, owner.mark(text_A=each_take("x")))
+    assert "it is not the sign that is taught" in owner.teach(
+        demo, owner.mark(text_A=[(HELP, "x")])
+    )
+    marks = owner.mark(text_A=[(HELP, "x"), (STUDENT, "x")])
+    assert "are not the same sign" in owner.teach(demo, marks, "--replace")
+    assert owner.taught == {"x": 3}
 
 
 def test_a_taught_word_gains_examples_or_is_replaced(owner, thrice):
@@ -136,7 +132,7 @@ def test_a_taught_word_gains_examples_or_is_replaced(owner, thrice):
 def test_a_word_that_is_corrected_again_takes_its_examples_along(owner, thrice):
     owner.teach(thrice, owner.mark(text_A=each_take("kitchn")))
     assert "Forgot 'kitchn'" in owner.teach(thrice, owner.mark(text_A=each_take("kitchen")))
-    assert (owner.taught, owner.waiting) == ({"kitchen": 3}, {})
+    assert owner.taught == {"kitchen": 3}
 
 
 def test_several_signs_need_a_span_each(owner):
@@ -146,7 +142,7 @@ def test_several_signs_need_a_span_each(owner):
     assert "seems to hold" in owner.teach(bag, owner.mark(text_A=[((3300, 5500), "go to my room")]))
     glosses = [(TAKES[0], "THANK-YOU"), ((3300, 4000), "MINE1"), ((4000, 5500), "LIVING ROOM")]
     assert "glosses are read instead" in owner.teach(bag, owner.mark(text_A=text, gloss_A=glosses))
-    frames = {sign.word: len(sign.examples[0]) for sign in owner.store.waiting.read()[0]}
+    frames = {sign.word: len(sign.examples[0]) for sign in owner.store.read()[0]}
     assert frames.keys() == {"thank you", "mine1", "living room"}
     assert frames["mine1"] < 35 < frames["living room"] < 65
 
@@ -156,14 +152,14 @@ def test_the_tiers_of_two_hands_give_one_example_or_none(owner, thrice):
     weak = [((600, 1600), "KÖK"), (TAKES[1], "BOJ")]
     marks = owner.mark(**{"Glosa_DH S1": strong, "Glosa_NonDH S1": weak})
     assert "gives the same signing another word" in owner.teach(thrice, marks)
-    assert owner.waiting == {"kök": 1}
+    assert owner.taught == {"kök": 1}
 
 
 def test_each_tier_is_its_own_signers(owner):
     left, right = {"x": 0.25, "width": 0.2}, {"x": 0.75, "width": 0.2}
     bag = owner.record("bag", puppet.frames(take(1.8, **right), take(0.8, **left)))
     owner.teach(bag, owner.mark(text_A=[((500, 2500), "aa")], text_B=[((500, 2500), "bb")]))
-    frames = {sign.word: len(sign.examples[0]) for sign in owner.store.waiting.read()[0]}
+    frames = {sign.word: len(sign.examples[0]) for sign in owner.store.read()[0]}
     assert frames["bb"] - frames["aa"] == pytest.approx(30, abs=3)
 
 
@@ -171,7 +167,7 @@ def test_a_span_with_lost_hands_is_no_example(owner):
     poses = resting(0.5) + signing(0.6) + signing(1, hidden=[1]) + lowering() + resting(1)
     bag = owner.record("bag", puppet.frames(poses))
     assert "were not seen throughout" in owner.teach(bag, owner.mark(text_A=[((500, 2200), "x")]))
-    assert owner.waiting == {}
+    assert owner.taught == {}
 
 
 def test_the_media_offset_counts_and_a_file_that_does_not_fit_is_refused(owner, thrice):
@@ -182,7 +178,7 @@ def test_the_media_offset_counts_and_a_file_that_does_not_fit_is_refused(owner, 
     assert "before the span at 10.9 s" in owner.teach(thrice, marks)
     marks.write_text(linked.replace("MIME_TYPE=", 'TIME_ORIGIN="1400" MIME_TYPE='))
     owner.teach(thrice, marks)
-    assert owner.waiting == {"kitchen": 1}
+    assert owner.taught == {"kitchen": 1}
 
 
 def test_an_error_saves_nothing_and_overwrites_nothing(owner, thrice):
@@ -192,7 +188,7 @@ def test_an_error_saves_nothing_and_overwrites_nothing(owner, thrice):
     assert not any(path.is_file() for path in owner.store.folder.rglob("*"))
     owner.store.file_of("long").write_text("from a later release")
     assert "not a taught sign" in owner.teach(thrice, marks)
-    assert (owner.waiting, owner.store.file_of("long").read_text()) == ({}, "from a later release")
+    assert (owner.taught, owner.store.file_of("long").read_text()) == ({}, "from a later release")
 
 
 def test_bad_arguments_are_named(owner, thrice):

@@ -6,7 +6,6 @@ __all__ = [
     "hashes",
     "index_tables",
     "mirroring",
-    "process_pool",
     "result_tables",
     "tracked_videos",
 ]

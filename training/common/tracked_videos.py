@@ -14,12 +14,12 @@ from sign_translation.common.atomic import atomic_write
 from sign_translation.common.errors import InputError
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Points
+from sign_turntaking.core.process_pool import run_in_processes
 from sign_turntaking.parameters import TrackerSettings
 from sign_turntaking.perception.partner import nearest
 from sign_turntaking.perception.tracking.tracker import Tracker
 from sign_turntaking.recordings.video import TimedImages, read_video
 from training.common.hashes import cache_key, file_hash
-from training.common.process_pool import run_in_processes
 
 
 @dataclass(frozen=True, eq=False)

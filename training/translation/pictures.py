@@ -15,10 +15,10 @@ from sign_translation.common.atomic import atomic_write
 from sign_translation.common.errors import InputError
 from sign_translation.inputs.backbone import Backbone
 from sign_translation.inputs.crops import Anchors, Part, Picture, PictureSpec, cut
+from sign_turntaking.core.process_pool import run_in_processes
 from sign_turntaking.core.resampling import RATE_HZ, nearest_frames
 from sign_turntaking.perception.crops import anchors_of
 from training.common.hashes import cache_key, file_hash
-from training.common.process_pool import run_in_processes
 from training.common.tracked_videos import TrackedClip, read_footage, tracked_files
 from training.translation.data.clip import Footage
 

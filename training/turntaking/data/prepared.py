@@ -10,11 +10,11 @@ import numpy as np
 from sign_translation.common.atomic import atomic_write, write_json
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.keypoints import FACE, Points
+from sign_turntaking.core.process_pool import run_in_processes
 from sign_turntaking.core.resampling import RATE_HZ
 from sign_turntaking.recordings.elan import Span
 from sign_turntaking.recordings.tiers import Side, Sides
 from training.common.hashes import cache_key
-from training.common.process_pool import run_in_processes
 from training.turntaking.data.annotations import frame_count, read_sides, runs
 from training.turntaking.data.composed import composed_motion, monologues, track_videos
 from training.turntaking.data.dialogues import Dialogue, DialogueCorpus, find_dialogues

@@ -1,0 +1,39 @@
+"""Showing how far a long task has come: a bar on a terminal, and now and then a line in a log."""
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from tqdm import tqdm
+
+_FIRST_LINE_S, _LONGEST_PAUSE_S = 10.0, 600.0
+
+Item = TypeVar("Item")
+
+
+class ProgressLines:
+    """The pause after a line is as long as the task has run, so a night's log stays short."""
+
+    def __init__(self, total: int, done: int = 0) -> None:
+        """`done` is what an earlier run has done."""
+        self._total, self._done_before = total, done
+        self._began = time.monotonic()
+        self._due_s = _FIRST_LINE_S
+
+    def update(self, done: int, text: str) -> None:
+        elapsed_s = time.monotonic() - self._began
+        if elapsed_s >= self._due_s and done > self._done_before:
+            self._due_s = elapsed_s + min(elapsed_s, _LONGEST_PAUSE_S)
+            left_s = elapsed_s * max(0, self._total - done) / (done - self._done_before)
+            print(f"{text}, about {tqdm.format_interval(left_s)} left", file=sys.stderr, flush=True)
+
+
+def with_progress(items: Iterable[Item], title: str, total: int) -> Iterator[Item]:
+    if sys.stderr.isatty():
+        yield from tqdm(items, title, total, leave=False, delay=0.5)
+        return
+    lines = ProgressLines(total)
+    for done, item in enumerate(items, 1):
+        yield item
+        lines.update(done, f"{title}: {done} of {total}")
