@@ -39,10 +39,11 @@ def prepare(config: Config, changes: Changes = None) -> None:
     epilog="Example: python -m training train training/configs/turn.yaml seed=2 out=runs/2"
 )
 def train(config: Config, changes: Changes = None) -> None:
-    """Train one model, or go on with an interrupted run."""
+    """Train one model, or go on with an interrupted run, and say whether it is of use."""
     experiment = _experiment(config, changes)
     experiment.prepare_and_train()
     print(f"The model is {experiment.config.model_folder}")
+    print(experiment.verdict())
 
 
 @app.command(epilog="Example: python -m training test training/configs/swedish.yaml")

@@ -54,6 +54,10 @@ class Experiment:
     def train(self) -> None:
         self._code.train(self.config, self.command)
 
+    def verdict(self) -> str:
+        """Whether the trained model is of use, in plain words."""
+        return self._code.verdict(self.config)
+
     def test(self) -> None:
         if not self.config.model_folder.exists():
             raise InputError(f"{self.config.model_folder}: no model yet; train first")

@@ -1,8 +1,9 @@
 """Showing how far a long task has come: a bar on a terminal, and now and then a line in a log."""
 
 import sys
-import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from time import monotonic
 from typing import TypeVar
 
 from tqdm import tqdm
@@ -18,15 +19,17 @@ class ProgressLines:
     def __init__(self, total: int, done: int = 0) -> None:
         """`done` is what an earlier run has done."""
         self._total, self._done_before = total, done
-        self._began = time.monotonic()
+        self._began = monotonic()
         self._due_s = _FIRST_LINE_S
 
-    def update(self, done: int, text: str) -> None:
-        elapsed_s = time.monotonic() - self._began
+    def update(self, done: int, describe: Callable[[], str]) -> None:
+        elapsed_s = monotonic() - self._began
         if elapsed_s >= self._due_s and done > self._done_before:
             self._due_s = elapsed_s + min(elapsed_s, _LONGEST_PAUSE_S)
             left_s = elapsed_s * max(0, self._total - done) / (done - self._done_before)
-            print(f"{text}, about {tqdm.format_interval(left_s)} left", file=sys.stderr, flush=True)
+            print(
+                f"{describe()}, {tqdm.format_interval(left_s)} to go", file=sys.stderr, flush=True
+            )
 
 
 def with_progress(items: Iterable[Item], title: str, total: int) -> Iterator[Item]:
@@ -36,4 +39,4 @@ def with_progress(items: Iterable[Item], title: str, total: int) -> Iterator[Ite
     lines = ProgressLines(total)
     for done, item in enumerate(items, 1):
         yield item
-        lines.update(done, f"{title}: {done} of {total}")
+        lines.update(done, partial("{}: {} of {}".format, title, done, total))

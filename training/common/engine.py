@@ -21,6 +21,7 @@ from torch.utils.data import DataLoader
 
 from sign_translation.common.atomic import atomic_write, write_json
 from sign_translation.common.errors import InputError
+from sign_turntaking.core.progress import ProgressLines
 from training.common.config import ExperimentConfig
 
 # These may differ between a run and its resumption.
@@ -79,6 +80,30 @@ class _Resumable(Callback):
     def _seed_epoch(self, epoch: int) -> None:
         """Shuffling, augmentation and dropout all draw from torch."""
         torch.manual_seed(int(np.random.SeedSequence([self._seed, epoch]).generate_state(1)[0]))
+
+
+class _ProgressLog(Callback):
+    """In place of the progress bar, where the output is no terminal."""
+
+    def __init__(self, out: Path) -> None:
+        self._out = out  # which tells a run's members and phases apart
+
+    def on_train_start(self, trainer: Any, module: Any) -> None:
+        steps = trainer.max_epochs * trainer.num_training_batches
+        self._lines = ProgressLines(steps, trainer.global_step)
+        if trainer.is_global_zero:
+            print(self._state(trainer), file=sys.stderr, flush=True)
+
+    def on_train_batch_end(self, trainer: Any, *_: Any) -> None:
+        if trainer.is_global_zero:
+            self._lines.update(trainer.global_step, lambda: self._state(trainer))
+
+    def _state(self, trainer: Any) -> str:
+        parts = [f"{self._out}: epoch {trainer.current_epoch + 1} of {trainer.max_epochs}"]
+        for name in ("train_loss", "val_loss"):
+            if name in trainer.callback_metrics:
+                parts.append(f"{name} {float(trainer.callback_metrics[name]):.3f}")
+        return ", ".join(parts)
 
 
 class _LazyLoader(DataLoader[Any]):
@@ -143,6 +168,7 @@ def fit(
         folder, "latest", save_on_train_epoch_end=True, enable_version_counter=False
     )
     steps = settings.epochs * -(-len(train) // settings.devices)
+    has_bar = sys.stderr.isatty()
     train.__class__ = _LazyLoader
     trainer = lightning.Trainer(
         accelerator=settings.accelerator,
@@ -155,12 +181,17 @@ def fit(
         gradient_clip_val=settings.gradient_clip or None,
         val_check_interval=min(settings.validate_steps, steps) or None,
         check_val_every_n_epoch=None if settings.validate_steps else 1,
-        callbacks=[_Resumable(config.seed), best, latest],
+        callbacks=[
+            _Resumable(config.seed),
+            best,
+            latest,
+            *([] if has_bar else [_ProgressLog(config.out)]),
+        ],
         logger=TensorBoardLogger(config.out, name="tensorboard", version=""),
         log_every_n_steps=10,
         num_sanity_val_steps=0,
         enable_model_summary=False,
-        enable_progress_bar=sys.stderr.isatty(),
+        enable_progress_bar=has_bar,
     )
     resume = folder / "latest.ckpt"
     with warnings.catch_warnings(), ExitStack() as undo:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
@@ -13,11 +13,12 @@ import numpy as np
 from sign_translation.common.atomic import atomic_write
 from sign_translation.common.errors import InputError
 from sign_turntaking.core import keypoints as kp
-from sign_turntaking.core.keypoints import Points
+from sign_turntaking.core.keypoints import Frame, Points
 from sign_turntaking.core.process_pool import run_in_processes
 from sign_turntaking.parameters import TrackerSettings
 from sign_turntaking.perception.partner import nearest
 from sign_turntaking.perception.tracking.tracker import Tracker
+from sign_turntaking.recordings.sources import open_recording, video_files
 from sign_turntaking.recordings.video import TimedImages, read_video
 from training.common.hashes import cache_key, file_hash
 
@@ -67,7 +68,7 @@ def tracked_clips(
 def tracked_files(
     videos: Sequence[Path], folder: Path, workers: int, frame_step: int = 1
 ) -> list[Path]:
-    """Each video's file in the cache. A video may also be a folder of frames."""
+    """Each video's file in the cache. A video may also be a folder of frames, or keypoints."""
     for video in videos:
         if not video.exists():
             raise InputError(f"{video}: no such video")
@@ -79,12 +80,21 @@ def tracked_files(
 
 def _track(frame_step: int, job: tuple[Path, Path]) -> None:
     file, video = job
-    tracker = fresh_tracker()
-    footage = islice(read_footage(video), 0, None, frame_step)
-    frames = [tracker.process(t, image) for t, image in footage]
+    frames = _frames(video, frame_step)
     points = [signer.points if (signer := nearest(f)) else kp.no_points() for f in frames]
     with atomic_write(file) as temporary:
         np.savez(temporary, times=[frame.t for frame in frames], points=points, size=frames[0].size)
+
+
+def _frames(video: Path, frame_step: int) -> list[Frame]:
+    if not video_files([str(video)]):
+        frames = [item for item in open_recording([video]) if isinstance(item, Frame)]
+        if not frames:
+            raise InputError(f"{video}: holds no keypoints")
+        return [replace(frame, t=frame.t - frames[0].t) for frame in frames[::frame_step]]
+    tracker = fresh_tracker()
+    footage = islice(read_footage(video), 0, None, frame_step)
+    return [tracker.process(t, image) for t, image in footage]
 
 
 @cache

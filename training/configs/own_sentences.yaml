@@ -4,7 +4,7 @@ extends: own_signs.yaml
 out: runs/own_sentences
 card:
   description: Translates signed sentences from the hands and lips.
-corpus: {folder: my_sentences}
+corpus: {kind: elan, folder: my_sentences}
 features: {kind: keypoints, mouth: true}
 architecture: {decoder_layers: 2, tied: true}
 optimiser: {learning_rate: 0.002, label_smoothing: 0.1}

@@ -1,4 +1,5 @@
-# Your own videos of single signs, with ELAN files whose tier `gloss` names each sign. It starts
+# Your own videos or .pose files of single signs, in a folder for each word: my_signs/help/1.mp4, or
+# my_signs/anna/help/1.mp4 to name the signer. ELAN files with a tier `gloss` serve too. It starts
 # from the bundled `asl`, whatever your sign language, and so is for non-commercial use too.
 task: translation
 out: runs/own_signs
@@ -6,7 +7,7 @@ card:
   description: Recognises a fixed vocabulary of signs from the hands.
   training_data: The owner's videos.
   licence: That of the videos.
-corpus: {kind: elan, folder: my_signs}
+corpus: {kind: folders, folder: my_signs}
 # Unless your glosses are English or German, say which of them answer, negate, ask and greet:
 # meanings: {yes: [oui], no: [non], negation: [pas, jamais], question: [où], greeting: [bonjour]}
 init_from: asl

@@ -26,6 +26,7 @@ from training.spelling.hands import read_hands, varied
 _IGNORED = -100
 # Letters come from few people. Logits that are sharpened in training alone are less sure of others.
 _LETTER_TEMPERATURE = 1.5
+_OF_USE = 0.8  # of single hands read right; a held shape is read from many
 
 
 class _Module(engine.LossModule):
@@ -73,6 +74,21 @@ def train(config: SpellingConfig, command: str) -> None:
     engine.fit(config, module, DataLoader(training, None, sampler=batches), validation)
     scores = {"val": _scores(card, module.network, config.val)}
     save_model(config.model_folder, card.model_copy(update={"scores": scores}), module.network)
+
+
+def verdict(config: SpellingConfig) -> str:
+    scores = Speller.load(config.model_folder).card.scores["val"]
+    lines = [
+        f"It reads {share:.0%} of the validation {name} right." for name, share in scores.items()
+    ]
+    lines.append("How often it accepts unknown shapes was not measured.")
+    if not scores:
+        lines.append("Nor was anything else, because no validation hand shows one of its symbols.")
+    elif min(scores.values()) < _OF_USE:
+        lines.append("It is of little use yet, because it misreads too many. Add people's hands.")
+    else:
+        lines.append("It is of use, as far as that was measured.")
+    return "\n".join(lines)
 
 
 def test(config: SpellingConfig) -> dict[str, Any]:

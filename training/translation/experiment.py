@@ -1,6 +1,7 @@
 """Train a recogniser or translator on labelled clips, and score it."""
 
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ from training.translation.predicted_glosses import with_glosses_from
 from training.translation.report import OUTPUTS
 from training.translation.report import write_report as write_report
 from training.translation.transfer import Thaw, load_pretrained
+from training.translation.verdict import verdict as verdict
 
 _FINAL_RATE = 0.3  # of the first phase's
 
@@ -38,6 +40,11 @@ def prepare(config: TranslationConfig) -> Data:
         pretraining.prepare()
         pretraining.train()
     data = Data.read(config, _start(config))
+    if all(clip.split == "train" and clip.is_one_sign for clip in chain(*data.clips.values())):
+        raise InputError(
+            f"{config.corpus.folder}: has too few clips of each sign to validate with; "
+            "add clips, or use `sign-turntaking teach`, which needs only one"
+        )
     for split in SPLITS:
         if data.clips[split] or split != "test":
             data.examples(split)

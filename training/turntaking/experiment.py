@@ -22,6 +22,8 @@ from training.turntaking.splits import Part, split_corpus
 from training.turntaking.tallies import examine, state_prior, tally
 from training.turntaking.windows import WindowSet
 
+_CLEAR_GAIN = 0.02  # of the prior's cross-entropy
+
 
 def prepare(config: TurnTakingConfig) -> None:
     engine.check_folder(config)
@@ -82,6 +84,19 @@ def train(config: TurnTakingConfig, command: str) -> None:
     if config.init_from:
         card = with_terms_of(read_card(find_model(config.init_from), ProjectionCard), card)
     save_model(config.model_folder, card, network)
+
+
+def verdict(config: TurnTakingConfig) -> str:
+    scores = read_card(config.model_folder, ProjectionCard).scores["val"]
+    own, prior = scores["cross_entropy"], scores["prior_cross_entropy"]
+    finding = (
+        f"Its cross-entropy on the validation data is {own:.3f}. That of the prior, which knows "
+        f"only how common each future is, is {prior:.3f}. Lower is better.\n"
+    )
+    if own < (1 - _CLEAR_GAIN) * prior:
+        return finding + "It beats the prior. `evaluate` shows whether it helps a robot to decide."
+    barely = "barely beats" if own < prior else "does not beat"
+    return finding + f"It {barely} the prior, so it is of no use yet. Add recordings or epochs."
 
 
 def test(config: TurnTakingConfig) -> dict[str, Any]:

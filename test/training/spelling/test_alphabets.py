@@ -37,7 +37,8 @@ def config(sign_data, tmp_path):
 
 
 def test_a_cyrillic_name_is_understood(command, config, tmp_path):
-    assert command("training", "train", config)[0] == 0
+    status, output, _ = command("training", "train", config)
+    assert (status, "% of the validation letters right." in output) == (0, True)
     model = tmp_path / "run/model"
     assert read_alphabets(model) == ("авдзийлшя", "")
 

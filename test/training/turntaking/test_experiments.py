@@ -7,7 +7,9 @@ import pytest
 import torch
 import yaml
 
+from sign_translation.common.atomic import write_json
 from sign_translation.common.errors import InputError
+from sign_turntaking.core.bundled import MODELS
 from sign_turntaking.core.events import Action, Prediction
 from sign_turntaking.recordings.elan import Span, Tier, write_elan
 from sign_turntaking.recordings.video import VideoWriter
@@ -148,10 +150,20 @@ def test_two_videos_and_an_elan_file_become_a_model_that_the_robot_loads(
         f"cache={tmp_path}/cache",
         "windows.frames=30",
     ]
-    assert (
-        command("training", "train", CONFIGS / "own_corpus.yaml", *changes, "trainer.epochs=2")[0]
-        == 0
-    )
+    config = CONFIGS / "own_corpus.yaml"
+    status, output, _ = command("training", "train", config, *changes, "trainer.epochs=2")
+    assert (status, "the prior" in output) == (0, True)
     assert footage.decisions(
         footage.converse(demo_frames, turn_model=f"{tmp_path}/run/model"), Action.CLAIM
     )
+
+
+@pytest.mark.parametrize(
+    ("loss", "words"), [(2.0, "It beats"), (2.99, "It barely beats"), (3.1, "It does not beat")]
+)
+def test_the_verdict_says_whether_a_model_beats_the_prior(tmp_path, loss, words):
+    card = json.loads((MODELS / "turn/model.json").read_bytes())
+    card["scores"]["val"] = {"cross_entropy": loss, "prior_cross_entropy": 3.0}
+    write_json(tmp_path / "model/model.json", card)
+    experiment = Experiment.read(CONFIGS / "own_corpus.yaml", [f"out={tmp_path}"])
+    assert f"{words} the prior" in experiment.verdict()

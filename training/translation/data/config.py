@@ -48,6 +48,7 @@ class InventedSigns(Settings):
 class ClipCorpus(Settings):
     kind: Literal[
         "table",
+        "folders",
         "elan",
         "phoenix",
         "phoenix_2012",

@@ -10,6 +10,7 @@ from training.translation.data import (
     boston,
     dgs30,
     elan,
+    folders,
     include50,
     phoenix,
     phoenix_2012,
@@ -28,6 +29,7 @@ from training.translation.data.tracking_table import with_tracking
 
 _READERS: dict[str, Callable[[ClipCorpus], list[Clip]]] = {
     "table": lambda corpus: table.read_clips(corpus.folder / corpus.index),
+    "folders": folders.read_clips,
     "elan": lambda corpus: elan.read_clips(corpus.folder, corpus.elan),
     "phoenix": lambda corpus: phoenix.read_clips(corpus.folder),
     "phoenix_2012": lambda corpus: phoenix_2012.read_clips(corpus.folder),

@@ -10,6 +10,9 @@ from training.translation.data.identity import content, digest
 
 # 70% training, 20% test and 10% validation, so mixed that no two clips in a row are held out.
 _ROUND = ("train", "train", "test", "train", "val", "train", "train", "test", "train", "train")
+# A small corpus needs a quarter for validation, or too few clips choose the threshold.
+_ROUND_OF_FEW = ("train", "val", "train", "train", "val", "train", "test", "train")
+_SIGNERS_TO_HOLD_OUT = 4  # with fewer, only one would be left to train on
 
 
 def with_splits(clips: list[Clip], seed: int, folder: Path) -> list[Clip]:
@@ -25,6 +28,17 @@ def with_splits(clips: list[Clip], seed: int, folder: Path) -> list[Clip]:
     training = [clip for clip in clips if clip.split == "train"]
     others = [clip for clip in clips if clip.split != "train"]
     return _dealt(training, seed, tuple(s for s in _ROUND if s != "test")) + others
+
+
+def with_splits_of_few(clips: list[Clip], seed: int, folder: Path) -> list[Clip]:
+    """For people's own clips of single signs. Those that have a split keep it."""
+    free = [clip for clip in clips if not clip.split]
+    signers = {clip.signer for clip in free}
+    if len(signers) >= _SIGNERS_TO_HOLD_OUT and "" not in signers:
+        dealt = _with_every_sign_trained(split_by_signer(free, seed, folder))
+    else:
+        dealt = _dealt(free, seed, _ROUND_OF_FEW)
+    return dealt + [clip for clip in clips if clip.split]
 
 
 def split_by_signer(clips: list[Clip], seed: int, folder: Path) -> list[Clip]:
