@@ -116,8 +116,8 @@ class DictionaryLesson:
         self._failed.append(entry.word)
 
     def _print_summary(self, total: int) -> None:
-        words = f"{len(self._taught)} of {counted(total, 'word')}"
-        print(f"Taught {words}. They are kept in {self._store.folder}")
+        which = f": {_quoted(list(self._taught))}" if self._taught else ""
+        print(f"Taught {len(self._taught)} of {counted(total, 'word')}{which}.")
         if self._unchanged:
             print(f"Taught before from the same clips: {counted(len(self._unchanged), 'word')}.")
         if self._kept:
@@ -126,6 +126,7 @@ class DictionaryLesson:
             print(f"Not taught, as the warnings explain: {_quoted(self._failed)}.")
         if single := sum(count == 1 for count in self._taught.values()):
             print(f"With only one example: {counted(single, 'word')}. {MORE_EXAMPLES}")
+        print(f"The signs are kept in {self._store.folder}")
 
     def _warn_of_look_alikes(self) -> None:
         """This also encodes the new signs, so that a node finds them in the cache."""
