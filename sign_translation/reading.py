@@ -105,6 +105,10 @@ def fill_slots(readings: Mapping[str, Reading]) -> Reading:
     return replace(answers[0], text=text, confidence=confidence, alternatives=(), slots=slots)
 
 
+def options_of(slots: Sequence[Slot]) -> tuple[str, ...]:
+    return tuple(slot.option for slot in slots if slot.option)
+
+
 def _distrust_if_not_finite(guess: Sign | Reading) -> None:
     """NaN is below no threshold, so it would pass for sure. JSON cannot hold it either."""
     if not math.isfinite(guess.confidence):

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from sign_translation.common.errors import InputError
-    from sign_translation.reading import Alternative, Doubt, Reading, Sign
+    from sign_translation.reading import Alternative, Doubt, Reading, Sign, Slot
     from sign_turntaking.conversation.conversation import Conversation
     from sign_turntaking.core.events import (
         Action,
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
         Gesture,
         GestureKind,
         Holder,
+        Label,
         Outcome,
         Pictures,
         Prediction,
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
         RobotActive,
         RobotKeypoints,
         SignerPrediction,
+        SlotMenu,
         State,
         Status,
         Tick,
@@ -60,8 +62,8 @@ __all__ = [  # noqa: RUF022 - by subject
     "RobotActive", "RobotKeypoints",
     "Prediction", "SignerPrediction", "Decision", "Action", "Turn", "Gesture", "GestureKind",
     "Floor", "Holder", "Framing", "Status", "State", "Caption",
-    "Translation", "Reading", "Sign", "Alternative", "Doubt",
-    "Question", "QuestionKind", "Touch", "Answer", "Outcome", "Cause",
+    "Translation", "Reading", "Sign", "Slot", "Alternative", "Doubt",
+    "Question", "QuestionKind", "SlotMenu", "Label", "Touch", "Answer", "Outcome", "Cause",
 ]  # fmt: skip
 
 # In the order of their weight, so that an event class does not load torch.

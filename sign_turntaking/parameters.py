@@ -195,7 +195,7 @@ class ScreenSettings(_TaughtSignsChoice):
     )
     screen_port: int = Field(8765, ge=0, le=65535, description="0 takes any that is free.")
     screen_language: str = Field("en", description="Of its own words: en, de or a YAML file.")
-    screen_clips: str = Field("", description="A folder of sign videos, named by their text.")
+    screen_clips: str = Field("", description="A folder of videos and pictures, by their text.")
 
 
 def _of_node(*groups: type[Settings]) -> type[Settings]:

@@ -6,7 +6,17 @@ import sys
 import pytest
 
 from examples import planned_dialogue, reception
-from sign_turntaking import Alternative, Cause, Doubt, Guess, Outcome, ScriptedVisitor, Settings
+from sign_turntaking import (
+    Alternative,
+    Cause,
+    Doubt,
+    Guess,
+    Label,
+    Outcome,
+    ScriptedVisitor,
+    Settings,
+    SlotMenu,
+)
 from test.support.checkout import ROOT
 
 CALLED, SEATED = ["A person is coming."], ["Ticket 17\nPlease take a seat."]
@@ -53,6 +63,24 @@ def test_a_scripted_result_has_the_visit_and_the_alternatives():
     results = [visitor.choice("", ["help", "doctor"]) for _ in range(3)]
     assert [result.visit for result in results] == [1, 1, 2]
     assert results[0].translation.alternatives[0].text == "doctor"
+
+
+@pytest.mark.parametrize(
+    ("replies", "filled", "prompts"),
+    [
+        (["tomorrow doctor"], ["doctor", "tomorrow"], ["Yes?"]),
+        (["xyzzy", Doubt.UNSURE, "today please"], ["xyzzy", "today"], ["Yes?", "When?", "When?"]),
+        (["doctor not today", Cause.TIMEOUT], [], ["Yes?", "Yes?"]),
+        (["doctor", Outcome.PERSON_LEFT], ["doctor"], ["Yes?", "When?"]),
+    ],
+)
+def test_a_dialogue_asks_the_same_visitor_only_for_what_is_missing(replies, filled, prompts):
+    slots = [SlotMenu("wish", ("doctor", "xyzzy")), SlotMenu("day", ("today", "tomorrow"), "When?")]
+    visitor = ScriptedVisitor(replies)
+    options, _ = visitor.fill("Yes?", slots, labels=[Label("xyzzy", "Magic")])
+    assert options == dict(zip(["wish", "day"], filled, strict=False))
+    assert [question.prompt for question in visitor.asked] == prompts
+    assert all(question.visit == 1 for question in visitor.asked[1:])
 
 
 def test_a_plan_follows_the_answers_and_is_told_what_cannot_be_asked():

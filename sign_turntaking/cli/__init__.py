@@ -17,9 +17,12 @@ from sign_turntaking.cli.options import (
     FileNamespace,
     Fps,
     Inputs,
+    Labels,
     Namespace,
     Options,
     Out,
+    Range,
+    Slots,
     Topics,
     question_from,
     settings_from,
@@ -43,6 +46,9 @@ def run(
     fps: Fps = None,
     ask: Ask = None,
     options: Options = None,
+    slots: Slots = None,
+    labels: Labels = None,
+    limits: Range = None,
     namespace: FileNamespace = "sign",
     **given: Any,
 ) -> None:
@@ -51,7 +57,8 @@ def run(
 
     two = len(inputs) == 2 or len(topics or ()) == 2
     given["mode"] = given["mode"] or ("observer" if two else None)
-    settings, question = settings_from(namespace, **given), question_from(ask, options)
+    settings = settings_from(namespace, **given)
+    question = question_from(ask, options, slots, labels, limits)
     run_offline(
         inputs, topics or [], settings, out, question=question, overlay=overlay, show=show, fps=fps
     )
@@ -144,13 +151,17 @@ def evaluate(
     fps: Fps = None,
     ask: Ask = None,
     options: Options = None,
+    slots: Slots = None,
+    labels: Labels = None,
+    limits: Range = None,
     namespace: FileNamespace = "sign",
     **given: Any,
 ) -> None:
     """Score the decisions and words against ELAN references, and tune the policy."""
     from sign_turntaking.cli.evaluate import run_evaluation
 
-    settings, question = settings_from(namespace, **given), question_from(ask, options)
+    settings = settings_from(namespace, **given)
+    question = question_from(ask, options, slots, labels, limits)
     run_evaluation(recording, reference, topics or [], settings, cut_off_rate, out, question, fps)
 
 

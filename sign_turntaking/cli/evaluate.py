@@ -17,7 +17,7 @@ from sign_turntaking.evaluation.report import render_report
 from sign_turntaking.evaluation.scoring import Trial, run_trial
 from sign_turntaking.formats.parameter_files import write_parameter_file
 from sign_turntaking.outputs.provenance import provenance, start_from_recorded
-from sign_turntaking.outputs.results import check_unused
+from sign_turntaking.outputs.results import check_unused, question_record
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.recordings import bag
 from sign_turntaking.recordings.bag_storage import is_bag
@@ -70,7 +70,7 @@ def run_evaluation(
             **chosen.outcome.summary(),
         },
         "curve": [{"parameters": point.values, **point.outcome.summary()} for point in points],
-        "question": asked and {"kind": asked.kind.name.lower(), "options": asked.options},
+        "question": asked and question_record(asked),
         **provenance(settings),
     }
     write_json(out / _SCORES, scores)

@@ -1,6 +1,7 @@
 """The options that several commands share, and the settings and the question that they give."""
 
 import csv
+import re
 from collections.abc import Callable
 from inspect import Parameter, signature
 from pathlib import Path
@@ -26,9 +27,16 @@ Topics = Annotated[
 Fps = Annotated[float | None, Option(help="The frame rate, if a file states a wrong one.")]
 Ask = Annotated[
     str | None,
-    Option(help="A question for every turn: choice, yes_no, spelling, number or anything."),
+    Option(help="A question for every turn: choice, slots, yes_no, spelling, number, anything."),
 ]
 Options = Annotated[str | None, Option(help="The answers to choose from, as a,b,c.")]
+Slots = Annotated[
+    list[str] | None, Option("--slot", help="A named menu, as day=today,tomorrow; once for each.")
+]
+Labels = Annotated[
+    list[str] | None, Option("--label", help="As option=text; such an option needs no sign.")
+]
+Range = Annotated[str | None, Option("--range", help="The numbers that answer, as 1-12.")]
 Namespace = Annotated[str, Option(help="The nodes' namespace.")]
 FileNamespace = Annotated[str, Option(help="Whose sections of the parameter file count.")]
 
@@ -74,16 +82,48 @@ def settings_from(namespace: str, **given: Any) -> Parameters:
     return gather(file, pairs, namespace=namespace, **given)
 
 
-def question_from(kind: str | None, options: str | None) -> "Question | None":
-    """For every turn. Options alone make a choice. One with a comma is put in quotation marks."""
-    from sign_turntaking.core.events import Question, QuestionKind  # they load NumPy
+def question_from(
+    kind: str | None,
+    options: str | None,
+    slots: list[str] | None = None,
+    labels: list[str] | None = None,
+    limits: str | None = None,
+) -> "Question | None":
+    """For every turn. Options alone make a choice, and a range alone a number."""
+    from sign_turntaking.core.events import Label, Question, QuestionKind, SlotMenu  # loads NumPy
 
-    if kind is None and options is None:
+    if all(each is None for each in (kind, options, limits)) and not (slots or labels):
         return None
     kinds = {each.name.lower(): each for each in QuestionKind}
-    name = "choice" if kind is None else kind.lower().replace("-", "_")
+    implied = "choice" if limits is None else "number"
+    name = implied if kind is None else kind.lower().replace("-", "_")
     if name not in kinds:
         raise InputError(f"--ask: {unknown('kind', name, list(kinds))}")
-    rows = csv.reader((options or "").splitlines(), skipinitialspace=True)
-    cells = (cell.strip() for row in rows for cell in row)
-    return Question(kinds[name], tuple(filter(None, cells)))
+    menus = (_pair("--slot", each, "day=today,tomorrow") for each in slots or ())
+    texts = (_pair("--label", each, "pharmacy=Apotheke") for each in labels or ())
+    return Question(
+        QuestionKind.SLOTS if slots and name == "choice" else kinds[name],
+        _cells(options or ""),
+        slots=tuple(SlotMenu(slot, _cells(own)) for slot, own in menus),
+        labels=tuple(Label(option, text) for option, text in texts),
+        range=() if limits is None else _range(limits),
+    )
+
+
+def _cells(text: str) -> tuple[str, ...]:
+    """One with a comma is put in quotation marks."""
+    rows = csv.reader(text.splitlines(), skipinitialspace=True)
+    return tuple(filter(None, (cell.strip() for row in rows for cell in row)))
+
+
+def _pair(option: str, text: str, example: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise InputError(f"{option}: {text!r:.60} has no '='; write it as {example}")
+    return name.strip(), value.strip()
+
+
+def _range(text: str) -> tuple[int, int]:
+    if found := re.fullmatch(r"\s*(\d{1,18})\s*(?:-|\u2013|\.\.)\s*(\d{1,18})\s*", text):
+        return int(found[1]), int(found[2])
+    raise InputError(f"--range: {text!r:.60} is not two whole numbers, as in 1-12")

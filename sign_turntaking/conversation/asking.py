@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sign_translation.common.errors import InputError
-from sign_translation.reading import Doubt, Reading
+from sign_translation.reading import Doubt, Reading, Slot, options_of
 from sign_turntaking.core.events import (
     DEFAULT_TIMEOUT_S,
     MAX_TIMEOUT_S,
@@ -20,7 +20,7 @@ from sign_turntaking.core.question_kinds import KINDS
 
 _MAX_OVERTIME_S = 20.0  # for someone who is still signing when the time is up
 _MAX_SPELLING_OVERTIME_S = 120.0
-_TYPING_S = 15.0  # after a key, for which the hands are taken to be at the screen
+_TYPING_S = 15.0  # after a key or a slot's card, for which the next is awaited
 
 
 def check_timeout(timeout_s: float) -> None:
@@ -38,10 +38,35 @@ class Asking:
     visit: int = 0  # to which it belongs, once there is one
     signer: int | None = None  # that visit's
     stopped_by: Cause = Cause.NONE  # while the words of its last turn are awaited
-    read_so_far: list[Reading] = field(default_factory=list)
+    read_so_far: list[Translation] = field(default_factory=list)  # of the open turn; none overlap
+    picks: tuple[Slot, ...] = ()  # its slots as touches have filled them, once one has
+    picked_at: float = -math.inf
     repair: Decision | None = None  # the next frames tell if the person is hidden or has gone
     typing_until: float = -math.inf
     has_been_answered: bool = False  # only a standing question outlives that
+
+    @property
+    def so_far(self) -> Reading:
+        """All that has been read or touched. A negation takes back what was found."""
+        readings = [said.reading for said in self.read_so_far]
+        signed = [slot for reading in readings for slot in reading.slots]
+        whole = Reading(
+            text=" ".join(reading.text for reading in readings if reading.text),
+            signs=tuple(sign for reading in readings for sign in reading.signs),
+            slots=self.question.filled_with([*self.picks, *signed]),
+        )
+        is_negated = any(reading.doubt == Doubt.NEGATED for reading in readings)
+        return whole.doubted(Doubt.NEGATED) if is_negated else whole
+
+    @property
+    def found(self) -> tuple[str, ...]:
+        """The options that are understood so far."""
+        so_far = self.so_far
+        if so_far.slots or so_far.doubt == Doubt.NEGATED:
+            return options_of(so_far.slots)
+        understood = {said.reading.text for said in self.read_so_far if said.reading.understood}
+        cards = KINDS[self.question.kind].cards(self.question)
+        return tuple(card for card in cards if card in understood)
 
     def note_key(self, now: float) -> None:
         self.typing_until = now + _TYPING_S
@@ -52,7 +77,9 @@ class Asking:
 
     def is_overdue(self, now: float, *, is_signing: bool) -> bool:
         deadline = max(self.asked_at + (self.question.timeout_s or math.inf), self.typing_until)
-        is_spelling = any(reading.doubt == Doubt.SPELLING for reading in self.read_so_far)
+        if self.picks:
+            deadline = self.picked_at + _TYPING_S
+        is_spelling = any(said.reading.doubt == Doubt.SPELLING for said in self.read_so_far)
         overtime_s = _MAX_SPELLING_OVERTIME_S if is_spelling else _MAX_OVERTIME_S
         return now >= deadline + (overtime_s if is_signing else 0)
 
@@ -62,21 +89,28 @@ class Asking:
 
     def read(self, translation: Translation) -> Answer | None:
         """The answer, if this ends the question."""
-        reading = translation.reading
         if translation.is_verdict:
-            return self._answer_of(translation)
-        if reading.doubt == Doubt.SPELLING:  # it has all the letters so far
-            self.read_so_far.clear()
-        self.read_so_far.append(reading)
+            return self._turn_answer(translation)
+        self.read_so_far = [said for said in self.read_so_far if _precedes(said, translation)]
+        self.read_so_far.append(translation)
         return None
 
-    def touched(self, t: float, text: str) -> Answer:
+    def touched(self, t: float, now: float, text: str) -> Answer | None:
+        """The answer, unless a slot is still empty."""
         option = KINDS[self.question.kind].touched(self.question, text)
+        self.read_so_far = []  # it was the reaching hand
+        for slot in self.question.slots:
+            if option and option in slot.options:
+                pick = Slot(slot.name, option, 1.0, Doubt.NONE)
+                self.picks, self.picked_at = self.question.filled_with([*self.picks, pick]), now
+                return self.picked(t) if all(each.option for each in self.picks) else None
         doubt = Doubt.NONE if option else Doubt.UNEXPECTED
-        reading = Reading(text=option or text, confidence=1.0).doubted(doubt)
-        signer = -1 if self.signer is None else self.signer
-        answer = self._answer_of(Translation(t, signer, 0, True, t, t, "", reading))
-        return replace(answer, touched=True)
+        return self._touch_answer(t, Reading(text=option or text, confidence=1.0).doubted(doubt))
+
+    def picked(self, t: float) -> Answer:
+        """With the slots that have been touched, though others may be empty."""
+        text = " ".join(options_of(self.picks))
+        return self._touch_answer(t, Reading((), text, 1.0, True, slots=self.picks))
 
     def repaired(self, t: float) -> Answer:
         """A repair has no final translation, so the answer gets an empty one with the doubt."""
@@ -91,11 +125,39 @@ class Asking:
     def person_left(self, t: float) -> Answer:
         return self.answer(t, Outcome.PERSON_LEFT, message="the person left")
 
-    def answer(self, t: float, outcome: Outcome, **details: Any) -> Answer:
-        return Answer(t, self.question.id, self.visit, outcome, **details)
+    def answer(
+        self, t: float, outcome: Outcome, said: Translation | None = None, **details: Any
+    ) -> Answer:
+        question = self.question
+        slots = question.filled_with(said.reading.slots if said else ())
+        details |= {"slots": slots, "touch_only": question.touch_only, "translation": said}
+        return Answer(t, question.id, self.visit, outcome, **details)
+
+    def _turn_answer(self, said: Translation) -> Answer:
+        """What was touched before the turn stands, unless it fills that slot anew or negates."""
+        reading = said.reading
+        if not self.picks or reading.doubt == Doubt.NEGATED:
+            return self._answer_of(said)
+        if not reading.understood:
+            return self.picked(said.t)
+        slots = self.question.filled_with([*self.picks, *reading.slots])
+        reading = replace(reading, text=" ".join(options_of(slots)), slots=slots)
+        return self._answer_of(replace(said, reading=reading))
+
+    def _touch_answer(self, t: float, reading: Reading) -> Answer:
+        signer = -1 if self.signer is None else self.signer
+        answer = self._answer_of(Translation(t, signer, 0, True, t, t, "", reading))
+        return replace(answer, touched=True)
 
     def _answer_of(self, said: Translation) -> Answer:
         if said.reading.understood:
-            return self.answer(said.t, Outcome.ANSWERED, answer=said.reading.text, translation=said)
-        doubt = said.reading.doubt.name.lower()
-        return self.answer(said.t, Outcome.NOT_UNDERSTOOD, message=doubt, translation=said)
+            return self.answer(said.t, Outcome.ANSWERED, said, answer=said.reading.text)
+        return self.answer(
+            said.t, Outcome.NOT_UNDERSTOOD, said, message=said.reading.doubt.name.lower()
+        )
+
+
+def _precedes(earlier: Translation, later: Translation) -> bool:
+    """In the same turn. Otherwise the later one has read that signing again, and replaces it."""
+    start = min([later.start, *(sign.start for sign in later.signs)])
+    return earlier.turn_id in (0, later.turn_id) and earlier.start < start and earlier.end <= start

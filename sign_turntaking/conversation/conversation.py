@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
+from typing import NamedTuple
 
-from sign_translation.reading import Doubt
+from sign_translation.reading import Doubt, options_of
 from sign_turntaking.conversation.questions import Questions
 from sign_turntaking.conversation.transcriber import Transcriber, not_read
 from sign_turntaking.conversation.visits import Clock, Visits
 from sign_turntaking.core.events import (
     Action,
+    Answer,
     Caption,
     Cause,
     Darkness,
@@ -41,7 +43,18 @@ ConversationInput = Passed | ReaderStatus | Readout | Cause
 
 _READER_PATIENCE_S = 3.0  # for a reader that is starting, or starting again
 _PAUSE_S = 3.0  # a turn has opened so long after its first movement
-_NO_CAPTION = (Caption.NONE, "", Doubt.NONE)
+
+
+class _Shown(NamedTuple):
+    """A `Status`'s caption."""
+
+    caption: Caption = Caption.NONE
+    text: str = ""
+    doubt: Doubt = Doubt.NONE
+    options: tuple[str, ...] = ()
+
+
+_NO_CAPTION = _Shown()
 
 
 class Conversation:
@@ -172,7 +185,7 @@ class Conversation:
             if is_repair:
                 questions.note_repair(decision)
             if turn.signer == self._visits.visitor:
-                self._show((Caption.DOUBTED, "", Doubt.UNSEEN) if is_repair else _NO_CAPTION)
+                self._show(_Shown(Caption.DOUBTED, "", Doubt.UNSEEN) if is_repair else _NO_CAPTION)
 
     def _judge_framing(self, frame: Frame) -> None:
         """Someone whose turn is open is judged even while another person hides them."""
@@ -186,7 +199,7 @@ class Conversation:
         self._visits.touch(is_typing=bool(touch.question_id) and not touch.answer)
         turn_id = max((turn.id for turn in self.policy.turns.values()), default=0)
         if self.questions.touch(touch, turn_id):
-            self._show((Caption.TOUCHED, touch.answer, Doubt.NONE) if touch.answer else _NO_CAPTION)
+            self._show(_Shown(Caption.TOUCHED, touch.answer) if touch.answer else _NO_CAPTION)
 
     def _take(self, readout: Readout) -> None:
         segment = self._transcriber.unread.get(readout.id)
@@ -229,7 +242,7 @@ class Conversation:
         self._visits.end()
         self._partner, self._takers, self._clock.has_frames = None, (), False
 
-    def _show(self, caption: tuple[Caption, str, Doubt] | None) -> None:
+    def _show(self, caption: _Shown | None) -> None:
         if caption:
             self._caption, self._caption_visit = caption, self._visits.id
 
@@ -239,12 +252,22 @@ class Conversation:
         if replace(before, t=floor.t) != floor if before else self._clock.has_frames or visit:
             self._floor = floor
             self._events.append(floor)
-        caption = self._caption if 0 < visit == self._caption_visit else _NO_CAPTION
         asked = self.questions.open.question.id if self.questions.open else 0
-        status = Status(floor.t, self._state(floor.holder), *caption, visit, asked)
+        status = Status(floor.t, self._state(floor.holder), visit=visit, question_id=asked)
+        status = replace(status, **self._shown()._asdict())
         if status != replace(self.status, t=floor.t):
             self.status = status
             self._events.append(status)
+
+    def _shown(self) -> _Shown:
+        """Slots may have been filled by touches and signs together, which only the answer tells."""
+        for answer in self._events:
+            if isinstance(answer, Answer) and (options := options_of(answer.slots)):
+                caption = Caption.TOUCHED if answer.touched else Caption.UNDERSTOOD
+                self._show(_Shown(caption, answer.answer, options=options))
+        if self.questions.open and (found := self.questions.open.found):
+            return _Shown(Caption.FOUND, " ".join(found), options=found)
+        return self._caption if 0 < self._visits.id == self._caption_visit else _NO_CAPTION
 
     def _state(self, holder: Holder) -> State:
         if not self._reader.is_up:
@@ -260,13 +283,13 @@ class Conversation:
         return State.WAITING if self._visits.id or self.questions.open else State.EMPTY
 
 
-def _caption_of(said: Translation, question: Question) -> tuple[Caption, str, Doubt] | None:
+def _caption_of(said: Translation, question: Question) -> _Shown | None:
     """A doubted guess is never shown as if it had been said, but its letters are."""
     reading = said.reading
     if not said.is_verdict:
         is_spelling = reading.doubt == Doubt.SPELLING
-        return (Caption.LETTERS, reading.text.upper(), Doubt.NONE) if is_spelling else None
+        return _Shown(Caption.LETTERS, reading.text.upper()) if is_spelling else None
     if reading.understood:
-        return Caption.UNDERSTOOD, reading.text, Doubt.NONE
+        return _Shown(Caption.UNDERSTOOD, reading.text)
     is_spelled = KINDS[question.kind].is_spelled and all(len(g) == 1 for g in reading.glosses)
-    return Caption.DOUBTED, "".join(reading.glosses) if is_spelled else "", reading.doubt
+    return _Shown(Caption.DOUBTED, "".join(reading.glosses) if is_spelled else "", reading.doubt)

@@ -118,10 +118,10 @@ class Questions:
         if touch.question_id not in (0, asking.question.id):
             return False
         self._spent_turn = turn_id
-        if touch.answer:
-            self._end(asking.touched(self._clock.t, touch.answer))
-        else:
+        if not touch.answer:
             asking.note_key(self._clock.now)
+        elif answer := asking.touched(self._clock.t, self._clock.now, touch.answer):
+            self._end(answer)
         return True
 
     def is_signed(self, turn_id: int) -> bool:
@@ -154,9 +154,12 @@ class Questions:
         elif self._has_left(asking):
             self._end(asking.person_left(t))
         elif asking.repair and (self._visits is None or self._visits.is_here):
-            self._end(asking.repaired(t))
+            self._end(asking.picked(t) if asking.picks else asking.repaired(t))
         elif asking.is_overdue(self._clock.now, is_signing=is_signing):
-            self._close(Cause.TIMEOUT)
+            if asking.picks:
+                self._end(asking.picked(t))
+            else:
+                self._close(Cause.TIMEOUT)
 
     def _all(self) -> list[Asking]:
         return [*filter(None, [self.open]), *self._unchecked.values()]

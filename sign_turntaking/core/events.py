@@ -121,13 +121,12 @@ class Question:
     range: tuple[int, ...] = ()  # the least and the greatest number, if it has limits
     touch_only: tuple[str, ...] = ()  # the options that have no sign, as the reader says
 
-    def filled_with(self, options: Iterable[str], doubt: Doubt = Doubt.UNSEEN) -> tuple[Slot, ...]:
-        """Each slot with the last of those options that is its own, or else with the `doubt`."""
-        slots = {slot.name: Slot(slot.name, "", 0.0, doubt) for slot in self.slots}
-        for option in options:
-            for slot in self.slots:
-                if option in slot.options:
-                    slots[slot.name] = Slot(slot.name, option, 1.0, Doubt.NONE)
+    def filled_with(self, said: Iterable[Slot]) -> tuple[Slot, ...]:
+        """Each slot in order, as the last of `said` fills it, or else as the last leaves it."""
+        slots = {slot.name: Slot(slot.name, "", 0.0, Doubt.UNEXPECTED) for slot in self.slots}
+        for slot in said:
+            if slot.name in slots and (slot.option or not slots[slot.name].option):
+                slots[slot.name] = slot
         return tuple(slots.values())
 
     @property

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from decimal import Decimal
+from difflib import get_close_matches
 from typing import TYPE_CHECKING, Protocol
 
 from sign_translation.common.errors import InputError
 from sign_translation.menu import MAX_OPTION_LENGTH, Menu, Slots
 from sign_translation.spelling.names import typed_answer
-from sign_turntaking.core.events import Question, QuestionKind
+from sign_turntaking.core.events import Label, Question, QuestionKind
+from sign_turntaking.core.icons import icons
 
 if TYPE_CHECKING:  # a reader loads torch, which the turn node does without
     from sign_translation.reader import Reader
@@ -120,16 +122,24 @@ def check_parts(question: Question) -> None:
         _check_range(question)
     _check_once("slot", [slot.name for slot in question.slots])
     _check_once("label of", [label.option for label in question.labels])
-    cards = set(kind.cards(question))
-    for label in question.labels:
-        if label.option not in cards:
-            raise InputError(f"there is a label for {label.option!r:.60}, but no such card")
     texts = [text for slot in question.slots for text in (slot.name, slot.prompt)]
-    texts += [text for label in question.labels for text in (label.text, label.picture)]
+    texts += [text for label in question.labels for text in (label.text, label.icon, label.picture)]
     for text in texts:
         if len(text) > MAX_OPTION_LENGTH:
             limit = f"at most {MAX_OPTION_LENGTH} characters"
             raise InputError(f"{text!r:.60}: a label, and a slot's name or prompt, has {limit}")
+    cards = set(kind.cards(question))
+    for label in question.labels:
+        _check_label(label, cards)
+
+
+def _check_label(label: Label, cards: set[str]) -> None:
+    if label.option not in cards:
+        raise InputError(f"there is a label for {label.option!r:.60}, but no such option or card")
+    if label.icon and label.icon not in icons():
+        close = get_close_matches(label.icon.lower(), icons(), n=3)
+        hint = f"did you mean {' or '.join(map(repr, close))}?" if close else "see lucide.dev/icons"
+        raise InputError(f"option {label.option!r:.60}: there is no icon {label.icon!r}; {hint}")
 
 
 def _check_range(question: Question) -> None:

@@ -5,12 +5,13 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from itertools import groupby, islice, product
+from itertools import groupby, islice, permutations, product
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sign_translation.homonyms import key
+from sign_translation.reading import Reading, options_of
 from sign_translation.sentences.metrics import text_scores, word_error_rate, word_errors
 from sign_turntaking.core.keypoints import Hands
 from sign_turntaking.evaluation.scoring import Fault, Outcome, Trial
@@ -117,19 +118,26 @@ def _quotes(trial: Trial) -> list[Quote]:
         for turn in turns:
             start, end = transcript.origin + turn.start_s, transcript.origin + turn.end_s
             parts = [final.reading for final in finals if final.start < end and final.end > start]
-            hypothesis, target = _nearest_wordings([part.text for part in parts], turn.text)
+            hypothesis, target = _nearest_wordings(parts, turn.text)
             understood = bool(parts) and all(part.understood for part in parts)
             if target:
                 result.append(Quote(turn.end_s, signer, target, hypothesis, understood))
     return result
 
 
-def _nearest_wordings(texts: list[str], reference: str) -> tuple[str, str]:
-    """The hypothesis and the target. An option such as "toilet|bathroom" is either word."""
+def _wordings(reading: Reading) -> list[str]:
+    """An option such as "toilet|bathroom" is either word, and slots are filled in any order."""
+    orders = permutations(options_of(reading.slots) or [reading.text])
+    choices = (each for order in orders for each in product(*(text.split("|") for text in order)))
+    return [" ".join(choice) for choice in islice(choices, _MAX_WORDINGS)]
+
+
+def _nearest_wordings(parts: list[Reading], reference: str) -> tuple[str, str]:
+    """The hypothesis and the target."""
     targets = [target for target in map(_words, reference.split("|")) if target]
     if not targets:
         return "", ""
-    choices = product(*(text.split("|") for text in texts))
+    choices = product(*map(_wordings, parts))
     wordings = [_words(" ".join(choice)) for choice in islice(choices, _MAX_WORDINGS)]
     pairs = product(wordings, targets)
     best, target = min(pairs, key=lambda pair: word_errors(*(key(text).split() for text in pair)))

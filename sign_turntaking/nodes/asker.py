@@ -99,6 +99,7 @@ class Asker(Dialogue):
         self._node, self._served = node, served_by(node)
         self._client = ActionClient(node, Ask, "ask")
         self._screen, self._encoder = topics.publisher(node, Show), topics.new_encoder()
+        self.on_feedback: Callable[[Any], None] = _ignore  # for `choice`, `slots` and the like
         self._pending: list[PendingQuestion] = []
         self._status: Any = None
         topics.subscription(node, Status, lambda status: setattr(self, "_status", status))
@@ -121,11 +122,10 @@ class Asker(Dialogue):
         self._screen.publish(self._encoder.encode(Show(text, clip, self._served.visit)))
 
     def put(self, question: Question) -> Any:
-        goal = Ask.Goal(
-            kind=int(question.kind), options=list(question.options), prompt=question.prompt
-        )
-        goal.timeout_s = float(question.timeout_s)
-        return self.ask(goal)
+        message = self._encoder.encode(question)
+        shared = (name for name in Ask.Goal.get_fields_and_field_types() if name != "visit")
+        goal = Ask.Goal(visit=question.visit, **{name: getattr(message, name) for name in shared})
+        return self.ask(goal, self.on_feedback)
 
     def ask(self, goal: Any, on_feedback: Callable[[Any], None] = _ignore) -> Any:
         """The goal's `Ask.Result`."""

@@ -53,7 +53,7 @@ class ScreenNode(StageNode):
         self.server.send("words", self._words)
         self.subscribe(Status, partial(self._apply, self._on_status))
         self.subscribe(Floor, partial(self._apply, self._on_floor))
-        self.subscribe(Question, partial(self._apply, self._view.ask))
+        self.subscribe(Question, partial(self._apply, self._on_question))
         self.subscribe(Show, partial(self._apply, self._on_show))
         self.subscribe(Decision, partial(self._apply, self._on_decision))
         self.subscribe(Frame, self._on_frame)
@@ -73,9 +73,17 @@ class ScreenNode(StageNode):
         self._view.framing, self._visitor = floor.framing, floor.partner
 
     def _on_show(self, shown: Show) -> None:
-        if shown.clip and not self._media.picture_of(shown.clip):
-            self.get_logger().warning(f"neither screen_clips nor a taught sign is {shown.clip!r}")
+        self._warn_if_missing(shown.clip)
         self._view.show(shown)
+
+    def _on_question(self, question: Question) -> None:
+        for label in question.labels if question.is_open else ():
+            self._warn_if_missing(label.picture)
+        self._view.ask(question)
+
+    def _warn_if_missing(self, name: str) -> None:
+        if name and not self._media.picture_of(name):
+            self.get_logger().warning(f"neither screen_clips nor a taught sign is {name!r}")
 
     def _on_decision(self, decision: Decision) -> None:
         if decision.action == Action.GIVE_WAY:

@@ -62,7 +62,8 @@ def narrate(event: Event, origin: float, *, ending: bool = False) -> str | None:
 def _quote(reading: Reading) -> str:
     cause = reading.doubt.name.lower().replace("_", " ")
     doubt = "" if reading.understood else f", not understood: {cause}"
-    return f'"{reading.text}" ({reading.confidence:.0%}{doubt})'
+    slots = "".join(f" {slot.name}={slot.option or '?'}" for slot in reading.slots)
+    return f'"{reading.text}" ({reading.confidence:.0%}{doubt}){slots}'
 
 
 def line(t: float, who: str, text: str) -> str:

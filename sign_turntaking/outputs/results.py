@@ -3,6 +3,7 @@
 import json
 import os
 from contextlib import ExitStack
+from dataclasses import asdict
 from enum import Enum
 from pathlib import Path
 from typing import Any
@@ -93,6 +94,13 @@ def _append(path: Path, line: str) -> None:
         raise
 
 
+def question_record(question: Question) -> dict[str, Any]:
+    """What it allows as its answer."""
+    whole = asdict(question)
+    parts = {name: whole[name] for name in ("options", "slots", "labels", "range")}
+    return {"kind": question.kind.name.lower(), **parts}
+
+
 def _record_of(event: Logged, origin: float, latest: float) -> dict[str, Any]:
     """A line of `events.jsonl`. A question takes the stamp of the `latest` frame."""
 
@@ -104,6 +112,8 @@ def _record_of(event: Logged, origin: float, latest: float) -> dict[str, Any]:
             return value.name.lower()
         if name in ("start", "end"):
             return time(value)
+        if name == "slots":
+            return [fields(slot, "name", "option", "confidence", "doubt") for slot in value]
         return round(value, 4) if name == "confidence" else value
 
     def fields(source: object, *names: str) -> dict[str, Any]:
@@ -112,10 +122,14 @@ def _record_of(event: Logged, origin: float, latest: float) -> dict[str, Any]:
     t = latest if isinstance(event, Question) else event.t
     record = {"type": type(event).__name__.lower(), "t": time(t)}
     if isinstance(event, Question):
-        return record | fields(event, "kind", "id", "options", "prompt", "timeout_s")
+        return (
+            record
+            | question_record(event)
+            | fields(event, "id", "prompt", "timeout_s", "touch_only")
+        )
     if isinstance(event, Answer):
         names = ("outcome", "cause", "question_id", "visit", "answer", "message", "touched")
-        return record | fields(event, *names)
+        return record | fields(event, *names, "slots", "touch_only")
     if isinstance(event, Gesture):
         return record | fields(event, "gesture", "signer", "start", "end", "confidence")
     if isinstance(event, Decision):
@@ -135,7 +149,7 @@ def _record_of(event: Logged, origin: float, latest: float) -> dict[str, Any]:
         **fields(event, "signer", "turn_id", "final", "start", "end"),
         **fields(reading, "glosses", "text"),
         "language": event.language,
-        **fields(reading, "confidence", "understood", "doubt"),
+        **fields(reading, "confidence", "understood", "doubt", "slots"),
         "continues": event.continues,
         "alternatives": [fields(each, "text", "confidence") for each in reading.alternatives],
         "signs": [fields(s, "gloss", "start", "end", "confidence", "doubt") for s in event.signs],

@@ -17,6 +17,7 @@ from pydantic import Field
 
 from sign_translation.common.errors import InputError
 from sign_translation.common.settings import Settings
+from sign_turntaking.core.icons import icons
 from sign_turntaking.screen.media import Media
 
 _PAGE = Path(__file__).with_name("page")
@@ -60,6 +61,7 @@ class Server:
         app = web.Application(middlewares=[_guard(host)])
         app.router.add_get("/socket", self._talk)
         app.router.add_get("/clips/{name}", partial(_one_of, media.clips))
+        app.router.add_get("/icons/{name}.svg", _icon)
         app.router.add_get("/{name:[^/]*}", partial(_one_of, lambda: page_files))
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         self._loop = asyncio.new_event_loop()
@@ -147,6 +149,12 @@ async def _keep_current(page: _Page, socket: web.WebSocketResponse) -> None:
 async def _one_of(files: Callable[[], dict[str, Path]], request: web.Request) -> web.FileResponse:
     if file := files().get(request.match_info["name"] or "index.html"):
         return web.FileResponse(file)
+    raise web.HTTPNotFound
+
+
+async def _icon(request: web.Request) -> web.Response:
+    if svg := icons().get(request.match_info["name"]):
+        return web.Response(body=svg, content_type="image/svg+xml")
     raise web.HTTPNotFound
 
 

@@ -1,5 +1,6 @@
 """What the screen is told, as its page draws it, and the screen's own words in each language."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +12,11 @@ from sign_turntaking.core.events import (
     NO_QUESTION,
     Caption,
     Framing,
+    Label,
     Question,
     QuestionKind,
     Show,
+    SlotMenu,
     State,
     Status,
 )
@@ -29,7 +32,12 @@ _TURNS = {
     State.READING: "watching",
     State.RESPONDING: "robot",
 }
-_RESULTS = {Caption.LETTERS: "reading", Caption.UNDERSTOOD: "answer", Caption.TOUCHED: "touched"}
+_RESULTS = {
+    Caption.LETTERS: "reading",
+    Caption.UNDERSTOOD: "answer",
+    Caption.TOUCHED: "touched",
+    Caption.FOUND: "found",
+}
 
 _LANGUAGES = Path(__file__).with_name("languages")
 
@@ -40,6 +48,7 @@ class View:
         self._media, self._words = media, words
         self._status = Status(0.0, State.NO_READER)
         self._question = NO_QUESTION  # the latest, which may have ended
+        self._said = ""  # the caption's text, as labelled by the question that it answers
         self._shown = Show()  # while no question is open
         self._number = 0  # rises with each message, so that a page plays its clip once
         self._finished_clip = -1  # that number
@@ -63,8 +72,10 @@ class View:
                 "id": question.id,
                 "kind": question.kind.name.lower(),
                 "keys": question.alphabet.upper(),
+                "range": question.range,
             },
-            "cards": [self._card(answer) for answer in KINDS[question.kind].cards(question)],
+            "groups": self._groups(question),
+            "found": status.options if status.caption == Caption.FOUND else (),
             "result": self._result(status),
         }
 
@@ -72,6 +83,9 @@ class View:
         has_left = self._status.visit not in (0, status.visit)
         if has_left and self._shown.visit in (0, self._status.visit):
             self._shown = Show()
+        if (status.caption, status.text) != (self._status.caption, self._status.text):
+            options = status.options or [status.text]
+            self._said = ", ".join(self._label(option).text for option in options)
         self._status = status
 
     def ask(self, question: Question) -> None:
@@ -89,21 +103,41 @@ class View:
         if number in (None, self._number):
             self._finished_clip = self._number
 
+    def _groups(self, question: Question) -> list[dict[str, Any]]:
+        """The cards, slot by slot. The only group needs no heading."""
+        whole = SlotMenu("", KINDS[question.kind].cards(question))
+        slots = question.slots if len(question.slots) > 1 else [whole]
+        return [
+            {"heading": slot.prompt or slot.name, "cards": list(map(self._card, slot.options))}
+            for slot in slots
+            if slot.options
+        ]
+
     def _card(self, answer: str) -> dict[str, Any]:
         label = self._label(answer)
-        picture = self._media.picture_of(*answer.split("|"), label)
-        return {"answer": answer, "label": label, "picture": picture}
+        return {
+            "answer": answer,
+            "label": label.text,
+            "icon": label.icon,
+            "picture": self._media.picture_of(label.picture)
+            or self._media.picture_of(*answer.split("|"), label.text),
+            "touch_only": answer in self._question.touch_only,
+        }
 
-    def _label(self, answer: str) -> str:
-        if self._question.kind == QuestionKind.YES_NO and answer in ("yes", "no"):
-            return self._words[f"answer_{answer}"]
-        return answer.partition("|")[0]
+    def _label(self, answer: str) -> Label:
+        question = self._question
+        label = next((each for each in question.labels if each.option == answer), Label(answer))
+        is_ours = question.kind == QuestionKind.YES_NO and answer in ("yes", "no")
+        plain = self._words[f"answer_{answer}"] if is_ours else answer.partition("|")[0]
+        return replace(label, text=label.text.strip() or plain)
 
     def _result(self, status: Status) -> dict[str, str] | None:
         if status.caption == Caption.NONE:
             return None
-        state = _RESULTS.get(status.caption) or status.doubt.name.lower()
-        return {"state": state, "text": self._label(status.text)}
+        return {
+            "state": _RESULTS.get(status.caption) or status.doubt.name.lower(),
+            "text": self._said,
+        }
 
 
 def read_wording(language: str) -> dict[str, str]:

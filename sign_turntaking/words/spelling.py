@@ -1,5 +1,6 @@
 """The spelling model as the settings choose it, and what it makes of a turn."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -12,7 +13,7 @@ from sign_translation.spelling.names import Names
 from sign_translation.spelling.speller import Speller, interpret
 from sign_turntaking.core.bundled import find_model
 from sign_turntaking.core.events import Question, QuestionKind
-from sign_turntaking.core.question_kinds import KINDS
+from sign_turntaking.core.question_kinds import KINDS, is_in_range
 
 _EXPLAINED = 0.55
 _LETTER_LIKE = 0.5
@@ -45,7 +46,8 @@ class Spelling:
         except InputError:  # it was asked of another model
             return Reading(doubt=Doubt.UNSURE)
         spelled = self.speller.examine(utterance, alphabet)
-        return interpret(spelled, _names(question.options, alphabet, self.speller.look_alikes))
+        names = _names(question.options, alphabet, self.speller.look_alikes)
+        return _within_range(interpret(spelled, names), question)
 
     def so_far(self, utterance: Utterance, question: Question) -> Reading:
         """The letters alone, which answer nothing while more may follow."""
@@ -67,6 +69,15 @@ class Spelling:
         if self.speller.alphabets.letters not in ("", spelled.alphabet):
             return self.so_far(utterance, Question(QuestionKind.SPELLING))
         return interpret(spelled).doubted(Doubt.SPELLING)
+
+
+def _within_range(reading: Reading, question: Question) -> Reading:
+    """A number outside the range is neither the answer, nor a guess to be offered."""
+    others = tuple(each for each in reading.alternatives if is_in_range(question, each.text))
+    reading = replace(reading, alternatives=others)
+    is_offered = reading.text and reading.doubt in (Doubt.NONE, Doubt.UNSURE)
+    is_outside = is_offered and not is_in_range(question, reading.text)
+    return reading.doubted(Doubt.UNEXPECTED) if is_outside else reading
 
 
 @lru_cache(maxsize=2)

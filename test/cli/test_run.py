@@ -113,17 +113,28 @@ def test_nothing_tries_to_connect_out(sign_data, tmp_path):
 
 def test_a_question_is_put_to_every_turn_and_its_bag_answers_the_same(command, tmp_path):
     run = ("sign-turntaking", "run")
-    assert command(*run, DEMO_BAG, "--options", "Help, doctor", "--out", tmp_path / "a")[0] == 0
+    slots = ("--slot", "wish=Help, xyzzy", "--slot", "who=teacher", "--label", "xyzzy=Magic")
+    assert "wish=Help who=?" in command(*run, DEMO_BAG, *slots, "--out", tmp_path / "a")[1]
     assert command(*run, tmp_path / "a/bag", "--out", tmp_path / "b")[0] == 0
     asked, replayed = (events(tmp_path / name, "translation") for name in "ab")
     finals = [(each["text"], each["doubt"]) for each in asked if each["final"]]
     assert finals[:2] == [("Help", "none"), ("student", "unexpected")]
     assert replayed == asked
+    assert events(tmp_path / "b", "question") == events(tmp_path / "a", "question")
+    answer = events(tmp_path / "b", "answer")[0]
+    assert [slot["option"] for slot in answer["slots"]] == ["Help", ""]
+    assert answer["touch_only"] == ["xyzzy"]
 
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
-    [(["--ask", "yesno"], "did you mean 'yes_no'"), (["--options", "docter,help"], "teach")],
+    [
+        (["--ask", "yesno"], "did you mean 'yes_no'"),
+        (["--options", "docter,help"], "teach"),
+        (["--slot", "today,tomorrow"], "has no '='"),
+        (["--range", "1.5"], "as in 1-12"),
+        (["--range", "12-1"], "least and the greatest"),
+    ],
 )
 def test_a_bad_question_is_refused_before_anything_is_written(command, tmp_path, arguments, cause):
     out = tmp_path / "out"

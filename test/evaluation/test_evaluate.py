@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from sign_turntaking.core.bundled import DEMO_BAG
-from sign_turntaking.core.events import Action, Question, QuestionKind, RobotActive
+from sign_turntaking.core.events import Action, Question, QuestionKind, RobotActive, SlotMenu
 from sign_turntaking.evaluation.metrics import all_scores
 from sign_turntaking.evaluation.references import Reference
 from sign_turntaking.evaluation.scoring import run_trial
@@ -64,6 +64,15 @@ def test_an_option_of_two_signs_is_right_for_either_word(demo_frames, meant, wer
     reference = Reference({"A": (Span(1200, 2500, meant),), "B": ()}, ())
     words = all_scores([run_trial("t", inputs, reference, PipelineSettings())])["translation"]
     assert (words["wer"], words["misquoted"]) == (wer, wer // 100)
+
+
+def test_slots_are_right_in_any_order():
+    slots = (SlotMenu("wish", ("doctor|help",)), SlotMenu("urgent", ("yes",)))
+    frames = spliced("yes", "help", rest_s=0.4)
+    reference = Reference({"A": (Span(1000, 4200, "yes help"),), "B": ()}, ())
+    inputs = [Question(QuestionKind.SLOTS, slots=slots), *frames]
+    trial = run_trial("t", inputs, reference, PipelineSettings(policy="timer"))
+    assert all_scores([trial])["translation"]["wer"] == 0
 
 
 def test_a_replay_closes_the_last_turn_as_the_pipeline_does():

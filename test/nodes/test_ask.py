@@ -16,8 +16,10 @@ from sign_turntaking.action import Ask
 from sign_turntaking.core.events import (
     Decision,
     Floor,
+    Label,
     Question,
     QuestionKind,
+    SlotMenu,
     Touch,
     Translation,
 )
@@ -144,6 +146,22 @@ def test_a_touch_answers_and_the_hand_that_made_it_does_not_answer_the_next_ques
     desk.repeat(lambda: (touches.publish(stale), touches.publish(touch)), until=first.done)
     assert (desk.result_of(first).answer, desk.result_of(first).touched) == ("doctor", True)
     assert desk.answer(reach[60:] + spliced("yes"), kind=Ask.Goal.YES_NO).answer == "yes"
+
+
+def test_an_asker_gets_each_slot_as_it_is_filled(desk, asker):
+    touches, seen = topics.publisher(desk, Touch), []
+
+    def touch_the_next(feedback):
+        seen.append(([slot.option for slot in feedback.slots], feedback.touch_only))
+        if feedback.slots:
+            touches.publish(touches.msg_type(answer="today" if seen[-1][0][0] else "xyzzy"))
+
+    asker.on_feedback = touch_the_next
+    slots = [SlotMenu("wish", ("help", "xyzzy")), SlotMenu("day", ("today", "tomorrow"))]
+    filled, result = asker.fill("", slots, 600, labels=[Label("xyzzy", "Magic", "wand")])
+    assert (filled, result.touch_only) == ({"wish": "xyzzy", "day": "today"}, ["xyzzy"])
+    assert (["xyzzy", ""], ["xyzzy"]) in seen
+    assert "least and the greatest" in asker.number("", between=(9, 1)).message
 
 
 def test_a_goal_ends_when_it_is_replaced_cancelled_or_out_of_time(desk):

@@ -8,10 +8,19 @@ from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from sign_translation.common.errors import InputError
 from sign_translation.signs.taught_signs import TaughtSign, TaughtSigns
-from sign_turntaking.core.events import Question, QuestionKind, State, Status
+from sign_turntaking.core.events import (
+    Caption,
+    Label,
+    Question,
+    QuestionKind,
+    SlotMenu,
+    State,
+    Status,
+)
 from sign_turntaking.perception.track import utterance_of
 from sign_turntaking.screen.media import Media
 from sign_turntaking.screen.server import Server
@@ -19,6 +28,7 @@ from sign_turntaking.screen.view import View, read_wording
 from test.support import puppet
 from test.support.browser import browser_page
 
+MARKUP = "<img src=x onerror=alert(1)>"
 UPGRADE = {
     "Connection": "Upgrade",
     "Upgrade": "websocket",
@@ -32,6 +42,7 @@ def media(tmp_path):
     (clips := tmp_path / "clips").mkdir()
     for file in (clips / "Grüß Gott #1.MP4", clips / "notes.txt", tmp_path / "private.mp4"):
         file.write_text("data")
+    Image.new("RGB", (40, 30), "blue").save(clips / "Room 2.png")
     (clips / "link.mp4").symlink_to(tmp_path / "private.mp4")
     example = utterance_of(np.stack(puppet.signing(1)), 4 / 3)
     TaughtSigns(tmp_path / "signs").save(TaughtSign("kiosk", [example]))
@@ -88,20 +99,53 @@ def test_a_page_that_reads_nothing_holds_nobody_up_and_later_gets_the_latest(ser
     assert len(received) < 50_000_000
 
 
-@pytest.mark.usefixtures("chromium")
-def test_prompts_and_options_stay_text_and_a_taught_sign_plays(server, media):
-    words, markup = read_wording("de"), "<img src=x onerror=alert(1)>"
-    view = View(media, words)
-    view.update(Status(0.0, State.WAITING, question_id=7))
-    view.ask(Question(QuestionKind.CHOICE, (markup, "Kiosk|shop"), markup, 7))
-    server.send("words", words)
-    server.send("view", view.as_json())
+@pytest.fixture(scope="module")
+def page(chromium):
     with browser_page() as page:
-        page.goto(server.address)
-        page.locator(".card:has(canvas)").tap()
-        assert (page.inner_text("h1"), page.locator("img").count()) == (markup, 0)
-        assert page.locator(".card").all_inner_texts() == [markup, "Kiosk"]
-        assert page.inner_text("#turn") == "Sie sind dran"
-        report = server.reports.get(timeout=60)
+        yield page
+
+
+def open_with(page, server, media, question, status=None):
+    view = View(media, read_wording("de"))
+    view.ask(question)
+    view.update(status or Status(0.0, State.WAITING, question_id=question.id))
+    server.send("words", read_wording("de"))
+    server.send("view", view.as_json())
+    page.goto(server.address)
+    return view
+
+
+def test_prompts_and_options_stay_text_and_a_taught_sign_plays(page, server, media):
+    question = Question(QuestionKind.CHOICE, (MARKUP, "Kiosk|shop"), MARKUP, 7)
+    view = open_with(page, server, media, question)
+    page.locator(".card:has(canvas)").tap()
+    assert (page.inner_text("h1"), page.locator("img").count()) == (MARKUP, 0)
+    assert page.locator(".card").all_inner_texts() == [MARKUP, "Kiosk"]
+    assert page.inner_text("#turn") == "Sie sind dran"
+    report = server.reports.get(timeout=60)
     assert (report.question_id, report.answer) == (7, "Kiosk|shop")
     assert json.dumps(view.as_json()).count("skeleton") == 1
+
+
+def test_slots_are_groups_of_labelled_cards_and_a_find_is_marked(page, server, media):
+    slots = (SlotMenu("wish", ("pills", "room"), MARKUP), SlotMenu("day", ("today", "tomorrow")))
+    labels = (Label("pills", "دواء", "pill"), Label("room", MARKUP, picture="room_2"))
+    question = Question(QuestionKind.SLOTS, id=7, slots=slots, labels=labels, touch_only=("room",))
+    found = Status(0.0, State.LISTENING, Caption.FOUND, "pills", question_id=7, options=("pills",))
+    open_with(page, server, media, question, found)
+    page.locator(".card:has(.touch-only)").tap()
+    assert server.reports.get(timeout=60).answer == "room"
+    assert page.locator("h2").all_inner_texts() == [MARKUP, "day"]
+    assert page.locator(".group").first.locator(".card").all_inner_texts() == ["دواء", MARKUP]
+    assert page.inner_text("[aria-current=true]") == page.inner_text("#result") == "دواء"
+    page.wait_for_function("() => [...document.images].filter(i => i.naturalWidth).length == 2")
+    assert page.locator("img").count() == 2
+
+
+def test_a_range_is_shown_and_a_number_outside_it_cannot_be_sent(page, server, media):
+    question = Question(QuestionKind.NUMBER, id=7, alphabet="0123456789", range=(5, 12))
+    open_with(page, server, media, question)
+    assert page.inner_text(".range") == "5 \N{EN DASH} 12"
+    for key, is_allowed in (("1", False), ("2", True), ("0", False)):
+        page.get_by_role("button", name=key).tap()
+        assert page.get_by_role("button", name="OK").is_enabled() == is_allowed

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from sign_translation.common.errors import InputError
-from sign_turntaking.core.events import Question, QuestionKind, Show, State, Status
+from sign_turntaking.core.events import Caption, Label, Question, QuestionKind, Show, State, Status
 from sign_turntaking.screen.media import Media
 from sign_turntaking.screen.view import View, read_wording
 
@@ -37,15 +37,22 @@ def test_a_question_that_died_with_its_node_is_not_shown_after_the_restart(view)
 
 def test_yes_and_no_are_in_the_screens_language(view):
     view.ask(Question(QuestionKind.YES_NO))
-    assert [(card["answer"], card["label"]) for card in view.as_json()["cards"]] == [
-        ("yes", "Ja"),
-        ("no", "Nein"),
-    ]
+    (group,) = view.as_json()["groups"]
+    labels = {card["answer"]: card["label"] for card in group["cards"]}
+    assert labels == {"yes": "Ja", "no": "Nein"}
+
+
+def test_an_answer_keeps_its_label_under_the_next_question(view):
+    view.ask(Question(QuestionKind.CHOICE, ("doctor",), labels=(Label("doctor", "Ärztin"),)))
+    view.update(Status(0.0, State.WAITING, Caption.UNDERSTOOD, "doctor"))
+    view.ask(NAMES)
+    view.update(Status(0.0, State.WAITING, Caption.UNDERSTOOD, "doctor", question_id=1))
+    assert view.as_json()["result"] == {"state": "answer", "text": "Ärztin"}
 
 
 def test_a_list_of_names_gives_keys_and_no_cards(view):
     view.ask(replace(NAMES, alphabet="жя"))
-    assert (view.as_json()["question"]["keys"], view.as_json()["cards"]) == ("ЖЯ", [])
+    assert (view.as_json()["question"]["keys"], view.as_json()["groups"]) == ("ЖЯ", [])
 
 
 def test_a_text_that_overtakes_the_end_of_the_question_is_shown_after_it(view):

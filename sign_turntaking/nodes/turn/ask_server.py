@@ -8,15 +8,18 @@ from rclpy.action import ActionServer, CancelResponse
 from rclpy.task import Future
 
 from sign_translation.common.errors import InputError
+from sign_translation.reading import Reading
 from sign_turntaking.action import Ask
 from sign_turntaking.conversation.asking import check_timeout
 from sign_turntaking.core.events import (
     DEFAULT_TIMEOUT_S,
     Answer,
+    Caption,
     Cause,
     Outcome,
     Output,
     Question,
+    Status,
     Translation,
 )
 from sign_turntaking.core.privacy import has_name_list
@@ -45,7 +48,7 @@ class AskServer:
         for event in told:
             if isinstance(event, Answer) and event.question_id in self._goals:
                 self._goals.pop(event.question_id)[1].set_result(event)
-            elif isinstance(event, Question | Translation):
+            elif isinstance(event, Question | Translation) or _is_a_find(event):
                 self.report_progress()
 
     def check_cancellations(self) -> None:
@@ -55,13 +58,16 @@ class AskServer:
 
     def report_progress(self) -> None:
         """It is also a sign of life, so a goal gets it while the reader checks its question."""
-        conversation = self._node.stage
+        conversation, encode = self._node.stage, self._node.encoder.encode
         asking = conversation.questions.open
         for question_id, (handle, _) in self._goals.items():
-            readings = asking.read_so_far if asking and asking.question.id == question_id else []
+            own = asking if asking and asking.question.id == question_id else None
+            so_far = own.so_far if own else Reading()
             feedback = Ask.Feedback(
-                text=" ".join(reading.text for reading in readings),
-                signs=[self._node.encoder.encode(sign) for each in readings for sign in each.signs],
+                text=so_far.text,
+                signs=list(map(encode, so_far.signs)),
+                slots=list(map(encode, so_far.slots)),
+                touch_only=list(own.question.touch_only) if own else [],
                 signing=conversation.is_signing,
                 visit=handle.request.visit or conversation.status.visit,
             )
@@ -102,7 +108,13 @@ class AskServer:
             outcome=int(answer.outcome), cause=int(answer.cause), visit=answer.visit
         )
         result.answer, result.touched = answer.answer, answer.touched
-        result.message = answer.message
+        result.message, result.touch_only = answer.message, list(answer.touch_only)
+        result.slots = list(map(self._node.encoder.encode, answer.slots))
         if answer.translation:
             result.translation = self._node.encoder.encode(answer.translation)
         return result
+
+
+def _is_a_find(event: Output) -> bool:
+    """A touch fills a slot without any translation."""
+    return isinstance(event, Status) and event.caption == Caption.FOUND

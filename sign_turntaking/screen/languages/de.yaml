@@ -18,6 +18,7 @@ framing_hands_unreadable: Hände zeigen
 
 answer_yes: Ja
 answer_no: Nein
+touch_only: Antippen, nicht gebärden
 key_delete: Löschen
 key_done: OK
 hint_spelling: Langsam buchstabieren oder tippen

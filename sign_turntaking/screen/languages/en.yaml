@@ -20,6 +20,7 @@ framing_hands_unreadable: Show your hands
 
 answer_yes: Yes
 answer_no: No
+touch_only: Touch, do not sign
 key_delete: Delete
 key_done: OK
 hint_spelling: Spell slowly, or type

@@ -26,6 +26,7 @@ const PATHS = {
   result_answer: CHECK,
   result_touched: "M10 15V4a2 2 0 0 1 4 0v7l6 2-1 9h-9l-6-8z",
   result_reading: HAND,
+  result_found: EYE,
   result_unsure: AGAIN,
   result_unknown_sign: "M7 8a5 5 0 1 1 7.5 4.3C13 13.2 12 14 12 16M12 21v.1",
   result_unexpected: "M3 6h.1M3 12h.1M3 18h.1M8 6h13M8 12h13M8 18h13",

@@ -1,4 +1,4 @@
-// A sign as a video, or as the skeleton of a taught example.
+// A sign as a video or as the skeleton of a taught example, or a still picture.
 
 import { element } from "./elements.js";
 import { drawSkeleton } from "./skeleton.js";
@@ -9,7 +9,10 @@ const repeats = !matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 export function signPicture(picture, { loop }) {
   if (!picture) return null;
-  const made = picture.video ? video(picture.video, loop) : skeleton(picture.skeleton);
+  let made;
+  if (picture.video) made = video(picture.video, loop);
+  else if (picture.image) made = Object.assign(element("img", "sign"), { src: picture.image });
+  else made = skeleton(picture.skeleton);
   made.setAttribute("aria-hidden", "true"); // the text beside it says the same
   return made;
 }

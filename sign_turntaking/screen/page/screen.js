@@ -1,13 +1,13 @@
 // Shows the view that the screen node sends. A part is made anew only when it has changed.
 
-import { answersOf } from "./answers.js";
+import { answersOf, markFound } from "./answers.js";
 import { connect } from "./connection.js";
 import { element } from "./elements.js";
 import { icon } from "./icons.js";
 import { signPicture } from "./pictures.js";
 import { drawSkeleton } from "./skeleton.js";
 
-const DOWN = { turn: "down", question: {}, cards: [], framing: null, result: null };
+const DOWN = { turn: "down", question: {}, groups: [], found: [], framing: null, result: null };
 const part = (id) => document.getElementById(id);
 const shown = new Map();
 let words = {};
@@ -46,6 +46,7 @@ function show(view) {
   update("message-text", message.text, () => [message.text]);
   update("message-picture", [message.number, message.picture], () => [messagePicture(message, view.clip_is_over)]);
   update("answers", [question, message.number], () => [answersOf(view, words, send)]);
+  markFound(view.found);
   if (view.clip_is_over) stopClip();
 }
 
