@@ -23,6 +23,7 @@ from sign_translation.sentences.gloss_model import Count
 class SentenceDecoding(Decoding):
     beam: int = Field(4, ge=1, le=64, description="The decoder's.")
     alpha: float = Field(1.0, description="The decoder's length penalty.")
+    max_frames: int = Field(1800, ge=1, description="Of the network's input. More is `TOO_LONG`.")
     max_words: int = Field(60, ge=1, le=1000)
     gloss_beam: int = Field(10, ge=1, le=256)
     ngram_weight: float = Field(0.0, ge=0, description="Of the gloss n-grams in the CTC search.")
@@ -34,6 +35,9 @@ class SentenceCard(TranslationCard):
     vector_size: int = Field(0, ge=0, le=65536, description="Of vectors, or of one crop's.")
     backbone: dict[str, Any] | None = Field(None, description="The image network's config.")
     words: tuple[str, ...] = Field((), description="The decoder's vocabulary.")
+    gloss_words: dict[str, tuple[str, ...]] = Field(
+        {}, description="The words that training sentences had exactly when they had that gloss."
+    )
     gloss_ngrams: tuple[Count, ...] = ()
 
     @classmethod

@@ -58,6 +58,8 @@ class SentenceReader:
 
     def examine(self, utterance: Utterance, waves: Sequence[Wave] = ()) -> Reading | None:
         reading = self.read(utterance)
+        if reading.doubt == Doubt.TOO_LONG:
+            return reading
         if not reading.text:
             return None
         if waves and len(reading.signs or reading.text.split()) == 1:  # it may be only the wave
@@ -72,6 +74,8 @@ class SentenceReader:
         if isinstance(menu, Slots):
             return fill_slots({name: self.interpret(turn, own) for name, own in menu.menus.items()})
         reading = concatenate(turn, self.card.decoding.threshold)
+        if any(part.doubt == Doubt.TOO_LONG for part in turn):
+            return reading.doubted(Doubt.TOO_LONG)
         return as_answer(reading, menu, self.card.negations) if menu and turn else reading
 
     def read(self, utterance: Utterance) -> Reading:
@@ -89,15 +93,25 @@ class SentenceReader:
             inputs = torch.from_numpy(self.network.backbone.vectors(crops))
         return self.read_batch([inputs], [utterance.times])[0]
 
-    @torch.inference_mode()
     def read_batch(
         self, inputs: Sequence[Tensor], times: Sequence[Times] | None = None
     ) -> list[Reading]:
-        """Utterances, each as the network's input (T, ...) and with its 30 Hz frames' times."""
+        """Utterances, each as the network's input (T, ...) and with its 30 Hz frames' times.
+
+        One that is too long never reaches the network, whose cost grows with its length squared.
+        """
         times = times or [np.arange(len(each) * self._frame_step) / RATE_HZ for each in inputs]
+        limit = self.card.decoding.max_frames
+        rows = [row for row, each in enumerate(inputs) if len(each) <= limit]
+        found = self._read_all([inputs[i] for i in rows], [times[i] for i in rows]) if rows else []
+        readings = dict(zip(rows, found, strict=True))
+        return [readings.get(row, Reading(doubt=Doubt.TOO_LONG)) for row in range(len(inputs))]
+
+    @torch.inference_mode()
+    def _read_all(self, inputs: list[Tensor], times: list[Times]) -> list[Reading]:
         device = self.network.norm.weight.device
         lengths = torch.tensor([len(each) for each in inputs], device=device)
-        padded = pad_sequence(list(inputs), batch_first=True).to(device)  # (B, T, ...)
+        padded = pad_sequence(inputs, batch_first=True).to(device)  # (B, T, ...)
         encoding = self.network.encode(padded, lengths)
         recognised = [self._recognise(encoding, row, each) for row, each in enumerate(times)]
         said = [sequences for sequences, _ in recognised]
@@ -128,7 +142,17 @@ class SentenceReader:
             alternatives=tuple(Alternative(" ".join(other), share) for other, share in others),
             signs=tuple(signs),
         )
+        if not self._agree(reading.glosses, words):
+            reading = reading.doubted(Doubt.UNSURE)
         return self._homonyms.offered(reading, words)
+
+    def _agree(self, glosses: Sequence[str], words: Sequence[str]) -> bool:
+        """A decoder is apt to say a sentence that it knows, whatever was signed, and be sure."""
+        return all(
+            (gloss in glosses) == (word in words)
+            for gloss, own_words in self.card.gloss_words.items()
+            for word in own_words
+        )
 
     def _recognise(
         self, encoding: Encoding, row: int, times: Times

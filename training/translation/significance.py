@@ -1,4 +1,4 @@
-"""Whether two models differ by more than the luck of the test clips and of the seeds."""
+"""How much of a score, or of two models' difference, may be the luck of clips and seeds."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -34,8 +34,20 @@ def paired_p(first: Sequence[Outputs], second: Sequence[Outputs], by_bleu: bool)
     return min(1.0, 2 * (int(rarer) + 1) / (_RESAMPLES + 1))
 
 
+def wer_interval(said: Sequence[str], meant: Sequence[str]) -> list[float]:
+    """95%, from a bootstrap over sentences, because the takes of one share their errors."""
+    sentences, sentence_of_clip = np.unique(meant, return_inverse=True)
+    totals = np.zeros((len(sentences), 2))
+    np.add.at(totals, sentence_of_clip, list(map(_word_counts, said, meant)))
+    drawn = np.random.default_rng(0).choice(totals, (_RESAMPLES, len(sentences)))
+    errors, words = drawn.sum(1).T
+    return np.percentile(100 * errors / words, [2.5, 97.5]).tolist()
+
+
 def _counts(run: Outputs, by_bleu: bool) -> list[list[int]]:
     pairs = [(row["said"], row["meant"]) for row in run if row["meant"]]
-    if by_bleu:
-        return [bleu_counts(*pair) for pair in pairs]
-    return [[word_errors(said.split(), meant.split()), len(meant.split())] for said, meant in pairs]
+    return [bleu_counts(*pair) if by_bleu else _word_counts(*pair) for pair in pairs]
+
+
+def _word_counts(said: str, meant: str) -> list[int]:
+    return [word_errors(said.split(), meant.split()), len(meant.split())]

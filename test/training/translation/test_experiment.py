@@ -34,7 +34,7 @@ from training.translation.loading import Data
 from training.translation.module import TranslationModule
 from training.translation.report import OUTPUTS, write_report
 from training.translation.sentences.scoring import readings_of
-from training.translation.significance import paired_p
+from training.translation.significance import paired_p, wer_interval
 from training.translation.transfer import load_pretrained
 
 TINY = {"width": 16, "heads": 2, "feed_forward": 16, "encoder_layers": 1, "decoder_layers": 1}
@@ -208,6 +208,14 @@ def test_equal_models_do_not_differ_and_other_references_are_not_compared():
     run = [{"meant": "a b c d e", "said": "a b c d " + "ex"[i % 2]} for i in range(20)]
     assert paired_p([run], [run], True) == paired_p([run], [run], False) == 1
     assert paired_p([run], [[row | {"meant": "a"} for row in run]], True) is None
+
+
+def test_more_takes_of_the_same_sentences_do_not_narrow_the_interval():
+    meant = [f"sign {number}" for number in range(20)]
+    said = meant[:10] + ["sign"] * 10
+    low, high = wer_interval(said, meant)
+    assert 10 < low < 25 < high < 40
+    assert wer_interval(said * 5, meant * 5) == [low, high]
 
 
 def test_each_homonym_that_was_meant_is_right_confused_or_missed():

@@ -44,7 +44,7 @@ class SentenceModule(TranslationModule):
 
     def validation_error(self) -> float:
         readings = readings_of(self._greedy_card, self.network, self._validation)
-        error = error_of(self._greedy_card, self._validation, readings)
+        error = error_of(self._validation, readings, text=bool(self._greedy_card.words))
         error += 1e-5 * super().validation_error()  # the loss breaks ties, as while BLEU is 0
         self.log(self.watched, error, prog_bar=True, sync_dist=True)
         return error

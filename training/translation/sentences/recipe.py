@@ -1,7 +1,7 @@
 """How a sentence model is trained and scored."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,20 +9,25 @@ import torch
 from torch.utils.data import DataLoader, RandomSampler
 
 from sign_translation.common.errors import InputError
+from sign_translation.inputs.features import KeypointSpec
 from sign_translation.network.transformer import UNKNOWN_WORD, TranslationNetwork
-from sign_translation.sentences.card import SentenceCard
+from sign_translation.reading import Reading
+from sign_translation.sentences.card import SentenceCard, SentenceDecoding
 from sign_translation.sentences.gloss_model import Count, count_ngrams
 from training.translation import pictures
 from training.translation.config import TranslationConfig
 from training.translation.data.clip import Clip
 from training.translation.examples import Example
 from training.translation.new_card import own_clips, shared_values
-from training.translation.scoring import Evaluation, output_of
+from training.translation.scoring import Evaluation, gloss_line, output_of
 from training.translation.sentences.batches import AugmentingBatcher, PlainBatcher, SimilarLengths
 from training.translation.sentences.calibration import calibrated
 from training.translation.sentences.module import SentenceModule, word_loss
 from training.translation.sentences.scoring import readings_of, scores_of
 from training.translation.transfer import Thaw
+
+_LENGTH_MARGIN = 1.5  # over the longest training clip, for a slower signer
+_MIN_SHARED_SENTENCES = 3  # in fewer, a gloss and a word may well meet by chance
 
 
 class SentenceRecipe:
@@ -40,6 +45,9 @@ class SentenceRecipe:
         clips = own_clips(training)
         values = shared_values(config, clips, command) | _words(config, clips)
         values["gloss_ngrams"] = _ngrams(config, values["vocabulary"], clips)
+        values["decoding"] = _limits(config, training)
+        if values["words"] and config.features.kind != "glosses":
+            values["gloss_words"] = _gloss_words(clips, values["vocabulary"], values["words"])
         if config.features.kind in ("pictures", "vectors"):
             values["vector_size"] = training[0].vectors.shape[-1]
         if config.features.kind == "pictures":
@@ -95,7 +103,7 @@ class SentenceRecipe:
             batches = self.loader(config, card, examples, training=False)
             scores["perplexity"] = round(_perplexity(network, batches), 2)
         outputs = [
-            output_of(example.clip, reading, text=bool(card.words))
+            _output(card, example.clip, reading)
             for example, reading in zip(examples, readings, strict=True)
         ]
         return Evaluation(scores, outputs)
@@ -112,6 +120,14 @@ class SentenceRecipe:
             network.backbone = pictures.backbone(config.features.backbone, "cpu")
         ngrams = _ngrams(config, card.vocabulary, own_clips(training))
         return card.model_copy(update={"gloss_ngrams": ngrams})
+
+
+def _output(card: SentenceCard, clip: Clip, reading: Reading) -> dict[str, Any]:
+    output = output_of(clip, reading, text=bool(card.words)) | {"understood": reading.understood}
+    if card.words and card.reads_glosses:
+        output["meant_glosses"] = gloss_line(clip.glosses)
+        output["said_glosses"] = gloss_line(reading.glosses)
+    return output
 
 
 @torch.inference_mode()
@@ -139,5 +155,33 @@ def _words(config: TranslationConfig, clips: Sequence[Clip]) -> dict[str, Any]:
     words = sorted(word for word in counts if counts[word] >= config.vocabulary.min_word_count)
     if not words:
         raise InputError(f"{config.corpus.folder}: has no text; set architecture.decoder_layers: 0")
-    longest = max(len(clip.words) for clip in clips)
-    return {"words": (UNKNOWN_WORD, *words), "decoding": {"max_words": min(longest + 1, 1000)}}
+    return {"words": (UNKNOWN_WORD, *words)}
+
+
+def _limits(config: TranslationConfig, training: Sequence[Example]) -> dict[str, int]:
+    """A decoder cannot say more than it has learned to. A gloss head alone reads on."""
+    frame_step = config.features.frame_step if isinstance(config.features, KeypointSpec) else 1
+    frames = math.ceil(_LENGTH_MARGIN * max(each.length for each in training) / frame_step)
+    if not config.architecture.decoder_layers:
+        return {"max_frames": max(frames, SentenceDecoding().max_frames)}
+    words = max(len(each.clip.words) for each in training)
+    return {"max_frames": frames, "max_words": min(words + 1, 1000)}
+
+
+def _gloss_words(
+    clips: Sequence[Clip], glosses: Sequence[str], words: Sequence[str]
+) -> dict[str, list[str]]:
+    """Each gloss's words: those that stand in all of its sentences, and in no other."""
+    sentences = {(clip.glosses, clip.words) for clip in clips if clip.glosses and clip.words}
+    with_gloss, with_word = defaultdict(set), defaultdict(set)
+    for index, (own_glosses, own_words) in enumerate(sentences):
+        for gloss in own_glosses:
+            with_gloss[gloss].add(index)
+        for word in own_words:
+            with_word[word].add(index)
+    words_in = defaultdict(list)
+    for word in words:
+        if _MIN_SHARED_SENTENCES <= len(with_word[word]) < len(sentences):
+            words_in[frozenset(with_word[word])].append(word)
+    found = {gloss: words_in[frozenset(with_gloss[gloss])] for gloss in glosses}
+    return {gloss: own_words for gloss, own_words in found.items() if own_words}

@@ -17,6 +17,7 @@ from training.translation.scoring import (
     understood_outcomes,
 )
 from training.translation.sentences.inputs import Inputs
+from training.translation.significance import wer_interval
 
 _BATCH = 32
 
@@ -44,10 +45,10 @@ def lines_of(
     return [said for said, meant in pairs if meant], [meant for _, meant in pairs if meant]
 
 
-def error_of(card: SentenceCard, examples: Sequence[Example], readings: Sequence[Reading]) -> float:
-    """100 less BLEU-4, or without a decoder the WER."""
-    lines = lines_of(examples, readings, text=bool(card.words))
-    return 100 - bleu(*lines) if card.words else word_error_rate(*lines)
+def error_of(examples: Sequence[Example], readings: Sequence[Reading], *, text: bool) -> float:
+    """100 less the text's BLEU-4, or the glosses' WER."""
+    lines = lines_of(examples, readings, text=text)
+    return 100 - bleu(*lines) if text else word_error_rate(*lines)
 
 
 def is_right(card: SentenceCard, clip: Clip, reading: Reading) -> bool:
@@ -60,11 +61,17 @@ def scores_of(
     card: SentenceCard, examples: Sequence[Example], readings: Sequence[Reading]
 ) -> dict[str, Any]:
     """In percent."""
-    scores: dict[str, float] = {}
+    scores: dict[str, Any] = {}
     if card.words:
-        scores |= text_scores(*lines_of(examples, readings, text=True))
+        lines = lines_of(examples, readings, text=True)
+        scores |= {name: round(value, 2) for name, value in text_scores(*lines).items()}
+        scores |= _word_error_rate("text_wer", *lines)
     if card.reads_glosses and any(example.clip.glosses for example in examples):
-        scores["wer"] = word_error_rate(*lines_of(examples, readings, text=False))
-    scores = {name: round(value, 2) for name, value in scores.items()}
+        scores |= _word_error_rate("wer", *lines_of(examples, readings, text=False))
     right = [is_right(card, e.clip, r) for e, r in zip(examples, readings, strict=True)]
     return {"clips": len(examples)} | scores | percentages(understood_outcomes(readings, right))
+
+
+def _word_error_rate(name: str, said: list[str], meant: list[str]) -> dict[str, Any]:
+    interval = [round(end, 2) for end in wer_interval(said, meant)]
+    return {name: round(word_error_rate(said, meant), 2), f"{name}_interval": interval}
