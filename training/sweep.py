@@ -21,7 +21,8 @@ from training.experiments import Experiment
 from training.local_jobs import quiet_controllers, share_of_gpus
 
 _YEAR_MIN = 365 * 24 * 60
-_DATA = ("corpus", "combined", "features", "augmentation", "init_from")  # what `prepare` works on
+# What `prepare` works on.
+_DATA = ("corpus", "subset", "combined", "features", "augmentation", "init_from")
 
 
 def sweep(experiment: Experiment) -> str:

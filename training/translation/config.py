@@ -11,7 +11,7 @@ from sign_translation.meanings import Meaning
 from sign_translation.network.transformer import Architecture
 from sign_translation.signs.card import SignDecoding
 from training.common.config import ExperimentConfig, TrainerSettings, UserPath
-from training.translation.data.config import ClipCorpus, InventedSigns
+from training.translation.data.config import ClipCorpus, InventedSigns, Subset
 from training.translation.data.homonym_lists import HomonymSource
 
 
@@ -80,6 +80,7 @@ class Search(Settings):
 class TranslationConfig(ExperimentConfig):
     task: Literal["translation"]
     corpus: ClipCorpus
+    subset: Subset = Subset()
     combined: ClipCorpus | None = Field(None, description="Its training clips are mixed in.")
     invented: InventedSigns | None = Field(None, description="Their training clips are mixed in.")
     foreign_signs: ClipCorpus | None = Field(
@@ -123,6 +124,8 @@ class TranslationConfig(ExperimentConfig):
             raise ValueError("augmentation.pictures needs features.kind: pictures")
         if self.unfreeze_epochs and not self.init_from:
             raise ValueError("unfreeze_epochs changes nothing without init_from")
+        if self.final_epochs and self.subset.left_out_sentences:
+            raise ValueError("final_epochs would train on subset.left_out_sentences; set it to 0")
         if self.predicted_glosses and self.features.kind != "glosses":
             raise ValueError("predicted_glosses needs features.kind: glosses")
         if self.features.kind == "glosses" and not self.architecture.decoder_layers:

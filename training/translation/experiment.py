@@ -20,6 +20,7 @@ from training.experiments import Experiment
 from training.translation.config import TranslationConfig
 from training.translation.data.audit import SEEN
 from training.translation.data.clip import SPLITS
+from training.translation.data.subset import is_among
 from training.translation.examples import Example
 from training.translation.kinds import choose_recipe, recipe_of
 from training.translation.loading import Data
@@ -97,6 +98,8 @@ def test(config: TranslationConfig) -> dict[str, Any]:
     tested = recipe.evaluate(config, card, network, examples)
     write_json(config.out / OUTPUTS, tested.outputs)
     result = {"test": tested.scores}
+    if left_out := [e for e in examples if is_among(e.clip, config.subset.left_out_sentences)]:
+        result["left_out_sentences"] = recipe.evaluate(config, card, network, left_out).scores
     if config.predicted_glosses:
         predicted = with_glosses_from(config.predicted_glosses, examples)
         result["predicted_glosses"] = recipe.evaluate(config, card, network, predicted).scores

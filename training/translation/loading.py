@@ -10,6 +10,7 @@ from training.translation.data.audit import Seen, audit
 from training.translation.data.clip import SPLITS, Clip
 from training.translation.data.corpus import read_corpus
 from training.translation.data.invented.corpus import make_clips
+from training.translation.data.subset import in_subset
 from training.translation.examples import Example, examples_of
 
 
@@ -25,7 +26,7 @@ class Data:
     def read(cls, config: TranslationConfig, start: Path | None, *, tested: bool = False) -> "Data":
         """`start` is the folder of the model that the run starts from, or that is `tested`."""
         left_out = {sign.upper() for sign in config.vocabulary.left_out}
-        own = read_corpus(config.corpus, config.cache)
+        own = in_subset(read_corpus(config.corpus, config.cache), config.subset, config.seed)
         own = [clip for clip in own if left_out.isdisjoint(clip.glosses)]
         others = read_corpus(config.combined, config.cache) if config.combined else []
         others += make_clips(config.invented) if config.invented else []

@@ -20,12 +20,17 @@ _COLUMNS = {
     "rouge_l": "ROUGE-L",
     "chrf": "chrF",
     "wer": "WER",
+    "text_wer": "Text WER",
     "perplexity": "Perplexity",
     "top_1": "Top-1",
     "top_5": "Top-5",
     "understood": "Understood",
     "right_when_understood": "Right when understood",
     "unknown_signs_understood": "Unknown signs understood",
+}
+_FURTHER_ROWS = {
+    "left_out_sentences": "left-out sentences",
+    "predicted_glosses": "from predicted glosses",
 }
 
 
@@ -54,9 +59,10 @@ def write_report(folder: Path, runs: Mapping[str, Sequence[Path]]) -> str:
         rows[-1]["With a trained sentence"] = audit["with_a_trained_sentence"]
         if audit["with_model_written_text"]:
             rows[-1]["With model-written text"] = audit["with_model_written_text"]
-        if "predicted_glosses" in results[0]:
-            predicted = _figures([result["predicted_glosses"] for result in results])
-            rows.append({"Model": f"{variant}, from predicted glosses", **predicted})
+        for name, label in _FURTHER_ROWS.items():
+            if name in results[0]:
+                figures = _figures([result[name] for result in results])
+                rows.append({"Model": f"{variant}, {label}", **figures})
     write_homonyms(folder, {v: (cards[v].homonyms, outputs[v]) for v in runs if cards[v].homonyms})
     title = f"Test scores, as mean ± SD over seeds: {len(runs[first])}"
     columns = dict.fromkeys(name for row in rows for name in row)

@@ -9,6 +9,7 @@ __all__ = [
     "homonym_lists",
     "identity",
     "invented",
+    "subset",
     "tracked",
     "tracking_table",
     "wlasl",

@@ -45,6 +45,18 @@ class InventedSigns(Settings):
     seed: int = Field(0, ge=0)
 
 
+class Subset(Settings):
+    """The part of the training clips that is used. The run's seed chooses signers and takes."""
+
+    signers: int | None = Field(None, ge=1, description="So many of them; by default all.")
+    repetitions: int | None = Field(
+        None, ge=1, description="At most so many takes of a sentence or sign by each signer."
+    )
+    left_out_sentences: tuple[str, ...] = Field(
+        (), description="As glosses or as text. Their test clips also get scores of their own."
+    )
+
+
 class ClipCorpus(Settings):
     kind: Literal[
         "table",
@@ -56,6 +68,7 @@ class ClipCorpus(Settings):
         "wlasl_hands",
         "dgs30",
         "boston104",
+        "copycat",
         "include50",
         "google_signs",
         "google_fingerspelling",

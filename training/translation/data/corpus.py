@@ -8,6 +8,7 @@ from pathlib import Path
 from sign_translation.common.errors import InputError
 from training.translation.data import (
     boston,
+    copycat,
     dgs30,
     elan,
     folders,
@@ -38,6 +39,7 @@ _READERS: dict[str, Callable[[ClipCorpus], list[Clip]]] = {
     "dgs30": lambda corpus: dgs30.read_clips(corpus.folder),
     "include50": lambda corpus: include50.read_clips(corpus.folder),
     "boston104": lambda corpus: boston.read_clips(corpus.folder),
+    "copycat": lambda corpus: copycat.read_clips(corpus.folder),
 }
 _CACHING_READERS: dict[str, Callable[[Path, Path], list[Clip]]] = {
     "google_signs": isolated.read_clips,
