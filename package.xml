@@ -28,6 +28,7 @@
   <!-- The Python libraries come from requirements.txt, into a venv. rosdep has no key for some of
        them, and its pip keys ignore versions and install into the system. -->
   <exec_depend>diagnostic_msgs</exec_depend>
+  <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>rcl_interfaces</exec_depend>

@@ -47,6 +47,7 @@ GROUPS = {
         "recorded_questions.popsign",
     ],
     "head": ["head.libras", "head.krsl", "head.videos", "head.nobody_answers", "head.false_doubts"],
+    "gaze": ["gaze.mutual_gaze", "gaze.signers", "gaze.pauses"],
     "spelling": [
         "spelling.words",
         "spelling.composed_words",

@@ -60,6 +60,10 @@ def libras() -> dict[str, Any]:
             kinds = {each.gesture for each in whole if span.overlaps(each.start, each.end)}
             counts["spans"] += 1
             counts["found" if kind in kinds else "the other" if kinds else "missed"] += 1
+            counts["found at the robot"] += any(
+                each.gesture == kind and each.looking and span.overlaps(each.start, each.end)
+                for each in whole
+            )
             counts["published anew"] += any(
                 each.gesture == kind and span.overlaps(each.start, each.end) for each in published
             )

@@ -19,3 +19,4 @@ int32 signer            # the PERSON's id, else -1
 uint8 framing           # NOBODY, or READY to HANDS_UNREADABLE
 int32 partner           # their id from their arrival until their departure, else -1
 uint32 visit            # the id of this visit, which is never used again; 0 between visits
+bool looking            # the partner is in view and faces the robot, so they would see it begin

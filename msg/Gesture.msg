@@ -10,3 +10,4 @@ int32 signer                   # who made it, whether or not they are the partne
 builtin_interfaces/Time start
 builtin_interfaces/Time end    # the gesture may go on for longer
 float32 confidence             # of a nod or a shake, from 0.8 to 1; a wave has 1
+bool looking                   # they faced the robot meanwhile; only such a nod or shake answers

@@ -23,5 +23,9 @@ uint8 hands  # one of the constants above
 
 # The head's yaw (to the picture's right), pitch (down) and roll (clockwise) in radians, and the
 # share of the face that is covered, which is 1 where no face was measured. Empty if the source has
-# only points.
+# only points. The angles are 0 for a head that faces the camera, wherever it is in the picture.
 float32[] head
+
+# x, y and z of the nose, in metres in the camera's optical frame. The distance is a rough guess from
+# the person's size. Empty if the camera has no CameraInfo.
+float32[] face_position

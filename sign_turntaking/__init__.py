@@ -30,6 +30,7 @@ if TYPE_CHECKING:
         GestureKind,
         Holder,
         Label,
+        LookAt,
         Outcome,
         Pictures,
         Prediction,
@@ -47,6 +48,7 @@ if TYPE_CHECKING:
         Turn,
     )
     from sign_turntaking.core.keypoints import Frame, Hands, Signer
+    from sign_turntaking.core.lens import Lens
     from sign_turntaking.dialogue import Dialogue, Guess, ScriptedVisitor
     from sign_turntaking.parameters import PipelineSettings as Settings
     from sign_turntaking.pipeline import Pipeline
@@ -58,10 +60,10 @@ __path__ = extend_path(__path__, __name__)
 __all__ = [  # noqa: RUF022 - by subject
     "Pipeline", "Conversation", "Settings", "open_recording", "InputError",
     "Dialogue", "ScriptedVisitor", "Guess",
-    "Event", "Pictures", "Frame", "Signer", "Hands", "Darkness", "Tick", "EndOfInput",
+    "Event", "Pictures", "Lens", "Frame", "Signer", "Hands", "Darkness", "Tick", "EndOfInput",
     "RobotActive", "RobotKeypoints",
     "Prediction", "SignerPrediction", "Decision", "Action", "Turn", "Gesture", "GestureKind",
-    "Floor", "Holder", "Framing", "Status", "State", "Caption",
+    "Floor", "Holder", "Framing", "LookAt", "Status", "State", "Caption",
     "Translation", "Reading", "Sign", "Slot", "Alternative", "Doubt",
     "Question", "QuestionKind", "SlotMenu", "Label", "Touch", "Answer", "Outcome", "Cause",
 ]  # fmt: skip

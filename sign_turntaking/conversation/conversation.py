@@ -33,7 +33,9 @@ from sign_turntaking.core.keypoints import Frame, Hands
 from sign_turntaking.core.question_kinds import KINDS
 from sign_turntaking.core.segments import ReaderStatus, Readout, Segment, Span
 from sign_turntaking.parameters import TurnSettings
-from sign_turntaking.perception.framing import SteadyFraming, framing_of
+from sign_turntaking.perception.attention import Attention, FaceFinder
+from sign_turntaking.perception.framing import framing_of
+from sign_turntaking.perception.steady import Steady
 from sign_turntaking.perception.track import Track, Tracks
 from sign_turntaking.turns.participant import Observation, PolicyInput
 from sign_turntaking.turns.policy import Policy
@@ -54,6 +56,7 @@ class _Shown(NamedTuple):
     options: tuple[str, ...] = ()
 
 
+_FRAMING_SETTLES_S = 0.5  # so that a robot does not nag
 _NO_CAPTION = _Shown()
 
 
@@ -81,8 +84,9 @@ class Conversation:
         self._partner: int | None = None
         self._takers: tuple[int | None, ...] = ()  # who may take a turn
         self._p_more: dict[int, float] = {}
-        self._steady_framing, self._framing = SteadyFraming(), Framing.NOBODY
+        self._steady_framing, self._framing = Steady[Framing](), Framing.NOBODY
         self._floor: Floor | None = None
+        self._face_finder = FaceFinder()
         self._caption, self._caption_visit = _NO_CAPTION, 0
 
     @property
@@ -96,6 +100,13 @@ class Conversation:
         partner = None if self._partner is None else self._tracks.get(self._partner)
         has_moved = partner is not None and self._clock.t - partner.moved_at < _PAUSE_S
         return has_moved or bool(self.policy.turns)
+
+    @property
+    def _attention(self) -> Attention:
+        """The visitor's."""
+        visitor = self._visits.visitor
+        track = None if visitor is None else self._tracks.get(visitor)
+        return track.attention if track else Attention()
 
     def push(self, item: ConversationInput) -> list[Output]:
         """A question with a timeout that would never end raises `InputError`."""
@@ -147,10 +158,11 @@ class Conversation:
         self._events += self._tracks.observe(frame, in_a_turn=self.policy.turns)
         self.questions.update(is_signing=self.is_signing)  # one that is overdue holds nobody
         is_engaged = self._has_partner and self.questions.in_dialogue
-        self._partner = self._visits.update(frame, is_engaged=is_engaged)
+        self._partner = self._visits.update(frame, self._attention, is_engaged=is_engaged)
         self._takers = (self._partner,) if self._has_partner else projected.seated
         self._take_turns()
         self._judge_framing(frame)
+        self._events += self._face_finder.update(frame.t, frame.signer(self._visits.visitor))
 
     def _take_turns(self) -> None:
         question, observations = self.questions.expected, {}
@@ -179,7 +191,7 @@ class Conversation:
             self._transcriber.add_decision(decision, track, questions.expected, questions.asked_t)
             is_repair = decision.action == Action.REPAIR
             if self._has_partner and turn.signer == self._partner and not is_repair:
-                self._visits.admit(turn.signer)
+                self._visits.note_turn(turn.signer)
             if not questions.is_signed(turn.id) or decision.completes_turn:
                 continue
             if is_repair:
@@ -193,7 +205,7 @@ class Conversation:
         unreadable = any(self._tracks[signer].coverage.hands_unreadable for signer in watched)
         partner = frame.signer(self._partner)
         framing = framing_of(frame, partner, too_dark=self._too_dark, hands_unreadable=unreadable)
-        self._framing = self._steady_framing.update(frame.t, framing)
+        self._framing = self._steady_framing.update(frame.t, framing, _FRAMING_SETTLES_S)
 
     def _touch(self, touch: Touch) -> None:
         self._visits.touch(is_typing=bool(touch.question_id) and not touch.answer)
@@ -231,7 +243,7 @@ class Conversation:
         interrupted = any(track.is_in_mid_turn for track in self._tracks.values())
         self._break_off("the camera started again")
         self._tracks.start_over(t, interrupted=interrupted)
-        self._p_more, self._steady_framing = {}, SteadyFraming()
+        self._p_more, self._steady_framing = {}, Steady()
         for part in (self.policy, self._transcriber, self.questions):
             part.start_over()
 
@@ -248,7 +260,8 @@ class Conversation:
 
     def _report(self) -> None:
         visit, before = self._visits.id, self._floor
-        floor = Floor(self._clock.t, *self.policy.floor, self._framing, self._visits.visitor, visit)
+        visitor, looking = self._visits.visitor, self._attention.looking
+        floor = Floor(self._clock.t, *self.policy.floor, self._framing, visitor, visit, looking)
         if replace(before, t=floor.t) != floor if before else self._clock.has_frames or visit:
             self._floor = floor
             self._events.append(floor)

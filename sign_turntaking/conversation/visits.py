@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.perception.attention import Attention
 from sign_turntaking.perception.partner import could_converse, is_behind, near_enough
 
 _ARRIVAL_S = 0.5
@@ -40,6 +41,7 @@ class _Visit:
     touched_at: float = -math.inf  # by the clock, as is the next
     kept_until: float = -math.inf
     bystanders: Set[int] = frozenset()  # who was near when the visitor was last seen, or touched
+    has_taken_part: bool = False  # by a turn or a touch
 
 
 class Visits:
@@ -59,9 +61,12 @@ class Visits:
     def visitor(self) -> int | None:
         return self._visit.signer if self._visit else None
 
-    def update(self, frame: Frame, *, is_engaged: bool) -> int | None:
+    def update(self, frame: Frame, attention: Attention, *, is_engaged: bool) -> int | None:
         """Says who may take a turn. A visitor who `is_engaged` in a dialogue keeps that right
-        whoever else signs, until they have left or a newcomer stands in their place."""
+        whoever else signs, until they have left or a newcomer stands in their place.
+
+        `attention` is the visitor's. One who has only stood there, and has turned away, gives way
+        to a bystander whom the pose stage prefers."""
         chosen = frame.partner.id if frame.partner else None
         if chosen != self._chosen:
             self._chosen, self._chosen_at = chosen, frame.t
@@ -71,32 +76,38 @@ class Visits:
         visit = self._visit if self.visitor is not None else None
         if visit and self.is_here:
             visit.seen_at, visit.bystanders = frame.t, self._near
-        is_new = not (visit and chosen in visit.bystanders)
+        is_idle = visit and attention.has_turned_away and not visit.has_taken_part
+        is_new = not (visit and chosen in visit.bystanders) or (is_idle and not is_engaged)
         has_arrived = is_new and frame.t - self._chosen_at >= _ARRIVAL_S
         keeps_place = is_engaged and visit and (self.is_here or not has_arrived)
         if keeps_place and not frame.partner_is_set:
             return self.visitor
         if chosen is not None and (has_arrived or frame.partner_is_set):
-            self.admit(chosen)
+            self._admit(chosen)
         return chosen
 
-    def admit(self, signer: int) -> None:
+    def note_turn(self, signer: int) -> None:
+        self._admit(signer).has_taken_part = True
+
+    def _admit(self, signer: int) -> _Visit:
         """This is the visitor. Only one who has just touched the screen unseen was so before."""
         if self._visit and self._was_just_touched_unseen():
             self._visit.signer, self._visit.seen_at = signer, self._clock.t
-        elif signer != self.visitor:
+        elif self._visit is None or signer != self.visitor:
             self._visit = _Visit(next(self._ids), signer, self._clock.t)
         self.is_here = True
+        return self._visit
 
     def touch(self, *, is_typing: bool) -> None:
         """Whoever stands in the visitor's place has made it, or else somebody who is not seen."""
         now = self._clock.now
         if not self.is_here and self._chosen is not None:
-            self.admit(self._chosen)
+            self._admit(self._chosen)
         elif not self.is_here and self._another_may_have_touched():
             self._visit = None
         self._visit = self._visit or _Visit(next(self._ids), None, -math.inf)
         self._visit.touched_at, self._visit.bystanders = now, self._near
+        self._visit.has_taken_part = True
         self._visit.kept_until = now + _TOUCH_KEEPS_S if is_typing or not self.is_here else now
 
     def expire(self) -> None:

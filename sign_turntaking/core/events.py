@@ -6,7 +6,8 @@ from enum import IntEnum
 
 from sign_translation.reading import Doubt, Reading, Sign, Slot
 from sign_turntaking.core.image import Image
-from sign_turntaking.core.keypoints import Frame, Signer
+from sign_turntaking.core.keypoints import Frame, Position, Signer
+from sign_turntaking.core.lens import Lens
 
 ROBOT = -1  # in place of a signer's id
 
@@ -17,6 +18,7 @@ class Pictures:
 
     t: float
     images: tuple[Image | None, ...]
+    lenses: tuple[Lens | None, ...] = ()  # of the cameras that are calibrated
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,6 +196,7 @@ class Gesture:
     start: float
     end: float
     confidence: float = 1.0  # a wave is found by a rule, and has no other
+    looking: bool = True  # they faced the robot meanwhile; only such a nod or shake answers
 
 
 @dataclass(frozen=True)
@@ -279,6 +282,15 @@ class Floor:
     framing: Framing
     partner: int | None = None  # from their arrival until their departure
     visit: int = 0  # its id, which is never used again; 0 between visits
+    looking: bool = False  # the partner is in view and faces the robot
+
+
+@dataclass(frozen=True)
+class LookAt:
+    """Where the partner's face is, for the robot's head."""
+
+    t: float
+    point: Position
 
 
 @dataclass(frozen=True)
@@ -369,5 +381,5 @@ class Status:
 
 Report = Darkness | Question | RobotActive | RobotKeypoints | Touch  # with no stamp of their own
 Input = Pictures | Frame | Report | Tick | EndOfInput
-Output = Question | Prediction | Decision | Floor | Gesture | Translation | Answer | Status
+Output = Question | Prediction | Decision | Floor | LookAt | Gesture | Translation | Answer | Status
 Event = Frame | Crops | Report | EndOfInput | Output

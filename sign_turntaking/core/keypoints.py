@@ -63,6 +63,14 @@ class HeadPose(NamedTuple):
     covered: float  # the share of the face that is hidden, or that no longer looks like this face
 
 
+class Position(NamedTuple):
+    """In metres from the camera: to its picture's right, down and ahead."""
+
+    x: float
+    y: float
+    z: float
+
+
 @dataclass(frozen=True, eq=False)
 class Signer:
     """One person in one frame. `size` is the width and height of their camera's image."""
@@ -74,6 +82,7 @@ class Signer:
     is_partner: bool = False
     camera: int = 0
     head: HeadPose | None = None  # only our tracker, which sees the picture, measures it
+    face_position: Position | None = None  # only if their camera is calibrated
 
     @property
     def aspect(self) -> float:

@@ -19,12 +19,13 @@ from sign_turntaking.core.events import (
     Crops,
     Decision,
     EndOfInput,
+    LookAt,
     Question,
     RobotKeypoints,
     Translation,
     Turn,
 )
-from sign_turntaking.core.keypoints import Frame, Hands, HeadPose, Signer
+from sign_turntaking.core.keypoints import Frame, Hands, HeadPose, Position, Signer
 from sign_turntaking.formats.messages import FLAGS, NOBODY, STAMPS, field_types, seconds
 
 MAX_SIGNERS = 64
@@ -90,14 +91,24 @@ def _signer(message: Any, frame_size: tuple[int, int]) -> Signer:
         )
         raise InputError(f"{name} has values that are NaN, infinite or no fraction of the image")
     points[points[:, 3] <= 0] = 0
-    hands, head = Hands(message.hands), _head(getattr(message, "head", ()))
-    return Signer(message.id, points, size, hands, message.is_partner, message.camera, head)
+    head, face = _numbers(message, "head", HeadPose), _numbers(message, "face_position", Position)
+    hands = Hands(message.hands)
+    return Signer(message.id, points, size, hands, message.is_partner, message.camera, head, face)
 
 
-def _head(values: Any) -> HeadPose | None:
-    if len(values) not in (0, len(HeadPose._fields)) or not np.isfinite(values).all():
-        raise InputError("head must be yaw, pitch, roll and the covered share, or be empty")
-    return HeadPose(*map(float, values)) if len(values) else None
+def _numbers(message: Any, name: str, kind: Any) -> Any:
+    """An array as a named tuple of that kind, or None if it is empty."""
+    values = getattr(message, name, ())
+    if not len(values):
+        return None
+    if len(values) != len(kind._fields) or not np.isfinite(values).all():
+        raise InputError(f"{name} must have the numbers {', '.join(kind._fields)}, or be empty")
+    return kind(*map(float, values))
+
+
+def _look_at(message: Any) -> LookAt:
+    point = message.point
+    return LookAt(seconds(message.header.stamp), Position(point.x, point.y, point.z))
 
 
 def _crops(message: Any) -> Crops:
@@ -137,6 +148,7 @@ _DECODERS: dict[type, Callable[[Any], Any]] = {
     Decision: _decision,
     Translation: _translation,
     Question: _question,
+    LookAt: _look_at,
     Utterance: _utterance,
     RobotKeypoints: lambda message: RobotKeypoints(_signer(message, (1, 1))),
     EndOfInput: lambda header: EndOfInput(seconds(header.stamp)),

@@ -16,6 +16,7 @@ from sign_turntaking.core.events import (
     Crops,
     Decision,
     EndOfInput,
+    LookAt,
     RobotKeypoints,
     SignerPrediction,
     Translation,
@@ -64,9 +65,12 @@ class Encoder:
                 found = {name: each if each[:, 3].any() else () for name, each in parts.items()}
                 arrays = {name: self._floats(each) for name, each in found.items()}
                 arrays["head"] = self._floats(event.head or ())
-                return (
-                    self._like(event, "points", "size", "head") | _image_size(event.size) | arrays
-                )
+                arrays["face_position"] = self._floats(event.face_position or ())
+                others = self._like(event, "points", "size", *arrays)
+                return others | _image_size(event.size) | arrays
+            case LookAt():
+                point = self._types("geometry_msgs/msg/Point")(**event.point._asdict())
+                return {"header": self.header(event.t), "point": point}
             case Crops():
                 images = [self._image(event.t, picture) for picture in event.pictures.values()]
                 about = {"header": self.header(event.t), "id": event.signer}

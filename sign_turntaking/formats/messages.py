@@ -17,6 +17,7 @@ TOPICS: dict[type, tuple[str, str]] = {
     events.Prediction: ("prediction", "sign_turntaking/msg/TurnPrediction"),
     events.Decision: ("decision", "sign_turntaking/msg/TurnDecision"),
     events.Floor: ("floor", "sign_turntaking/msg/Floor"),
+    events.LookAt: ("look_at", "geometry_msgs/msg/PointStamped"),
     events.Translation: ("translation", "sign_turntaking/msg/Translation"),
     events.Gesture: ("gesture", "sign_turntaking/msg/Gesture"),
     events.Question: ("question", "sign_turntaking/msg/Question"),

@@ -1,23 +1,29 @@
-"""The ROS4HRI bridge: bodies, face landmarks and the recognised text on REP-155's topics."""
+"""The ROS4HRI bridge: bodies, faces, gaze and the recognised text on REP-155's topics."""
 
+import re
 import secrets
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
 from hri_msgs import msg as hri
+from rclpy.node import Node
+from std_msgs.msg import String
 
 from sign_turntaking.core import keypoints as kp
-from sign_turntaking.core.events import Translation
+from sign_turntaking.core.events import Floor, Translation
 from sign_turntaking.core.keypoints import Frame, Points, Signer
 from sign_turntaking.formats.messages import locale_of
 from sign_turntaking.nodes.common.base import StageNode
 from sign_turntaking.nodes.common.running import run_node
+from sign_turntaking.nodes.common.topics import MatchingSubscription
 from sign_turntaking.nodes.common.tracked_ids import TrackedIds
 from sign_turntaking.recordings.layouts import to_ros4hri
 
 _KEPT_S = 3.0  # a person's last words may come after they have left
 _MATCH_S = 1.0
+_TOPIC_PART = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,99}")
 _TOPICS = {
     "bodies/{}/skeleton2d": hri.Skeleton2D,
     "bodies/{}/roi": hri.NormalizedRegionOfInterest2D,
@@ -41,6 +47,34 @@ class _Human:
         return topic[0] + self.token
 
 
+class _Persons:
+    """A gaze is a person's, and it is a person manager that says which of them has which body."""
+
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        self._bodies: dict[str, str] = {}  # by person
+        self._subscriptions: dict[str, MatchingSubscription] = {}
+        MatchingSubscription(node, [(hri.IdsList, "/humans/persons/tracked")], self._on_list)
+
+    def owner_of(self, body: str) -> str:
+        """The body stands in for its person while it has none."""
+        return next((person for person, own in self._bodies.items() if own == body), body)
+
+    def _on_list(self, tracked: Any) -> None:
+        for person in self._subscriptions.keys() - tracked.ids:
+            self._subscriptions.pop(person).destroy()
+            self._bodies.pop(person, None)
+        for person in filter(_TOPIC_PART.fullmatch, tracked.ids - self._subscriptions.keys()):
+            source = (String, f"/humans/persons/{person}/body_id")
+            note = partial(self._on_body, person)
+            self._subscriptions[person] = MatchingSubscription(
+                self._node, [source], note, latched=True
+            )
+
+    def _on_body(self, person: str, body: Any) -> None:
+        self._bodies[person] = body.data
+
+
 class HriNode(StageNode):
     default_name = "hri"
 
@@ -49,6 +83,9 @@ class HriNode(StageNode):
         self._humans: dict[int, _Human] = {}
         self._epoch = 0
         self._matches = self.create_publisher(hri.IdsMatch, "/humans/candidate_matches", 10)
+        self._gazes = self.create_publisher(hri.Gaze, "/humans/interactions/gazing", 10)
+        self._persons = _Persons(self)
+        self._looking: int | None = None  # the partner, while they face the robot
         # A speech recogniser cannot know of a signer's voice, so ours join its list.
         self._lists = {
             kind: TrackedIds(self, hri.IdsList, f"/humans/{kind}/tracked", merge=kind == "voices")
@@ -57,6 +94,7 @@ class HriNode(StageNode):
 
     def listen(self) -> None:
         self.subscribe(Frame, self._on_frame)
+        self.subscribe(Floor, self._on_floor)
         self.subscribe(Translation, self._on_translation)
 
     def on_stall(self) -> None:
@@ -76,9 +114,15 @@ class HriNode(StageNode):
                 human = self._human(signer.id, frame.t)
                 for kind in self._describe(human, signer, header):
                     tracked[kind].append(human.id(kind))
+                if signer.id == self._looking:  # an empty receiver is the robot
+                    sender = self._persons.owner_of(human.id("bodies"))
+                    self._gazes.publish(hri.Gaze(header=header, sender=sender))
             tracked["voices"] = [human.id("voices") for human in self._humans.values()]
             for kind, listed in self._lists.items():
                 listed.publish(tracked[kind], header)
+
+    def _on_floor(self, floor: Floor) -> None:
+        self._looking = floor.partner if floor.looking else None
 
     def _on_translation(self, translation: Translation) -> None:
         """`LiveSpeech` has no way to say that a text is only a guess, so none is passed on."""

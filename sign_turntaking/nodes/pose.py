@@ -17,6 +17,7 @@ from sign_turntaking.formats.images import decode_image
 from sign_turntaking.formats.messages import TOPICS, seconds
 from sign_turntaking.nodes.camera.images import (
     LOWEST_RATE_HZ,
+    Calibration,
     CameraSubscription,
     camera_sources,
     image_message,
@@ -108,8 +109,15 @@ class PoseNode(StageNode):
             callback = self.main_input(partial(self._on_image, camera))
             self._cameras.append(CameraSubscription(self, sources, callback))
             self.while_active.callback(self._cameras[-1].destroy)
+        self._calibrations = [Calibration(self, camera.topic) for camera in self._cameras]
+        for calibration in self._calibrations:
+            self.while_active.callback(calibration.destroy)
         self.serve(Trigger, "reset", self._on_reset)
         self.serve(SetPartner, "set_partner", self._on_set_partner)
+
+    def on_stall(self) -> None:
+        for calibration in self._calibrations:
+            calibration.renew()
 
     def explain_silence(self) -> str:
         camera = self._cameras[0]
@@ -150,7 +158,8 @@ class PoseNode(StageNode):
     def _on_image(self, camera: int, message: Any) -> None:
         t = seconds(message.header.stamp)
         if images := self._pair.push(camera, t, decode_image(message)):
-            results = self.stage.push(Pictures(t, images))
+            lenses = tuple(calibration.lens() for calibration in self._calibrations)
+            results = self.stage.push(Pictures(t, images, lenses))
             for result in results:
                 if isinstance(result, Crops):
                     self._pictures.publish(TOPICS[Crops][0], self.encoder.encode(result))

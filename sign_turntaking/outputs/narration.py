@@ -46,7 +46,8 @@ def narrate(event: Event, origin: float, *, ending: bool = False) -> str | None:
         action = "YIELD" if event.yields and event.action == Action.LISTEN else event.action.name
         return line(event.t - origin, action, event.reason)
     if isinstance(event, Gesture):
-        return line(event.t - origin, f"signer {event.signer}", f"({event.gesture.name.lower()})")
+        name = event.gesture.name.lower() + ("" if event.looking else ", not at the robot")
+        return line(event.t - origin, f"signer {event.signer}", f"({name})")
     if isinstance(event, Answer) and event.outcome in (Outcome.NO_ANSWER, Outcome.PERSON_LEFT):
         return line(event.t - origin, "no answer", event.message)
     if not isinstance(event, Translation):

@@ -40,6 +40,7 @@ _LINES = [
 ]
 _BANNERS = {Holder.NOBODY: (70, 70, 70), Holder.PERSON: (0, 114, 178), Holder.ROBOT: (106, 81, 163)}
 _GROUND = 30
+_LABEL_PX = 125  # half the width of the longest
 _WORDS_S = 4.0
 
 
@@ -82,9 +83,13 @@ class Overlay:
 
     def _draw_state(self, picture: Image, signer: Signer) -> None:
         width = picture.shape[1]
-        x = round(np.clip(signer.points[kp.SHOULDERS, 0].mean() * width, 70, width - 70))
+        x = round(
+            np.clip(signer.points[kp.SHOULDERS, 0].mean() * width, _LABEL_PX, width - _LABEL_PX)
+        )
         role = "partner" if signer.is_partner else "signer"
         label = f"{role} {signer.id}: {signer.hands.name.lower()}"
+        if signer.id == self._floor.partner:
+            label += ", looking" if self._floor.looking else ", not looking"
         _write(picture, (x, HEIGHT - 82), label, 15)
         if signer.id in self._predictions:
             _draw_bins(picture, x - 50, HEIGHT - 46, self._predictions[signer.id])

@@ -14,6 +14,7 @@ from sign_turntaking.core.events import (
     Answer,
     Decision,
     Event,
+    Floor,
     Gesture,
     Question,
     Translation,
@@ -29,7 +30,7 @@ FORMAT_VERSION = 1
 OVERLAY = "overlay.mp4"
 _EVENTS = "events.jsonl"
 _NAMES = (_EVENTS, "summary.json", "annotations.eaf", "timeline.png", "bag", OVERLAY)
-Logged = Decision | Gesture | Translation | Question | Answer
+Logged = Decision | Floor | Gesture | Translation | Question | Answer
 
 
 def check_unused(folder: Path, names: tuple[str, ...] = _NAMES) -> None:
@@ -51,6 +52,7 @@ class Results(ExitStack):
         self.transcript = Transcript(about["parameters"]["mode"])
         self._folder, self._about, self._media = folder, about, media
         self._names = NameFilter(share_names=about["parameters"].get("share_names", False))
+        self._looking: int | None = None  # the partner, while they face the robot
         self.callback(self._write_summaries)
         self._bag = BagWriter(folder / "bag", about)
         self.callback(self._bag.close)
@@ -61,11 +63,17 @@ class Results(ExitStack):
         event = self._names.public(event)
         self.transcript.add(event)
         self._bag.write(event)
-        # A question's end is told by its answer.
-        if isinstance(event, Logged) and not (isinstance(event, Question) and not event.is_open):
+        if isinstance(event, Logged) and self._is_news(event):
             record = _record_of(event, self.transcript.origin, self.transcript.frame.t)
             _append(self._folder / _EVENTS, json.dumps(record, ensure_ascii=False))
         return event
+
+    def _is_news(self, event: Logged) -> bool:
+        """A question's end is told by its answer, and who has the floor by the decisions."""
+        if isinstance(event, Floor):
+            before, self._looking = self._looking, event.partner if event.looking else None
+            return self._looking != before
+        return event.is_open if isinstance(event, Question) else True
 
     def _write_summaries(self) -> None:
         transcript = self.transcript
@@ -130,8 +138,10 @@ def _record_of(event: Logged, origin: float, latest: float) -> dict[str, Any]:
     if isinstance(event, Answer):
         names = ("outcome", "cause", "question_id", "visit", "answer", "message", "touched")
         return record | fields(event, *names, "slots", "touch_only")
+    if isinstance(event, Floor):
+        return record | {"type": "looking"} | fields(event, "visit", "looking")
     if isinstance(event, Gesture):
-        return record | fields(event, "gesture", "signer", "start", "end", "confidence")
+        return record | fields(event, "gesture", "signer", "start", "end", "confidence", "looking")
     if isinstance(event, Decision):
         turn = event.turn or Turn(id=0, signer=-1, start=t, end=t)
         return record | {

@@ -11,7 +11,6 @@ from sign_turntaking.perception.partner import faces_camera, near_enough, should
 # The room that signing needs, in shoulder widths from midway between the shoulders.
 _ABOVE, _BELOW, _BESIDE = 0.85, 0.75, 0.8
 _MAX_ROLL = math.radians(30)
-_SETTLE_S = 0.5
 
 
 def framing_of(
@@ -47,17 +46,3 @@ def _placement(signer: Signer) -> Framing:
     ):
         return Framing.HANDS_CUT_OFF
     return Framing.READY
-
-
-class SteadyFraming:
-    """Changes only once the framing has stayed changed, so that a robot does not nag."""
-
-    def __init__(self) -> None:
-        self._framing: Framing | None = None
-        self._agreed_at = 0.0
-
-    def update(self, t: float, now: Framing) -> Framing:
-        if self._framing in (None, now) or t - self._agreed_at >= _SETTLE_S:
-            self._framing, self._agreed_at = now, t
-        assert self._framing is not None
-        return self._framing

@@ -11,6 +11,7 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,8 @@ import numpy as np
 from sign_translation.inputs.strokes import Stroke, latest_strokes
 from sign_turntaking.core.events import Gesture, GestureKind
 from sign_turntaking.core.keypoints import Hands, Signer
-from sign_turntaking.perception.head_pose import HeadObservation, observe_head
+from sign_turntaking.perception.attention import faces_robot
+from sign_turntaking.perception.head_pose import HeadObservation
 
 _WINDOW_S = 5.0
 _LOST_S = 0.7
@@ -60,10 +62,12 @@ class HeadGestures:
         self._samples: deque[tuple[float, HeadObservation]] = deque()
         self._signed_at = -math.inf
 
-    def update(self, t: float, signer: Signer | None) -> Gesture | None:
+    def update(
+        self, t: float, signer: Signer | None, head: HeadObservation | None
+    ) -> Gesture | None:
         """The gesture that this frame has made sure of, if it is a new one."""
         self.may_be_shaking = False
-        if signer is None or (head := observe_head(signer)) is None:
+        if signer is None or head is None:
             if self._samples:  # whatever hides them now has bent the last measurement
                 seen_at, last = self._samples.pop()
                 self._samples.append((seen_at, last._replace(error=math.inf)))
@@ -83,8 +87,12 @@ class HeadGestures:
             needed = swing.needed_with_a_sign if start <= self._signed_at else swing.needed
             surplus = sum(evidence.values()) - needed
             if surplus >= 0:
+                during = slice(bisect_left(times, start), bisect_left(times, end) + 1)
+                # The gesture itself turns the head, so it is the mean direction that counts.
+                looking = faces_robot(fmean(yaws[during]), fmean(pitches[during]))
                 confidence = _confidence(surplus)
-                return self._note(Gesture(t, swing.kind, signer.id, start, end, confidence))
+                gesture = Gesture(t, swing.kind, signer.id, start, end, confidence, looking)
+                return self._note(gesture)
             if swing is _SHAKE:
                 self.may_be_shaking = surplus >= -1 and t - end <= OVER_S
         return None
@@ -107,7 +115,8 @@ class HeadGestures:
         last = self.recent[-1] if self.recent else None
         if last and last.gesture == gesture.gesture and gesture.start <= last.end:
             confidence = max(last.confidence, gesture.confidence)
-            self.recent[-1] = replace(last, end=max(last.end, gesture.end), confidence=confidence)
+            end = max(last.end, gesture.end)
+            self.recent[-1] = replace(last, end=end, confidence=confidence, looking=gesture.looking)
             return None
         if last and last.gesture == GestureKind.SHAKE and gesture.start < last.end:
             return None  # a head that shakes also bobs

@@ -22,6 +22,7 @@ _MEAN_HEAD = np.array(
 )  # fmt: skip
 _HEAD_IN_FACE = kp.FACE.start + np.array(kp.HEAD_IN_FACE)
 _NOSE_AND_EARS = [kp.NOSE, *kp.EARS]
+_UNKNOWNS = 3  # of the fit, and so the points that it needs
 _HAND_POINTS = np.r_[kp.HANDS]
 _HAND_REACH = 0.25  # of the head's width, around each of a hand's points
 
@@ -41,22 +42,25 @@ class HeadObservation(NamedTuple):
 
 
 def observe_head(signer: Signer) -> HeadObservation | None:
-    """None unless the nose and both ears have points."""
+    """None unless the nose and two more points of the head are found. Without both ears, or where
+    the tracker has measured no face, the angles are rough and the error is infinite."""
     in_face = signer.points[_HEAD_IN_FACE]
     head = in_face if in_face[_NOSE_AND_EARS, 3].all() else signer.points[kp.HEAD]
-    if not head[_NOSE_AND_EARS, 3].all():
-        return None
     found = head[:, 3] > 0
+    if not found[kp.NOSE] or found.sum() < _UNKNOWNS:
+        return None
     places = _in_pixels(head[found], signer.size)
     scale, forward, centre = (_fitting(tuple(found.tolist())) @ places).tolist()
     if abs(scale) < 1:
         return None
     under_hands = _share_under_hands(places, signer, abs(scale))
     turn = forward / scale
-    pose = signer.head or HeadPose(math.atan(turn.real), math.atan(turn.imag), 0, under_hands)
+    from_points = HeadPose(math.atan(turn.real), math.atan(turn.imag), 0, under_hands)
+    pose = signer.head or from_points
+    if pose.covered == 1 or not found[_NOSE_AND_EARS].all():
+        return HeadObservation(from_points.yaw, from_points.pitch, math.inf, centre, abs(scale))
     cover_error = _ERROR_UNDER_A_HAND if under_hands else _ERROR_UNDER_ANYTHING_ELSE
     error = (_BLUR_PX / abs(scale)) ** 2 + cover_error * max(pose.covered - _EXPRESSION, 0)
-    error = math.inf if pose.covered == 1 else error
     return HeadObservation(pose.yaw, pose.pitch, error, centre, abs(scale))
 
 

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Frame, Hands, Signer
+from sign_turntaking.perception.attention import Attention
+from sign_turntaking.perception.head_pose import observe_head
 
 # Shoulder widths over the image's height. Below the first, nobody counts as a signer. Below the
 # second they are too far to converse with, unless the camera has the pixels to read their hands.
@@ -56,10 +58,12 @@ class _History:
     rested_at: float = -math.inf
     raised_at: float = -math.inf
     signed_at: float = -math.inf
+    attention: Attention = field(default_factory=Attention)
 
 
 class PartnerChoice:
-    """The nearest person who stands facing the camera, until someone about as near signs."""
+    """The nearest person who stands before the camera, until someone about as near signs.
+    Somebody who looks at the robot comes before those who do not."""
 
     def __init__(self) -> None:
         self._partner: int | None = None
@@ -69,6 +73,7 @@ class PartnerChoice:
     def update(self, t: float, signers: Sequence[Signer]) -> int | None:
         candidates = [signer for signer in signers if self._observe(t, signer)]
         self._history = {i: h for i, h in self._history.items() if t - h.seen_at < _KEEPS_PLACE_S}
+        self._watch_heads(t, signers)
         if self.overruled in self._history:
             self._partner = self.overruled
             return self._partner
@@ -86,9 +91,27 @@ class PartnerChoice:
             if not yields:
                 return self._partner
         stays = [signer for signer in candidates if signer.id == self._partner]
-        best = max(signing or stays or candidates, key=shoulder_width, default=None)
+        looking = [signer for signer in candidates if self._is_looking(signer)]
+        if current and current.attention.has_turned_away and t - current.raised_at >= _YIELDS_S:
+            stays = [signer for signer in looking if signer in standing] or stays
+        best = max(signing or stays or candidates, key=self._rank, default=None)
         self._partner = best.id if best else None
         return self._partner
+
+    def _is_looking(self, signer: Signer) -> bool:
+        return self._history[signer.id].attention.looking
+
+    def _rank(self, signer: Signer) -> tuple[bool, float]:
+        return self._is_looking(signer), shoulder_width(signer)
+
+    def _watch_heads(self, t: float, signers: Sequence[Signer]) -> None:
+        """Only where there is a choice, since it costs time in every frame."""
+        for signer in signers:
+            history = self._history[signer.id]
+            if len(signers) > 1:
+                history.attention.update(t, signer, observe_head(signer))
+            else:
+                history.attention = Attention()
 
     def _observe(self, t: float, signer: Signer) -> bool:
         """Note what they do, and say whether they could be the partner."""

@@ -7,11 +7,13 @@ from sign_translation.common.cards import read_card_values
 from sign_translation.inputs.crops import PictureSpec
 from sign_turntaking.core.bundled import NO_MODEL, find_model
 from sign_turntaking.core.events import Crops, Darkness, Pictures
-from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.core.keypoints import Frame, Signer
+from sign_turntaking.core.lens import Lens
 from sign_turntaking.core.resampling import MAX_BRIDGE_S
 from sign_turntaking.core.stamps import StampFilter
 from sign_turntaking.parameters import PoseSettings
 from sign_turntaking.perception import crops
+from sign_turntaking.perception.attention import locate_face
 from sign_turntaking.perception.tracking.tracker import Tracker
 
 
@@ -19,6 +21,11 @@ def _features(model: str, kind: str) -> dict[str, Any]:
     """What a model needs of this stage, read from its card without loading it."""
     features = read_card_values(find_model(model), kind).get("features")
     return features if isinstance(features, dict) else {}
+
+
+def _located(signer: Signer, lenses: tuple[Lens | None, ...]) -> Signer:
+    lens = lenses[signer.camera] if signer.camera < len(lenses) else None
+    return replace(signer, face_position=locate_face(signer, lens)) if lens else signer
 
 
 class PoseStage:
@@ -51,7 +58,8 @@ class PoseStage:
                 results.append(Darkness(self.too_dark))
             if self.crop_spec:
                 results += crops.of_frame(self.crop_spec, frame, passed)
-            results.append(replace(frame, epoch=self._epoch))
+            signers = tuple(_located(signer, passed.lenses) for signer in frame.signers)
+            results.append(replace(frame, signers=signers, epoch=self._epoch))
         return results
 
     def reset(self) -> None:

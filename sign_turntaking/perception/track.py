@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Container
+from dataclasses import replace
 from itertools import takewhile
 
 import numpy as np
@@ -14,8 +15,10 @@ from sign_turntaking.core.keypoints import Frame, Hands, Points, Signer
 from sign_turntaking.core.resampling import Resampler
 from sign_turntaking.core.segments import ReaderStatus, Span
 from sign_turntaking.perception.activity import Activity, Stretch, Trend, WristTrend
+from sign_turntaking.perception.attention import Attention
 from sign_turntaking.perception.coverage import Coverage
 from sign_turntaking.perception.head import HeadGestures
+from sign_turntaking.perception.head_pose import observe_head
 from sign_turntaking.perception.wave import Waves
 
 HISTORY_S = 300  # the longest turn that is read whole
@@ -47,6 +50,7 @@ class Track:
         self.activity = Activity(t)
         self.trend = Trend.SETTLED
         self.head = HeadGestures()
+        self.attention = Attention()
         self.utterances: deque[Span] = deque(maxlen=500)  # that have ended, until a turn takes them
         self._utterance = Stretch(t)
         self._cut_at = -math.inf
@@ -77,9 +81,12 @@ class Track:
         body = signer.body if signer else kp.no_points()
         self.trend = self._wrists.update(t, body)
         self._history += self._resampler.push(t, body[_READ_POINTS])
-        gestures = [found] if (found := self.head.update(t, signer)) else []
+        head = observe_head(signer) if signer else None
+        self.attention.update(t, signer, head)
+        gestures = [found] if (found := self.head.update(t, signer, head)) else []
         if (waving_since := self._wave_watch.update(t, body)) is not None:
-            self._waves.append(Gesture(t, GestureKind.WAVE, self.id, waving_since, t))
+            wave = Gesture(t, GestureKind.WAVE, self.id, waving_since, t)
+            self._waves.append(replace(wave, looking=self.attention.looking))
             gestures.append(self._waves[-1])
         return gestures
 

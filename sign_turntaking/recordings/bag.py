@@ -23,7 +23,9 @@ from sign_turntaking.core.events import (
 )
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.core.lens import Lens
 from sign_turntaking.core.stamps import JUMP_S, MAX_RATE_HZ, CameraPair, stamp_fault
+from sign_turntaking.formats.camera_info import CAMERA_INFO, decode_lens, info_topic
 from sign_turntaking.formats.decoding import decode
 from sign_turntaking.formats.images import decode_image
 from sign_turntaking.formats.messages import TOPICS, seconds
@@ -79,6 +81,7 @@ def _logged_inputs(
         _log.warning("%s: %s; using the times at which they were recorded", path, bad_stamps)
     reports = {c.topic: c.msgtype for c in storage.connections if _report_kind(c)}
     pair: CameraPair[Image] = CameraPair()
+    lenses = tuple(_lens(storage, topic) for topic in chosen)
     usable = skipped = 0
     fault = "has no messages"
     for record in storage.records([*chosen, *reports], [*_FRAME_TYPES, *reports.values()]):
@@ -92,7 +95,7 @@ def _logged_inputs(
             if connection.msgtype not in _IMAGE_TYPES:
                 yield replace(decode(Frame, message), t=t), logged_s
             elif images := pair.push(chosen.index(connection.topic), t, decode_image(message)):
-                yield Pictures(t, images), logged_s
+                yield Pictures(t, images, lenses), logged_s
             usable += 1
         except InputError as error:
             skipped, fault = skipped + 1, str(error)
@@ -100,6 +103,15 @@ def _logged_inputs(
         raise InputError(f"{path}: {chosen[0]}: {fault}")
     if skipped:
         _log.warning("%s: skipped %d messages: %s", path, skipped, fault)
+
+
+def _lens(storage: Storage, topic: str) -> Lens | None:
+    """From the first `CameraInfo` beside that topic."""
+    if info_topic(topic) in _topics_of(storage.connections, [CAMERA_INFO]):
+        for record in storage.records([info_topic(topic)], [CAMERA_INFO]):
+            with suppress(InputError):
+                return decode_lens(record.message(), topic)
+    return None
 
 
 def _bad_stamps(path: Path, storage: Storage, chosen: list[str]) -> str | None:

@@ -43,7 +43,7 @@ def _held(item: Pictures | Frame, step: int) -> Pictures | Frame:
     if isinstance(item, Frame):
         return replace(item, t=t)
     images = (None if image is None else with_noise(image, step) for image in item.images)
-    return Pictures(t, tuple(images))
+    return replace(item, t=t, images=tuple(images))
 
 
 @lru_cache(maxsize=2)

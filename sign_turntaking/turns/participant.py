@@ -131,6 +131,8 @@ class Participant:
         t, head, since = self.activity.t, self.observation.head, self._head_counts_from
         if not head or head.start == self._head_answered_at or self.activity.hands == Hands.UNSEEN:
             return None
+        if not head.looking:  # it is meant for somebody else
+            return None
         is_new = head.start >= since - _HEAD_LEAD_S or head.end - since >= _HEAD_INSISTS_S
         is_over = t - head.end >= OVER_S
         goes_on = head.end - max(head.start, since) >= _LONGEST_HEAD_ANSWER_S

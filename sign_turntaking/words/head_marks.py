@@ -15,14 +15,15 @@ def _during(gestures: Iterable[Gesture], start: float, end: float) -> list[Gestu
 
 
 def head_answer(gestures: Sequence[Gesture]) -> Reading:
-    """To a yes-or-no question, of a turn without signs."""
+    """To a yes-or-no question, of a turn without signs. Only gestures at the robot are sure."""
     signs = tuple(
         Sign(each.gesture.name, each.start, each.end, each.confidence) for each in gestures
     )
     agree = len({each.gesture for each in gestures}) == 1
     glosses, text = tuple(sign.gloss for sign in signs), _ANSWERS[gestures[-1].gesture]
     confidence = max(each.confidence for each in gestures) if agree else 0.5
-    return Reading(glosses, text, confidence, agree, signs=signs)
+    is_sure = agree and any(each.looking for each in gestures)
+    return Reading(glosses, text, confidence, is_sure, signs=signs)
 
 
 def with_head(

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from sign_turntaking.core.bundled import DEMO_BAG
-from sign_turntaking.core.events import Decision
+from sign_turntaking.core.events import Decision, LookAt
 from sign_turntaking.recordings.elan import ElanFile
 from sign_turntaking.recordings.video import read_video
 from test.support.bags import read_events
@@ -37,6 +37,11 @@ def test_the_demo_leaves_every_result(command, tmp_path, demo_frames):
         [f.t for f in demo_frames], abs=1e-3
     )
     assert len(list(read_events(tmp_path / "bag", Decision))) == len(events(tmp_path, "decision"))
+
+    assert events(tmp_path, "looking") == [
+        {"type": "looking", "t": 0.5, "visit": 1, "looking": True}
+    ]
+    assert len(list(read_events(tmp_path / "bag", LookAt))) == pytest.approx(197, abs=2)
 
     before = (tmp_path / "annotations.eaf").read_bytes()
     status, _, error = command("sign-turntaking", "demo", "--out", tmp_path)

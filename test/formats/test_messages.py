@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from sign_translation.common.errors import InputError
-from sign_turntaking.core.events import Decision, Floor, Translation
+from sign_turntaking.core.events import Decision, Floor, LookAt, Translation
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.formats.decoding import decode
 from sign_turntaking.formats.encoding import Encoder
@@ -44,11 +44,9 @@ def test_events_survive_being_messages(encoder, demo_frames):
                 bool(event.turn),
             )
         elif isinstance(event, Floor):
-            assert (back.holder, back.signer, back.framing) == (
-                event.holder,
-                event.signer,
-                event.framing,
-            )
+            assert replace(back, t=event.t) == event
+        elif isinstance(event, LookAt):
+            assert back.point == event.point
 
 
 def test_a_stamp_comes_back_to_the_nanosecond(encoder):

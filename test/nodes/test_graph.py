@@ -8,16 +8,26 @@ import sys
 
 import pytest
 from diagnostic_msgs.msg import DiagnosticStatus
+from geometry_msgs.msg import PointStamped
 from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState
 from rcl_interfaces.srv import DescribeParameters, GetParameters, ListParameters, SetParameters
 from rclpy.parameter import Parameter, parameter_value_to_python
 from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
-from sensor_msgs.msg import Image
+from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Bool
 
-from sign_turntaking.core.events import Action, Decision, EndOfInput, Floor, Holder, RobotActive
+from sign_turntaking.core.events import (
+    Action,
+    Decision,
+    EndOfInput,
+    Floor,
+    Holder,
+    Pictures,
+    RobotActive,
+)
 from sign_turntaking.core.keypoints import Frame, Hands
+from sign_turntaking.core.lens import Lens
 from sign_turntaking.nodes.common import topics
 from sign_turntaking.nodes.common.dds import subscribers
 from sign_turntaking.recordings import bag
@@ -265,6 +275,44 @@ def test_record_keeps_keypoints_and_outputs_but_no_images(probe, clip, tmp_path,
     (live,) = footage.decisions(read_events(tmp_path / "bag", Decision), Action.CLAIM)
     (offline,) = footage.decisions(footage.converse(inputs), Action.CLAIM)
     assert offline.t == pytest.approx(live.t, abs=0.04)
+
+
+def test_look_at_follows_camera_info_and_a_bag_of_images_keeps_it(probe, clip, tmp_path):
+    """The centre of this lens is at the picture's left edge, so everybody is to its right."""
+    info = CameraInfo(width=640, height=480, k=[320.0, 0, 0, 0, 480, 240, 0, 0, 1])
+    camera = probe.create_publisher(CameraInfo, "/camera/camera_info", qos_profile_sensor_data)
+    targets = []
+    subscription = probe.create_subscription(PointStamped, "look_at", targets.append, 10)
+    command = [executable("sign-turntaking"), "record", tmp_path / "bag", "--images"]
+    command += ["--namespace", probe.get_namespace()]
+
+    def film():
+        camera.publish(info)
+        hold(probe, clip("help")[0][1], 0.1)
+
+    def is_located():
+        return targets and targets[-1].point.x / targets[-1].point.z == pytest.approx(1, abs=0.2)
+
+    def listeners(topic):
+        return {name.rpartition("/")[2] for name in subscribers(probe, f"/camera/{topic}")}
+
+    def only_the_recorder_listens():
+        return listeners("camera_info") == {"recorder"} and "recorder" in listeners("image_raw")
+
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as recorder:
+        try:
+            probe.repeat(film, until=is_located)
+            assert probe.wait(only_the_recorder_listens)
+            for _ in range(5):
+                film()
+                probe.call(ListParameters, "recorder/list_parameters")
+        finally:
+            recorder.terminate()
+    probe.destroy_publisher(camera)
+    probe.destroy_subscription(subscription)
+    assert probe.events[Floor][-1].looking
+    inputs = bag.read_inputs(tmp_path / "bag", ["/camera/image_raw"])
+    assert next(i for i in inputs if isinstance(i, Pictures)).lenses == (Lens((0.5, 1), (0, 0.5)),)
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,8 @@ from functools import partial
 from importlib.util import find_spec
 
 import pytest
+from rclpy.qos import DurabilityPolicy, QoSProfile
+from std_msgs.msg import String
 
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.recordings.layouts import to_ros4hri
@@ -40,6 +42,7 @@ def test_a_signer_becomes_a_body_a_face_and_a_voice(namespace, clip):
         for kind in ("bodies", "faces", "voices"):
             listen(hri.IdsList, f"{kind}/tracked", kind)
         listen(hri.IdsMatch, "candidate_matches", "matches")
+        listen(hri.Gaze, "interactions/gazing", "gazes")
         probe.wait_for_nodes(names)
         connect(probe, clip("help")[0][1])
         probe.repeat(
@@ -52,6 +55,17 @@ def test_a_signer_becomes_a_body_a_face_and_a_voice(namespace, clip):
         listen(hri.LiveSpeech, f"voices/{voice}/speech", "speech")
         probe.repeat(lambda: hold(probe, clip("help")[0][1], 0.1), until=lambda: inbox["landmarks"])
         sign_and_be_answered(probe, clip("help"))
+        assert (inbox["gazes"][-1].sender, inbox["gazes"][-1].receiver) == (body, "")
+        latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+        owner = probe.create_publisher(String, "/humans/persons/guest/body_id", latched)
+        owner.publish(String(data=body))
+        persons = probe.create_publisher(hri.IdsList, "/humans/persons/tracked", 1)
+
+        def list_the_person():
+            persons.publish(hri.IdsList(ids=["guest", "no topic!"]))
+            hold(probe, clip("help")[-1][1], 0.1)
+
+        probe.repeat(list_the_person, until=lambda: inbox["gazes"][-1].sender == "guest")
         assert probe.wait(lambda: [speech.final for speech in inbox["speech"]] == ["", "help"])
         probe.repeat(probe.advance_clock, until=lambda: not inbox["bodies"][-1].ids)  # a stall
         probe.destroy_node()

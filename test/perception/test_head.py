@@ -6,15 +6,20 @@ import pytest
 from sign_turntaking.core.events import GestureKind
 from sign_turntaking.core.keypoints import Hands, Signer
 from sign_turntaking.perception.head import HeadGestures
+from sign_turntaking.perception.head_pose import observe_head
 from test.support import heads, puppet
 
 STILL = [heads.turned(puppet.pose())] * 15
 
 
+def update(watch, t, signer):
+    return watch.update(t, signer, observe_head(signer) if signer else None)
+
+
 def gestures(frames, step=1, size=puppet.SIZE, hands=Hands.RESTING):
     watch = HeadGestures()
     timed = list(enumerate([*STILL, *frames, *STILL]))[::step]
-    found = (watch.update(n / 30, Signer(0, points, size, hands)) for n, points in timed)
+    found = (update(watch, n / 30, Signer(0, points, size, hands)) for n, points in timed)
     return [gesture.gesture for gesture in found if gesture]
 
 
@@ -71,7 +76,7 @@ def test_the_confidence_follows_the_evidence():
         for n, points in enumerate(
             STILL + heads.swinging(puppet.resting(seconds), "pitch", 2, angle)
         ):
-            watch.update(n / 30, Signer(0, points, puppet.SIZE))
+            update(watch, n / 30, Signer(0, points, puppet.SIZE))
         return watch.recent[-1].confidence
 
     assert 0.8 <= confidence(1.2, 0.025) < confidence(1.2, 0.12) < confidence(2, 0.12) < 1
@@ -88,5 +93,5 @@ def test_a_dip_just_before_the_person_is_hidden_is_no_nod(lost_frames, expected)
     watch = HeadGestures()
     for index, pitch in enumerate(pitches):
         points = heads.turned(puppet.pose(), pitch=pitch or 0)
-        watch.update(index / 30, None if pitch is None else Signer(0, points, puppet.SIZE))
+        update(watch, index / 30, None if pitch is None else Signer(0, points, puppet.SIZE))
     assert [each.gesture for each in watch.recent] == expected

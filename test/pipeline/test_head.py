@@ -16,9 +16,10 @@ from test.support import footage, heads, puppet
 YES_NO = Question(QuestionKind.YES_NO)
 
 
-def head_alone(axis):
-    still = [heads.turned(puppet.pose())] * 45
-    return puppet.frames(still + heads.swinging(puppet.resting(1.2), axis) + still)
+def head_alone(axis, aside=0, **swing):
+    still = [heads.turned(puppet.pose(), aside)] * 45
+    swinging = heads.swinging(puppet.resting(1.2), axis, aside=aside, **swing)
+    return puppet.frames(still + swinging + still)
 
 
 def said(inputs):
@@ -47,6 +48,21 @@ def test_the_head_alone_answers_only_a_yes_or_no_question(axis, answer):
         (answer, True)
     ]
     assert said(head_alone(axis)) == []
+
+
+@pytest.mark.parametrize("axis", ["pitch", "yaw"])
+def test_a_nod_or_a_shake_at_somebody_else_is_no_answer(axis):
+    events = footage.converse([YES_NO, *head_alone(axis, aside=0.7)])
+    assert [each.looking for each in events if isinstance(each, Gesture)] == [False]
+    assert not footage.decisions(events, Action.CLAIM)
+
+
+def test_a_shake_answers_although_it_turns_the_head_far_aside():
+    assert said([YES_NO, *head_alone("yaw", angle=0.6)]) == [("no", Doubt.NONE)]
+
+
+def test_a_shake_negates_the_sign_wherever_the_person_looks():
+    assert said(heads.signed("help", "yaw", aside=0.7)) == [("help", Doubt.NEGATED)]
 
 
 def test_a_nod_while_the_robot_is_active_is_a_backchannel():

@@ -37,9 +37,11 @@ class Conversation:
         for index in range(latest, len(self.points)):
             latest = index if self.covered[index] else latest
             if index - latest <= _FILL_S * RATE_HZ or index % 10 == 0:
-                signer = Signer(0, self.points[latest], _SIZE)
-                frames.append(scene.update(index / RATE_HZ, _SIZE, [signer]))
+                frames.append(scene.update(index / RATE_HZ, _SIZE, [self.signer(latest)]))
         return frames
+
+    def signer(self, index: int) -> Signer:
+        return Signer(0, self.points[index], _SIZE)
 
     def pauses(self) -> Iterator[tuple[float, float]]:
         """From the end of a gloss to the start of the next."""

@@ -37,18 +37,26 @@ def turned(
     return result
 
 
-def swinging(frames: list[Points], axis: str, hertz: float = 2.5, angle: float = 0.12) -> Any:
-    """Frames at 30 Hz, with a head that swings in yaw, pitch or roll throughout."""
+def facing(frames: list[Points], yaw_degrees: float) -> list[Points]:
+    return [turned(points, np.radians(yaw_degrees)) for points in frames]
+
+
+def swinging(
+    frames: list[Points], axis: str, hertz: float = 2.5, angle: float = 0.12, aside: float = 0
+) -> Any:
+    """Frames at 30 Hz, with a head that swings in yaw, pitch or roll throughout. It is turned
+    `aside` by so much yaw."""
     angles = angle * np.sin(2 * np.pi * hertz * np.arange(len(frames)) / 30)
-    return [turned(points, **{axis: each}) for points, each in zip(frames, angles, strict=True)]
+    rotations = np.outer(angles, np.equal(["yaw", "pitch", "roll"], axis)) + np.array([aside, 0, 0])
+    return [turned(points, *each) for points, each in zip(frames, rotations, strict=True)]
 
 
-def signed(word: str, axis: str) -> list[kp.Frame]:
+def signed(word: str, axis: str, aside: float = 0) -> list[kp.Frame]:
     """One of the demo's signs, under a head that swings."""
     frames = splicing.spliced(word)
     signers = [frame.signers[0] for frame in frames]
-    moving = swinging([signer.points for signer in signers[:60]], axis)
-    points = moving + [turned(signer.points) for signer in signers[60:]]
+    moving = swinging([signer.points for signer in signers[:60]], axis, aside=aside)
+    points = moving + [turned(signer.points, aside) for signer in signers[60:]]
     return [
         replace(frame, signers=(replace(signer, points=each),))
         for frame, signer, each in zip(frames, signers, points, strict=True)

@@ -10,10 +10,12 @@ from typing import Any
 import cv2
 import rclpy
 from rclpy.node import Node
-from sensor_msgs.msg import CompressedImage, Image
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
 from sign_translation.common.errors import InputError
+from sign_turntaking.core.lens import Lens
 from sign_turntaking.core.stamps import stamp_fault
+from sign_turntaking.formats.camera_info import decode_lens, info_topic
 from sign_turntaking.formats.images import decode_image
 from sign_turntaking.formats.messages import seconds
 from sign_turntaking.nodes.common.dds import enlarge_buffers, transport_remedy
@@ -60,6 +62,43 @@ class CameraSubscription(MatchingSubscription):
         self._on_trial_since = min(self._on_trial_since, now)
         is_tried = now - self._on_trial_since >= _TRIAL_S
         return _is_lossy(arrivals) and arrivals.busy_share < 0.5 and is_tried
+
+
+class Calibration:
+    """A camera's `CameraInfo`. It comes with every image, so we stop listening after the first."""
+
+    def __init__(self, node: Node, image_topic: str) -> None:
+        self._node, self._image_topic = node, image_topic
+        self._lens: Lens | None = None
+        self._subscription: MatchingSubscription | None = None
+        self._has_come = False
+
+    def lens(self) -> Lens | None:
+        """Call it with each image."""
+        if self._has_come:
+            self.destroy()
+        elif self._subscription is None:
+            self._subscription = info_subscription(self._node, self._image_topic, self._take)
+        return self._lens
+
+    def renew(self) -> None:
+        """A driver that starts again may have another calibration."""
+        self._has_come = False
+
+    def destroy(self) -> None:
+        if self._subscription:
+            self._subscription.destroy()
+        self._subscription = None
+
+    def _take(self, info: Any) -> None:
+        self._lens, self._has_come = decode_lens(info, self._image_topic), True
+
+
+def info_subscription(
+    node: Node, image_topic: str, callback: Callable[[Any], None], *, raw: bool = False
+) -> MatchingSubscription:
+    topic = info_topic(node.resolve_topic_name(image_topic))
+    return MatchingSubscription(node, [(CameraInfo, topic)], callback, latched=True, raw=raw)
 
 
 def _is_lossy(arrivals: Health) -> bool:

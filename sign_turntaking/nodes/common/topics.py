@@ -95,7 +95,7 @@ class MatchingSubscription:
         self._subscription: Any = None
         self._eager: Any = None
         if latched:  # this one gets a new publisher's first message, and the other loses none
-            self._eager = node.create_subscription(*sources[0], callback, ANY_PUBLISHER)
+            self._eager = node.create_subscription(*sources[0], callback, ANY_PUBLISHER, raw=raw)
         self._chosen: tuple[Any, str, QoSProfile] | None = None
         self._timer = steady_timer(node, _POLL_S, self._match)
         self._match()

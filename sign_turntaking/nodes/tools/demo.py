@@ -19,6 +19,7 @@ from sign_turntaking.core.events import (
     Decision,
     Event,
     Floor,
+    LookAt,
     Prediction,
     Question,
     RobotActive,
@@ -61,7 +62,7 @@ class ScriptedRobot(Node):
         self._encoder = topics.new_encoder()
         self._t: float | None = None
         self._until: float | None = None
-        for kind in (Frame, Prediction, Decision, Floor, Question, Translation, Answer):
+        for kind in (Frame, Prediction, Decision, Floor, LookAt, Question, Translation, Answer):
             topics.listener(self, kind, self._on_event)
 
     def _on_event(self, event: Event) -> None:

@@ -20,8 +20,9 @@ from std_msgs.msg import Bool
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.events import Crops, Playing, RobotActive
 from sign_turntaking.core.segments import ReaderStatus
+from sign_turntaking.formats.camera_info import CAMERA_INFO
 from sign_turntaking.formats.messages import TOPICS
-from sign_turntaking.nodes.camera.images import camera_sources
+from sign_turntaking.nodes.camera.images import camera_sources, info_subscription
 from sign_turntaking.nodes.common import topics
 from sign_turntaking.nodes.common.running import ros, spin
 from sign_turntaking.nodes.common.topics import MatchingSubscription, RobotActivity
@@ -67,6 +68,9 @@ def _record_camera(
         keep(camera.topic, f"sensor_msgs/msg/{camera.kind.__name__}", data)
 
     camera = MatchingSubscription(node, sources, write, raw=True, depth=30)
+    info: MatchingSubscription = info_subscription(
+        node, camera.topic, lambda data: keep(info.topic, CAMERA_INFO, data), raw=True
+    )
 
 
 def run_recorder(folder: Path, namespace: str, *, images: bool, seconds: float | None) -> None:
