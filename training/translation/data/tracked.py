@@ -1,11 +1,14 @@
 """A tracker's points as the utterance that a robot would have cut from them."""
 
 import math
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from sign_translation.inputs.utterance import Utterance
+from sign_turntaking.core.keypoints import Points
 from sign_turntaking.core.resampling import Resampler
+from sign_turntaking.core.stamps import PADDING_S
 from sign_turntaking.perception.track import utterance_of
 from training.common.tracked_videos import TrackedClip
 
@@ -15,7 +18,18 @@ def tracked_utterance(
 ) -> Utterance:
     resampler = Resampler()
     within = (start_s <= tracked.times) & (tracked.times < end_s)
-    frames = zip(tracked.times[within], tracked.points[within], strict=True)
+    frames = _without_padding(zip(tracked.times[within], tracked.points[within], strict=True))
     ticks = [points for t, found in frames for _, points in resampler.push(t, found)]
     points = np.stack(ticks) if ticks else tracked.points[:0]
     return utterance_of(points, tracked.size[0] / tracked.size[1])
+
+
+def _without_padding(frames: Iterable[tuple[float, Points]]) -> Iterator[tuple[float, Points]]:
+    """A video may repeat its pictures to pad its rate. The tracker then repeats its points."""
+    new_at, latest = -math.inf, None
+    for t, points in frames:
+        if latest is None or not points.any() or not np.array_equal(points, latest):
+            new_at, latest = t, points
+        elif t - new_at < PADDING_S:
+            continue
+        yield t, points
