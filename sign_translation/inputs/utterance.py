@@ -77,6 +77,15 @@ def right_handed(utterance: Utterance) -> Utterance:
     return replace(utterance, hands=mirrored(utterance.hands)) if left > right else utterance
 
 
+def steadied(utterance: Utterance) -> Utterance:
+    """Each point at the median of five frames, so that a tracker's brief jumps are gone."""
+    neighbours = np.arange(len(utterance))[:, None] + np.arange(-2, 3)
+    hands = utterance.hands[neighbours.clip(0, len(utterance) - 1)]  # (T, 5, 2, 21, 4)
+    hands = np.where(hands[..., :1, 3:] > 0, hands, utterance.hands[:, None])
+    found = utterance.hands[..., :1, 3:] > 0
+    return replace(utterance, hands=np.sort(hands, 1)[:, 2] * found)
+
+
 def stretched(utterance: Utterance, frames: int) -> Utterance:
     return utterance.at(np.linspace(0, len(utterance) - 1, frames).round().astype(np.intp))
 

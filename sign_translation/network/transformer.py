@@ -117,12 +117,16 @@ class TranslationNetwork(nn.Module):
     def members(self) -> list["TranslationNetwork"]:
         return [self, *(peer for peer in self.peers if isinstance(peer, TranslationNetwork))]
 
-    def encode(self, features: Tensor, lengths: Tensor) -> Encoding:
+    def encode(self, features: Tensor, lengths: Tensor | None = None) -> Encoding:
         """`features` (B, T, ...) are padded beyond `lengths`, and the padding changes nothing."""
         size = self.architecture
-        real = torch.arange(features.shape[1], device=features.device) < lengths[:, None]
-        embedded = self.embedding(features[real])
-        x = embedded.new_zeros(*real.shape, size.width).index_put((real,), embedded)
+        if lengths is None:
+            real = features.new_ones(features.shape[:2], dtype=torch.bool)
+            x = self.embedding(features.flatten(0, 1)).unflatten(0, real.shape)
+        else:
+            real = torch.arange(features.shape[1], device=features.device) < lengths[:, None]
+            embedded = self.embedding(features[real])
+            x = embedded.new_zeros(*real.shape, size.width).index_put((real,), embedded)
         for convolution in self.convolutions:
             x = convolution(x, real)
         if size.stride > 1:

@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -12,19 +11,21 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from sign_translation.homonyms import key
-from sign_translation.inputs.features import features, keypoint_input, stacked
-from sign_translation.inputs.utterance import Utterance, mirrored, right_handed, stretched
+from sign_translation.inputs.utterance import Utterance
 from sign_translation.meanings import Meaning
-from sign_translation.network.transformer import BLANK, TranslationNetwork
+from sign_translation.network.transformer import TranslationNetwork
 from sign_translation.signs.card import SignCard
+from sign_translation.signs.encoder import Encoder
 from sign_translation.signs.vocabulary import CORE, choose_vocabulary
 
 _DISPLACED = 3  # distractors per taught sign, one of which may well be that sign
 # Among many taught signs, some are near any sign by chance. So all together get the prior of a few,
 # and one that falls short of the level takes still less from a sign of the vocabulary.
 _FEW, _SHORTFALL = 20, 0.5
+_ALIKE = 0.33  # which one in 300 pairs of `asl`'s signs reaches
+_UNTAUGHT = 500  # other signs that people may make, for a model that knows only taught ones
 
-Probabilities = NDArray[np.float64]
+Probabilities = NDArray[np.floating[Any]]
 
 
 class Entry(NamedTuple):
@@ -36,17 +37,16 @@ class Lexicon:
     """`entries` are the signs that it knows: the model's own, and then the taught ones."""
 
     def __init__(self, card: SignCard, network: TranslationNetwork) -> None:
-        self._card, self._members = card, network.members
-        # The members' states stand side by side, so one head gives the mean of their logits.
-        heads = [member.gloss_head for member in self._members if member.gloss_head]
-        weights = torch.cat([head.weight for head in heads], 1)  # (1 + classes, width)
-        self._weight = weights.detach() / len(heads)
-        self._bias = torch.stack([head.bias for head in heads]).detach().mean(0)
-        self._directions = F.normalize(self._weight[1:])
+        self._card, self.encoder = card, Encoder(card, network)
+        self._weight, self._bias = self.encoder.weight[1:], self.encoder.bias[1:]  # of the classes
+        self._directions = F.normalize(self._weight)
         columns = {gloss: column for column, gloss in enumerate(card.classes)}
-        self._sign_columns = [columns[gloss] for gloss in card.signs]
+        self._sign_columns = torch.tensor(
+            [columns[gloss] for gloss in card.signs], dtype=torch.long
+        )
         self._is_foreign = self._is_outside(frozenset(card.signs))
         self._commonness = commonness(card).to(self._weight.device)
+        self._barely_known = card.barely_known
         self.teach({})
         self.choose(CORE)
 
@@ -55,7 +55,11 @@ class Lexicon:
         taught = [self.entries[index].text for index in self.taught_indexes]
         nameable, favoured = choose_vocabulary(self._card, vocabulary, taught)
         self._is_nameable = ~self._is_outside(nameable)[self._sign_columns]
-        self._is_penalised = self._is_outside(favoured)
+        is_penalised, settings = self._is_outside(favoured), self._card.decoding
+        is_favoured = ~is_penalised & ~self._is_outside(favoured - self._barely_known)
+        is_favoured[-1] = False
+        leads = (self._commonness - self._commonness[is_favoured].mean()).where(is_favoured, 0)
+        self._penalties = settings.distractor_penalty * is_penalised + settings.menu_balance * leads
 
     def _is_outside(self, glosses: frozenset[str]) -> Tensor:
         """(classes + 1,), where the last stands for no sign at all."""
@@ -80,6 +84,9 @@ class Lexicon:
         card, own = self._card, len(self._card.vocabulary)
         texts = {gloss: card.spelling(gloss) for gloss in card.signs}
         texts |= {word.upper(): word for word in prototypes}
+        self._texts = texts
+        self.size = len(texts) if card.signs else len(texts) + _UNTAUGHT  # of what people may sign
+        self.is_well_known = np.array([gloss not in self._barely_known for gloss in texts])
         self.entries = [Entry(gloss, text) for gloss, text in texts.items()]
         indexes = {gloss: index for index, gloss in enumerate(texts)}
         self.taught_indexes = [indexes[word.upper()] for word in prototypes]
@@ -94,84 +101,78 @@ class Lexicon:
         rivals = set(range(len(card.classes))) - set(displaced.flatten().tolist())
         self._rivals = self._directions[sorted(rivals)]
 
-    @torch.inference_mode()
     def example_states(self, signs: Sequence[Utterance]) -> Tensor:
-        """`states` of signs as they were filmed. One with no raised hand is taken whole."""
-        return self.states([self._card.features.signing(sign)[0] or sign for sign in signs])
+        """(N, width), of signs as they were filmed. One with no raised hand is taken whole."""
+        return self.encoder.signs([self._card.features.signing(sign)[0] or sign for sign in signs])
 
     @torch.inference_mode()
-    def states(self, signs: Sequence[Utterance]) -> Tensor:
-        """(N, width): the encoder's mean for each sign's raised frames, made with either hand."""
-        views = [stretched(right_handed(sign), self._card.sign_frames) for sign in signs]
-        views += [replace(view, hands=mirrored(view.hands)) for view in views]
-        inputs = features(self._card.features, *stacked(views))  # (2 * N, frames, size)
-        states = self._encode(inputs).unflatten(0, (2, -1))  # (2, N, steps, width)
-        return states.mean((0, 2))
+    def look_alikes(self, word: str) -> list[str]:
+        """The keys of the entries that look much like that one, the likest first.
 
-    @torch.inference_mode()
-    def boundaries(self, utterance: Utterance) -> Tensor:
-        """For each of the encoder's steps, the probability that two signs meet there."""
-        states = self._encode(keypoint_input(self._card.features, utterance)[None])[0]
-        return (states @ self._weight[BLANK] + self._bias[BLANK]).sigmoid().cpu()
+        A sign is known by how near it lies to each class, so that taught ones compare with all.
+        """
+        directions = self._directions[self._sign_columns]
+        directions = F.pad(directions, (0, 0, 0, len(self.entries) - len(directions)))
+        directions[self.taught_indexes] = self._means
+        basis = self._directions - self._directions.mean(0)
+        overlap = basis.T @ basis  # (width, width)
+        lengths = ((directions @ overlap) * directions).sum(1).sqrt()
+        index = self.indexes[word]
+        likeness = directions @ (overlap @ directions[index]) / (lengths * lengths[index])
+        ranked = likeness.argsort(descending=True)[: int((likeness > _ALIKE).sum())]
+        return [key(self.entries[other].text) for other in ranked.tolist() if other != index]
 
-    def _encode(self, inputs: Tensor) -> Tensor:
-        inputs = inputs.to(self._weight.device)
-        lengths = torch.full((len(inputs),), inputs.shape[1], device=inputs.device)
-        return torch.cat([member.encode(inputs, lengths).states for member in self._members], -1)
+    def text_of(self, gloss: str) -> str:
+        return self._texts[gloss]
 
     @torch.inference_mode()
     def logits(self, states: Tensor) -> Tensor:
         """(N, classes) of the model's own signs, distractors included, with a mean of 0."""
-        logits = F.linear(states, self._weight[1:], self._bias[1:])
+        logits = F.linear(states, self._weight, self._bias)
         return logits - logits.mean(-1, keepdim=True)
 
     @torch.inference_mode()
-    def classify(self, states: Tensor) -> tuple[Tensor, Tensor]:
-        """Each entry's probability (N, entries), and the log of how well any sign fits (N,).
-
-        An entry that the vocabulary does not let it name has probability 0.
-        """
-        penalties = self._card.decoding.distractor_penalty * self._is_penalised
-        probabilities, fit = self._own_probabilities(states, penalties)
-        probabilities, fit = self._with_taught(states, probabilities * self._is_nameable, fit)
-        return probabilities, fit.log()
+    def classify(self, states: Tensor) -> Probabilities:
+        """(N, entries), with no question. An entry that the vocabulary leaves out has 0."""
+        own = self._softmax(states, self._penalties)[:, self._sign_columns]
+        return _array(self._with_taught(states, own * self._is_nameable))
 
     @torch.inference_mode()
-    def classify_among_all(self, states: Tensor) -> tuple[Probabilities, Probabilities]:
-        """As `classify`, with all of the language's signs alike, and the fit as a probability."""
+    def classify_among_all(self, states: Tensor) -> Probabilities:
+        """(N, entries), with the same prior for all of the language's signs."""
         settings = self._card.decoding
         penalties = settings.distractor_penalty * self._is_foreign
         penalties += settings.menu_balance * self._commonness
-        probabilities, fit = self._with_taught(states, *self._own_probabilities(states, penalties))
-        return probabilities.double().cpu().numpy(), fit.double().cpu().numpy()
+        own = self._softmax(states, penalties)[:, self._sign_columns]
+        return _array(self._with_taught(states, own))
 
-    def _own_probabilities(self, states: Tensor, penalties: Tensor) -> tuple[Tensor, Tensor]:
-        """The probability of each of the model's signs (N, signs), and that of the likeliest
-        class, which may be a foreign one (N,)."""
+    @torch.inference_mode()
+    def fits(self, states: Tensor) -> Probabilities:
+        """(N,): the probability of the likeliest sign, which may be a foreign or a taught one."""
+        own = self._softmax(states, 0)[:, :-1]
+        if not self.taught_indexes:
+            return _array(own.amax(-1))
+        untaught, taught = self._taught_probabilities(states, own)
+        return _array(torch.maximum(own.amax(-1) * untaught, taught.amax(-1)))
+
+    def _softmax(self, states: Tensor, penalties: Tensor | float) -> Tensor:
+        """(N, classes + 1), where the last stands for no sign at all."""
         settings = self._card.decoding
-        # The last column stands for no sign at all.
         logits = F.pad(self.logits(states), (0, 1), value=settings.no_sign_logit)
-        logits /= settings.temperature  # (N, classes + 1)
-        likeliest = logits.softmax(-1)[:, :-1].amax(-1)
-        return (logits - penalties).softmax(-1)[:, self._sign_columns], likeliest
+        return (logits / settings.temperature - penalties).softmax(-1)
 
-    def _with_taught(
-        self, states: Tensor, probabilities: Tensor, fit: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        confidence = F.pad(probabilities[:, : len(self._card.vocabulary)], (0, 1)).amax(-1)
-        new_words = len(self.entries) - probabilities.shape[1]
-        probabilities = F.pad(probabilities, (0, new_words))  # (N, entries)
+    def _with_taught(self, states: Tensor, own: Tensor) -> Tensor:
+        probabilities = F.pad(own, (0, len(self.entries) - own.shape[1]))  # (N, entries)
         if self.taught_indexes:
-            untaught, taught = self._taught_probabilities(states, confidence)
-            probabilities = probabilities * untaught[:, None]
+            untaught, taught = self._taught_probabilities(states, own)
+            probabilities *= untaught[:, None]
             probabilities[:, self.taught_indexes] += taught
-            fit = torch.maximum(fit * untaught, taught.amax(-1))
-        return probabilities, fit
+        return probabilities
 
-    def _taught_probabilities(self, states: Tensor, confidence: Tensor) -> tuple[Tensor, Tensor]:
+    def _taught_probabilities(self, states: Tensor, own: Tensor) -> tuple[Tensor, Tensor]:
         """The probability of no taught sign (N,), and of each (N, taught).
 
-        `confidence` (N,) is the probability of the vocabulary's likeliest sign.
+        `own` (N, ...) begins with the probabilities of the vocabulary's signs.
         """
         directions, settings = F.normalize(states), self._card.decoding
         nearest_rival = (directions @ self._rivals.T).amax(-1)
@@ -179,9 +180,14 @@ class Lexicon:
         log_odds = settings.taught_slope * (directions @ self._means.T - level[:, None])
         crowding = math.log(max(1, len(self.taught_indexes) / _FEW))
         shortfall = (-log_odds).clamp(min=0)
-        log_odds -= crowding * (1 + _SHORTFALL * shortfall * confidence[:, None])
+        likeliest = F.pad(own[:, : len(self._card.vocabulary)], (0, 1)).amax(-1, keepdim=True)
+        log_odds -= crowding * (1 + _SHORTFALL * shortfall * likeliest)
         probabilities = F.pad(log_odds, (1, 0)).softmax(-1)  # (N, 1 + taught)
         return probabilities[:, 0], probabilities[:, 1:]
+
+
+def _array(values: Tensor) -> Probabilities:
+    return values.cpu().numpy()
 
 
 def commonness(card: SignCard) -> Tensor:

@@ -15,7 +15,7 @@ from sign_translation.signs.reader import SignReader
 from sign_translation.signs.taught_signs import TaughtSigns, parse_sign, read_file
 
 # Raise it with any change to what `Lexicon.prototype` makes of the same examples and weights.
-ENCODING_VERSION = 1
+ENCODING_VERSION = 2
 _CACHED_FROM = 20  # signs; fewer take no time worth a cache
 _CHECKSUM_BYTES = 32
 

@@ -30,6 +30,12 @@ class SignWords(Words):
         foreign = set(self.distractors if self.foreign is None else self.foreign)
         return self.vocabulary + tuple(each for each in self.distractors if each not in foreign)
 
+    @property
+    def barely_known(self) -> frozenset[str]:
+        """The distractors that rest on one clip. They are named only when they are asked for."""
+        single = {gloss for gloss, support in self.support.items() if support.clips == 1}
+        return frozenset(single.intersection(self.distractors))
+
 
 class Vocabulary(NamedTuple):
     """Glosses of the model's own signs. A taught sign may always be named."""
@@ -44,7 +50,7 @@ def choose_vocabulary(card: SignWords, setting: str, taught: Iterable[str] = ())
     if not words:
         raise InputError(f"vocabulary: give {ALL}, {CORE}, or words with commas between them")
     if [key(word) for word in words] == [ALL]:
-        return Vocabulary(frozenset(card.signs), frozenset(card.vocabulary))
+        return Vocabulary(frozenset(card.signs) - card.barely_known, frozenset(card.vocabulary))
     glosses: dict[str, list[str]] = {key(word): [] for word in taught}
     glosses |= {key(card.spelling(gloss)): [gloss] for gloss in card.signs}
     glosses[CORE] = [*card.vocabulary, *glosses.get(CORE, [])]

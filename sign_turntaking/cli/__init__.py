@@ -24,6 +24,7 @@ from sign_turntaking.cli.options import (
     Range,
     Slots,
     Topics,
+    cells,
     question_from,
     settings_from,
     takes_parameters,
@@ -236,13 +237,24 @@ def teach(
 @takes_parameters("vocabulary", "translation_model")
 def words(
     terms: Annotated[list[str] | None, Argument(help="Words, or parts of words.")] = None,
+    menu: Annotated[str | None, Option(help="Name the look-alikes of these, as a,b,c.")] = None,
     namespace: FileNamespace = "sign",
     **given: Any,
 ) -> None:
-    """List or search what a model knows. Status 1 means that a word was not found."""
+    """List or search what a model knows, or check a menu.
+
+    Status 1 means that a word was not found, or that an option looks like another or a negation.
+    """
     from sign_turntaking.teaching.word_list import list_words
 
-    raise Exit(0 if list_words(terms or [], settings_from(namespace, **given)) else 1)
+    settings = settings_from(namespace, **given)
+    if menu is None:
+        raise Exit(0 if list_words(terms or [], settings) else 1)
+    if terms:
+        raise InputError(f"{terms[0]!r:.60}: give the menu's options with commas, as --menu a,b,c")
+    from sign_turntaking.teaching.menu_check import check_menu
+
+    raise Exit(0 if check_menu(cells(menu), settings) else 1)
 
 
 @app.command(epilog="Example: sign-turntaking doctor --image-topic /camera/image_raw")

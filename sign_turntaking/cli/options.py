@@ -103,14 +103,14 @@ def question_from(
     texts = (_pair("--label", each, "pharmacy=Apotheke") for each in labels or ())
     return Question(
         QuestionKind.SLOTS if slots and name == "choice" else kinds[name],
-        _cells(options or ""),
-        slots=tuple(SlotMenu(slot, _cells(own)) for slot, own in menus),
+        cells(options or ""),
+        slots=tuple(SlotMenu(slot, cells(own)) for slot, own in menus),
         labels=tuple(Label(option, text) for option, text in texts),
         range=() if limits is None else _range(limits),
     )
 
 
-def _cells(text: str) -> tuple[str, ...]:
+def cells(text: str) -> tuple[str, ...]:
     """One with a comma is put in quotation marks."""
     rows = csv.reader(text.splitlines(), skipinitialspace=True)
     return tuple(filter(None, (cell.strip() for row in rows for cell in row)))

@@ -5,13 +5,13 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-import torch
+import numpy as np
 from torch import Tensor
 
 from sign_translation.common.errors import InputError
 from sign_translation.inputs.utterance import Utterance
 from sign_translation.kinds import load_reader
-from sign_translation.signs.lexicon import least_alike
+from sign_translation.signs.lexicon import Probabilities, least_alike
 from sign_translation.signs.prototypes import Prototypes
 from sign_translation.signs.reader import SignReader
 from sign_translation.signs.taught_signs import TaughtSign, TaughtSigns, read_label, read_sign
@@ -118,9 +118,9 @@ class ExampleChecker:
         self._teach_all_but([sign.word for sign in signs])
         entries, found = self._reader.lexicon.entries, []
         for sign in signs:
-            shares = self._shares(sign).mean(0)
-            likely = torch.nonzero(shares > _LOOKS_ALIKE)[:, 0].tolist()
-            others = [(float(shares[index]), entries[index].text) for index in likely]
+            probabilities = self._probabilities(sign).mean(0)
+            likely = np.flatnonzero(probabilities > _LOOKS_ALIKE).tolist()
+            others = [(float(probabilities[index]), entries[index].text) for index in likely]
             found.append([each for each in others if each[1].casefold() != sign.word.casefold()])
         return found
 
@@ -140,18 +140,18 @@ class ExampleChecker:
     def _least_alike(self, examples: Sequence[Utterance]) -> tuple[float, list[int]]:
         return least_alike(self._judge.lexicon.example_states(examples))
 
-    def _shares(self, sign: TaughtSign) -> Tensor:
+    def _probabilities(self, sign: TaughtSign) -> Probabilities:
         """(examples, entries)"""
         lexicon = self._reader.lexicon
-        return lexicon.classify(lexicon.example_states(sign.examples))[0]
+        return lexicon.classify(lexicon.example_states(sign.examples))
 
     def _sure_readings(self, sign: TaughtSign) -> dict[int, str]:
         """By example. Two signs may look much alike, and yet the recogniser tells them apart."""
         self._teach_all_but([sign.word])
-        shares = self._shares(sign)
+        probabilities = self._probabilities(sign)
         return {
             index: self._reader.lexicon.entries[int(row.argmax())].text
-            for index, row in enumerate(shares)
+            for index, row in enumerate(probabilities)
             if len(row) and row.max() > self.card.decoding.threshold
         }
 

@@ -154,6 +154,8 @@ def _summary(known: WordList, model: str) -> str:
     named = sum(not word.needs_question for word in words)
     summary = f"{model} knows {len(words)} signs, {taught} of them taught, "
     summary += f"and may name {named} without a question."
+    if single := sum(w.support is not None and w.support.clips == 1 for w in words):
+        summary += f" {single} rest on a single clip of one signer, and are found less often."
     if taught < len(words) and not any(word.support for word in words):
         summary += " Its card does not say how well each is supported."
     return summary

@@ -14,7 +14,6 @@ from sign_translation.sentences.card import SentenceCard
 from sign_translation.sentences.metrics import text_scores, word_error_rate
 from sign_translation.sentences.reader import SentenceReader
 from sign_translation.signs.reader import SignReader
-from sign_translation.signs.segmentation import best_segmentation
 from sign_turntaking.core.bundled import MODELS
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.perception.track import utterance_of
@@ -35,6 +34,9 @@ def asl():
 def test_the_bundled_vocabulary(asl):
     assert len(asl.card.vocabulary) >= 300
     assert set(EVERYDAY.upper().split(",")) <= set(asl.card.vocabulary)
+    assert len(asl.words) > 1950
+    assert {"emergency", "interpreter", "repeat", "dizzy", "throat", "january"} <= set(asl.words)
+    assert {"don't want", "cannot", "not yet"} <= set(asl.lexicon.negations)
 
 
 def test_a_left_handed_signer_is_read_the_same_and_a_homonym_brings_its_senses(asl, demo_frames):
@@ -104,13 +106,6 @@ def test_asl_signs_are_seldom_understood_as_german_words(sign_data, tmp_path):
     glosses = load_reader(MODELS / "asl").card.vocabulary[::2]
     clips = wlasl.read_clips(write_subset(sign_data, tmp_path / "asl", glosses, "test", 1))
     assert np.mean([dgs.read(each.source).understood for each in clips]) < 0.08
-
-
-def test_the_best_division_and_its_share():
-    scores = {(0, 5): np.log(0.8), (5, 9): np.log(0.5), (0, 9): np.log(0.1)}
-    for signs, share in (((1, 2, 1), 0.8), ((1, 1, 1), 1)):
-        found = best_segmentation(scores, dict(zip(scores, signs, strict=True)))
-        assert found == ([(0, 5), (5, 9)], pytest.approx(share))
 
 
 def test_each_sign_has_its_own_time_and_a_part_of_the_doubt(asl, demo_frames):

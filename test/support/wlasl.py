@@ -26,14 +26,15 @@ def write_subset(
 
 
 def small_asl(corpus: Path, out: Path) -> list[str]:
-    """The changes that make `asl.yaml` train in seconds, with no pre-training, on any processor."""
+    """The changes that make `asl.yaml` train in seconds, with no pre-training and no videos."""
     return [
         f"corpus.folder={corpus}",
         f"out={out}",
         "init_from=''",
+        "combined=null",
         "vocabulary.extra_signs=[]",
         "architecture={width: 48, feed_forward: 64}",
-        "trainer={epochs: 15, batch_size: 8, precision: 32-true}",
+        "trainer={epochs: 15, batch_size: 8, validate_steps: 0}",
         "final_epochs=0",
         "members=1",
     ]

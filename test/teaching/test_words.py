@@ -31,12 +31,13 @@ def card_with(folder, **changes):
     return folder
 
 
-@pytest.mark.parametrize(("model", "count"), [("asl", 999), ("dgs", 30)])
+@pytest.mark.parametrize(("model", "count"), [("asl", 1952), ("dgs", 30)])
 def test_every_sign_that_can_be_named_is_listed_with_its_support(words, model, count):
     status, rows, _ = words("--translation-model", model)
     card = read_translation_card(find_model(model))
     assert (status, len(rows)) == (0, count)
-    assert set(rows) == set(nameable_words(card, "all"))
+    always = {word for word, (_, named, *_) in rows.items() if named == "always"}
+    assert always == set(nameable_words(card, "all"))
     assert all(int(clips) > 0 for _, _, clips, *_ in rows.values())
     assert tuple(each for each in card.vocabulary if not card.support[each].tested) == card.untested
 
@@ -92,3 +93,20 @@ def test_it_starts_without_torch():
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (result.returncode, "nurse" in result.stdout) == (0, True), result.stderr
+
+
+def test_a_sign_with_one_clip_is_named_only_when_asked_for(words):
+    assert words("emergency")[1]["emergency"][:3] == ["further", "when asked", "1"]
+    assert words("emergency", "--vocabulary", "core,emergency")[1]["emergency"][1] == "always"
+
+
+def test_a_menu_is_checked_for_look_alikes(words):
+    status, _, output = words("--menu", "mother,father,tomorrow,today,emergency")
+    assert status == 1
+    assert "'mother' and 'father' look alike" in output
+    assert "'tomorrow' looks like the negation 'not'" in output
+    assert re.search("'today' looks like .*'now'.*, which the menu lacks", output)
+    assert "'emergency' rests on one clip" in output
+    assert words("--menu", "today|now, coffee")[0] == 0
+    status, _, error = words("--menu", "nurce,coffee")
+    assert (status, "did you mean 'nurse'" in error) == (2, True)

@@ -9,7 +9,7 @@ card:
   training_data: >-
     Synthetic signs of no language, 30 DGS signs from Tachionstrahl/SignLanguageRecognition, and 50
     Indian signs from INCLUDE (AI4Bharat).
-  licence: Apache-2.0, and CC BY 4.0 as reported for INCLUDE. Commercial use is allowed.
+  licence: Apache-2.0, and CC BY 4.0 as reported for INCLUDE.
   commercial_use: true
 corpus: {kind: dgs30, folder: $SIGN_DATA/dgs30}
 combined: {kind: include50, folder: $SIGN_DATA/include50}

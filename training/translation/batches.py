@@ -21,7 +21,6 @@ class Batch(NamedTuple):
     lengths: Tensor  # (B,)
     glosses: Tensor  # (B, U) classes, padded with -1
     spans: Tensor  # (B, U, 2): where each gloss lies, in feature frames; empty if unknown
-    timed: bool  # false where each row is one sign, stretched to a fixed length
     said: Tensor  # (B, W): the decoder's input
     words: Tensor  # (B, W) classes up to and with the end, padded with -1
 
@@ -37,7 +36,7 @@ class Collator:
         self._glosses, self._words = class_numbers(card.classes), class_numbers(card.decoder_words)
 
     def of_keypoints(
-        self, spec: KeypointSpec, examples: Sequence[Example], strength: float, *, timed: bool
+        self, spec: KeypointSpec, examples: Sequence[Example], strength: float
     ) -> Batch:
         """The examples are at the model's rate already. `strength` is the augmentation's."""
         hands, lips = stacked([example.utterance for example in examples])
@@ -49,7 +48,7 @@ class Collator:
         for row, example in zip(batch.spans, examples, strict=True):
             spans = torch.tensor(example.clip.spans).view(-1, 2)  # (U, 2), where U may be 0
             row[: len(spans)] = spans
-        return batch._replace(timed=timed)
+        return batch
 
     def of_inputs(self, inputs: list[Tensor], examples: Sequence[Example]) -> Batch:
         """With no spans."""
@@ -61,7 +60,6 @@ class Collator:
             lengths=torch.tensor([len(each) for each in inputs]),
             glosses=glosses,
             spans=torch.zeros(*glosses.shape, 2),
-            timed=True,
             said=_padded([[END, *sentence] for sentence in sentences]).clamp(min=0),
             words=_padded([[*sentence, END] if sentence else [-1] for sentence in sentences]),
         )

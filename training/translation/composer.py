@@ -1,4 +1,4 @@
-"""Sequences of signs that nobody signed, composed of single signs for training."""
+"""Sentences that nobody signed, composed of the signs of real ones for a sentence model."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -15,13 +15,10 @@ _MAX_GAP_FRAMES = 7
 
 
 class Composer:
-    """A sequence is of one signer, since a change of signer would give each boundary away.
+    """A sequence is of one signer, since a change of signer would give each boundary away."""
 
-    Signs that were filmed `from_rest` mostly lose their rise and fall within a sequence.
-    """
-
-    def __init__(self, signs: Iterable[Example], frame_step: int, *, from_rest: bool) -> None:
-        self._frame_step, self._from_rest = frame_step, from_rest
+    def __init__(self, signs: Iterable[Example], frame_step: int) -> None:
+        self._frame_step = frame_step
         self._by_signer: dict[str, list[Example]] = defaultdict(list)
         for sign in signs:
             self._by_signer[sign.clip.signer].append(sign)
@@ -40,14 +37,9 @@ class Composer:
         pool = self._by_signer[signer]
         chosen = [pool[index] for index in rng.integers(len(pool), size=count)]
         signs = []
-        for index, example in enumerate(chosen):
-            start, end = 0.0, example.length - 1.0
-            if self._from_rest:
-                rise = index == 0 or rng.random() < 0.25
-                fall = index == count - 1 or rng.random() < 0.25
-                start, end = augment.extent(example.utterance, rng, rise=rise, fall=fall)
-            length = (end - start + 1) / self._frame_step * np.exp(rng.uniform(-0.55, 0.3))
-            frames = augment.paced(start, end, max(2, round(length)), rng)
+        for example in chosen:
+            length = example.length / self._frame_step * np.exp(rng.uniform(-0.55, 0.3))
+            frames = augment.paced(0, example.length - 1, max(2, round(length)), rng)
             signs.append(example.utterance.at(frames))
         gaps = rng.integers(0, 1 + _MAX_GAP_FRAMES // self._frame_step, count).tolist()
         utterance, spans = augment.concatenate(signs, gaps)

@@ -39,7 +39,14 @@ class Augmentation(Settings):
     pictures: bool = Field(False, description="Add a flipped copy, and one with more contrast.")
     keypoints: float = Field(1.0, ge=0, le=3, description="How much to vary them; 0 does not.")
     joined_share: float = Field(
-        0.3, ge=0, le=1, description="Of batches: signs of known extent, joined into sequences."
+        0.3, ge=0, le=1, description="Of the signs of known extent: those joined into phrases."
+    )
+    faults: float = Field(
+        0.2,
+        ge=0,
+        le=1,
+        description="For a recogniser, the share of phrases with each of: low signing, an idle "
+        "hand in view, lost frames, points that jump, and no depth.",
     )
     chimeras: float = Field(
         0.0, ge=0, le=1, description="Per sign, so many made-up ones that a recogniser must doubt."

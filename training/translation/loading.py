@@ -30,7 +30,7 @@ class Data:
         own = [clip for clip in own if left_out.isdisjoint(clip.glosses)]
         others = read_corpus(config.combined, config.cache) if config.combined else []
         others += make_clips(config.invented) if config.invented else []
-        mixed_in = [clip for clip in others if clip.split == "train"]
+        mixed_in = [c for c in others if c.split == "train" and left_out.isdisjoint(c.glosses)]
         pretraining = Seen.read(start) if start else Seen()
         learned = tested and config.final_epochs
         audited = [replace(c, split="train") if learned and c.split == "val" else c for c in own]

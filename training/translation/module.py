@@ -51,18 +51,13 @@ class TranslationModule(LossModule):
         sums = (overlap @ encoding.states)[known]  # (signs, width)
         means = sums / overlap.sum(-1, keepdim=True)[known]
         logits = head(means)[:, 1:].float()  # without the blank
-        glosses = batch.glosses[known] - 1
-        named = glosses >= 0
-        return self._doubt_loss(logits[~named]) + F.cross_entropy(
-            logits[named], glosses[named], label_smoothing=self.smoothing, reduction="sum"
+        return F.cross_entropy(
+            logits,
+            batch.glosses[known].clamp(min=0) - 1,
+            ignore_index=-1,
+            label_smoothing=self.smoothing,
+            reduction="sum",
         )
-
-    def _doubt_loss(self, logits: Tensor) -> Tensor:
-        """A made-up sign may be any distractor. Where there are none, it must favour no sign."""
-        log_shares = logits.log_softmax(-1)  # (signs, classes)
-        if self._has_distractors:
-            return -log_shares[:, self._vocabulary_size :].logsumexp(-1).sum()
-        return -log_shares.mean(-1).sum()
 
     def on_before_optimizer_step(self, optimizer: Any) -> None:
         if self._thaw:

@@ -66,6 +66,7 @@ class ClipCorpus(Settings):
         "phoenix_2012",
         "signjoey",
         "wlasl_hands",
+        "wlasl_videos",
         "dgs30",
         "boston104",
         "copycat",
@@ -76,6 +77,7 @@ class ClipCorpus(Settings):
     folder: UserPath
     index: str = Field("index.csv", description="The table's name within the folder.")
     elan: ElanLayout = ElanLayout()
+    without: tuple[str, ...] = Field((), description="Signs whose clips in it are not used.")
     tracking: UserPath | None = Field(
         None, description="A table of hand and nose positions. Only its clips are used."
     )

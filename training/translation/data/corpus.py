@@ -36,6 +36,7 @@ _READERS: dict[str, Callable[[ClipCorpus], list[Clip]]] = {
     "phoenix_2012": lambda corpus: phoenix_2012.read_clips(corpus.folder),
     "signjoey": lambda corpus: signjoey.read_clips(corpus.folder),
     "wlasl_hands": lambda corpus: wlasl.read_clips(corpus.folder),
+    "wlasl_videos": lambda corpus: wlasl.read_videos(corpus.folder),
     "dgs30": lambda corpus: dgs30.read_clips(corpus.folder),
     "include50": lambda corpus: include50.read_clips(corpus.folder),
     "boston104": lambda corpus: boston.read_clips(corpus.folder),
@@ -48,7 +49,9 @@ _CACHING_READERS: dict[str, Callable[[Path, Path], list[Clip]]] = {
 
 
 def read_corpus(corpus: ClipCorpus, cache: Path) -> list[Clip]:
-    clips = _with_new_text(corpus, _split_clips(corpus, cache), cache)
+    unused = {sign.upper() for sign in corpus.without}
+    clips = [clip for clip in _split_clips(corpus, cache) if unused.isdisjoint(clip.glosses)]
+    clips = _with_new_text(corpus, clips, cache)
     if corpus.keep_out:
         held_out = [clip for clip in _split_clips(corpus.keep_out, cache) if clip.split != "train"]
         taboo = {mark for clip in held_out for mark in marks(clip)}

@@ -1,4 +1,4 @@
-"""WLASL as MediaPipe Hands saw it: `index.csv`, and `clips.npz` of (frames, 2, 21, 3)."""
+"""WLASL: `index.csv` with videos, or with MediaPipe Hands' `clips.npz` of (frames, 2, 21, 3)."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from sign_translation.inputs.utterance import Utterance
 from training.common.index_tables import read_table
-from training.translation.data.clip import Clip
+from training.translation.data.clip import Clip, Footage
 from training.translation.data.hand_order import left_then_right
 
 # The clips have no body and no image size, but WLASL frames its signers much alike. These are the
@@ -30,6 +30,20 @@ def read_clips(folder: Path) -> list[Clip]:
             )
             for row in rows
         ]
+
+
+def read_videos(folder: Path) -> list[Clip]:
+    """`ID.mp4` for each row. A video whose signer is unknown is for training."""
+    return [
+        Clip(
+            row["video_id"],
+            row["signer_id"],
+            "train" if row["split"] == "unknown" else row["split"],
+            (row["gloss"].upper(),),
+            source=Footage(folder / f"{row['video_id']}.mp4"),
+        )
+        for row in read_table(folder / "index.csv", ["video_id", "gloss", "signer_id", "split"])
+    ]
 
 
 def subset(folder: Path, name: str) -> set[str]:

@@ -38,7 +38,7 @@ class AugmentingBatcher:
         if isinstance(card.features, KeypointSpec):
             # A composed sequence has no text for a decoder to learn.
             signs = [] if card.words else [sign for each in examples for sign in _signs_of(each)]
-            self._composer = Composer(signs, card.features.frame_step, from_rest=False)
+            self._composer = Composer(signs, card.features.frame_step)
 
     def __call__(self, examples: Sequence[Example]) -> Batch:
         rng = batch_rng()
@@ -60,7 +60,7 @@ class AugmentingBatcher:
             rows = self._composer.instead_of(examples, rng)
         else:
             rows = [self._resampled(example, spec.frame_step, rng) for example in examples]
-        return self._collator.of_keypoints(spec, rows, self._settings.keypoints, timed=True)
+        return self._collator.of_keypoints(spec, rows, self._settings.keypoints)
 
     def _resampled(self, example: Example, frame_step: int, rng: Generator) -> Example:
         frames = np.arange(0, example.length, frame_step)

@@ -1,6 +1,7 @@
 """Choosing, on validation clips, how a recogniser's logits become its confidence."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -21,7 +22,7 @@ from training.translation.signs.scoring import readings_of
 
 _TEMPERATURES = np.arange(0.3, 3, 0.02).round(2).tolist()
 _FAINTEST = 0.03  # the share of real signs that are barely told from no sign
-_MENU_ODDS = (3.0, 2.0, 1.0, 0.5, 0.25)
+_MENU_ODDS = (3.0, 2.0, 1.5, 1.0, 0.5, 0.25)
 _MENU_SIZE, _MENU_CLIPS, _OUTSIDE_ACCEPTED = 5, 1000, 0.05
 
 
@@ -49,11 +50,11 @@ def _menu_odds(card: SignCard, network: TranslationNetwork, examples: Sequence[E
     for example in examples[:: 1 + len(examples) // _MENU_CLIPS]:
         others = sorted(set(reader.words) - {card.spelling(example.clip.glosses[0])})
         options = rng.permutation(others)[:_MENU_SIZE].tolist()
-        if lattice := reader.examine(example.recorded):
-            trials.append((lattice, Menu({(key(word),): word for word in options})))
+        if spotting := reader.examine(example.recorded):
+            trials.append((spotting, Menu({(key(word),): word for word in options})))
     for odds in _MENU_ODDS:
         reader = SignReader(with_decoding(card, menu_odds=odds), network)
-        accepted = sum(reader.interpret([lattice], menu).understood for lattice, menu in trials)
+        accepted = sum(reader.interpret([each], menu).understood for each, menu in trials)
         if accepted <= _OUTSIDE_ACCEPTED * len(trials):
             break
     return odds
@@ -69,15 +70,21 @@ def _scaling(
     own = [each for each in examples if each.usable and not each.clip.foreign]
     known = [each for each in own if each.clip.glosses[0] in card.classes]
     lexicon = Lexicon(card, network)
-    logits = torch.cat([lexicon.logits(lexicon.states([each.utterance])).cpu() for each in known])
+    logits = torch.cat([lexicon.logits(lexicon.encoder.signs([e.utterance])).cpu() for e in known])
     targets = torch.tensor([card.classes.index(each.clip.glosses[0]) for each in known])
     # One error is added, or clips that are all read rightly would call for certainty.
     smoothing = 1 / (len(known) + 1)
-    leads = commonness(card)[:-1]
+    # No validation clip shows the signs that rest on one clip, so those must not sway the choice.
+    barely_known = card.barely_known
+    is_judged = torch.tensor([gloss not in barely_known for gloss in card.classes])
+    is_judged[targets] = True
+    places, leads = is_judged.cumsum(0) - 1, commonness(card)[:-1]
 
     def loss(temperature: float, balance: float) -> float:
         scaled = logits / temperature - balance * leads
-        return float(F.cross_entropy(scaled, targets, label_smoothing=smoothing))
+        return float(
+            F.cross_entropy(scaled[:, is_judged], places[targets], label_smoothing=smoothing)
+        )
 
     temperature = min(_TEMPERATURES, key=lambda each: loss(each, 0))
     odds = _distractors_per_sign(config, card) * (1 / config.search.unknown_share - 1)
@@ -94,4 +101,5 @@ def _distractors_per_sign(config: TranslationConfig, card: SignCard) -> float:
     """How many times as often as a sign of its vocabulary the network has met a distractor."""
     if config.foreign_signs:
         return config.augmentation.foreign_signs + config.augmentation.chimeras
-    return len(card.distractors) / len(card.vocabulary)
+    clips = Counter({gloss: support.clips for gloss, support in card.support.items()})
+    return sum(clips[each] for each in card.distractors) / sum(clips[e] for e in card.vocabulary)

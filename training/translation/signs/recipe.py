@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from torch.utils.data import BatchSampler, DataLoader, RandomSampler
+from torch.utils.data import DataLoader
 
 from sign_translation.network.transformer import TranslationNetwork
 from sign_translation.signs.card import SignCard
@@ -56,14 +56,14 @@ class SignRecipe:
     ) -> DataLoader[Any]:
         classes = set(card.classes)
         signs = [each for each in examples if each.usable and each.clip.glosses[0] in classes]
-        foreign = [sign for sign in signs if sign.clip.foreign]
-        own: Any = sorted((s for s in signs if not s.clip.foreign), key=lambda sign: sign.length)
+        own = [sign for sign in signs if not sign.clip.foreign]
         size, workers = config.trainer.batch_size, config.trainer.workers
-        if not training:
-            return DataLoader(own, size, collate_fn=PlainBatcher(card), num_workers=workers)
-        batches = BatchSampler(RandomSampler(own), size, drop_last=False)
-        batcher = AugmentingBatcher(card, config.augmentation, own, foreign)
-        return DataLoader(own, batch_sampler=batches, collate_fn=batcher, num_workers=workers)
+        batcher: Any = PlainBatcher(card, own)
+        if training:
+            foreign = [sign for sign in signs if sign.clip.foreign]
+            batcher = AugmentingBatcher(card, config.augmentation, own, foreign)
+        indexes: Any = range(len(own))
+        return DataLoader(indexes, size, shuffle=training, collate_fn=batcher, num_workers=workers)
 
     def module(
         self,

@@ -44,5 +44,5 @@ def _likeliest(
     columns = [card.classes.index(gloss) for gloss in signs]
     for start in range(0, len(examples), _BATCH_SIZE):
         batch = [example.utterance for example in examples[start : start + _BATCH_SIZE]]
-        logits = lexicon.logits(lexicon.states(batch))[:, columns]  # (N, signs)
+        logits = lexicon.logits(lexicon.encoder.signs(batch))[:, columns]  # (N, signs)
         yield from (signs[index] for index in logits.argmax(-1).tolist())
