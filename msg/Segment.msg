@@ -1,10 +1,9 @@
 # A stretch of one signer's time, with all that is needed to read it.
 
 uint8 CHECK=0      # whether the question can be asked; it has no keypoints
-uint8 PREPARE=1    # the hands have just come down, so the words will be wanted soon
-uint8 PREVIEW=2    # the turn so far
-uint8 UTTERANCE=3
-uint8 TURN=4
+uint8 PREVIEW=1    # the turn so far
+uint8 UTTERANCE=2
+uint8 TURN=3
 
 std_msgs/Header header         # of its last image
 uint32 id

@@ -1,4 +1,4 @@
-# What was signed: one utterance, or a whole turn.
+# What was signed: one utterance, what a menu has found so far, or a whole turn.
 
 # The values of doubt, here and in each Sign.
 uint8 NONE=0          # it is understood

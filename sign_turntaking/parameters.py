@@ -62,7 +62,7 @@ class PolicySettings(Settings):
     """These can be changed while the turn node runs. A value left unset is the preset's."""
 
     policy: Literal["projection", "timer"] = Field(
-        "projection", description="timer ignores the prediction and waits out the timeouts."
+        "projection", description="timer waits out the timeouts, whatever is predicted or read."
     )
     preset: Literal["patient", "balanced", "quick"] = Field(
         "balanced", description="patient suits slow signers and long turns; quick, short commands."

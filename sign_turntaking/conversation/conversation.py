@@ -171,7 +171,9 @@ class Conversation:
             if signer in self.policy.turns:
                 self._transcriber.preview(track, question)
             p_more = self._p_more.get(signer, 1.0)
-            observations[signer] = Observation.of(track, p_more, may_begin=signer in self._takers)
+            seen = Observation.of(track, p_more, may_begin=signer in self._takers)
+            progress = self._transcriber.progress(track, question)
+            observations[signer] = seen._replace(progress=progress)
         given = PolicyInput(self._clock.t, observations, self._robot_active, question.kind)
         self.on_policy_input(given)
         self._decide(self.policy.update(given))

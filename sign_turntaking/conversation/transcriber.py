@@ -14,13 +14,20 @@ from sign_turntaking.core.events import (
     Translation,
     Turn,
 )
-from sign_turntaking.core.question_kinds import KINDS
-from sign_turntaking.core.segments import FLUENCY_WINDOW_S, Purpose, Readout, Segment, Span
+from sign_turntaking.core.keypoints import Hands
+from sign_turntaking.core.question_kinds import KINDS, Kind
+from sign_turntaking.core.segments import FLUENCY_KNOWN_S, Progress, Purpose, Readout, Segment, Span
 from sign_turntaking.perception.track import HISTORY_S, Track
 
 _LETTER_PREVIEW_S = 0.25
-_FIRST_PREVIEW_S, _SOONEST_PREVIEW_S = 4.0, 1.0  # of whether a turn is too fluent
-_PREPARE_AFTER_S = 0.05  # of rest, by when the hands are below what a reader sees
+_SIGN_PREVIEW_S = 0.5
+# A preview reads the whole turn. So that their cost grows no faster than it does, they read it only
+# so many times over in all: to judge its fluency, to find options, and when the hands stop.
+_FLUENCY_BUDGET, _MOVING_BUDGET, _STOPPED_BUDGET = 2, 6, 10
+_DOWN_S = 0.05  # of rest, by when the hands are below what a reader sees
+_HELD_S = 0.4  # many signs stop for less
+_READING_S = 0.15
+_CONTEXT_S = 8.0  # before an utterance, in which it may have begun to be spelled
 _LONGEST_SPELLING_S = 120.0
 _MOST_UNREAD = 12  # beyond it a slow reader is given only whole turns and questions
 
@@ -28,9 +35,12 @@ _MOST_UNREAD = 12  # beyond it a slow reader is given only whole turns and quest
 @dataclass(eq=False)
 class _OpenTurn:
     turn: Turn
-    next_preview: float = -math.inf
-    is_prepared: bool = False
-    letters: str = ""  # that have been reported
+    previewed_at: float = -math.inf
+    previewed_s: float = 0.0  # the lengths of all its previews
+    reported: str = ""  # the letters or the options so far
+    progress: Progress = Progress.UNKNOWN
+    read_at: float = -math.inf  # the stamp of the preview that showed that progress
+    read_under: int = 0  # its question's id
     too_fluent: Span | None = None  # the signing that showed it, after which none is read
 
 
@@ -66,9 +76,11 @@ class Transcriber:
         if KINDS[question.kind].is_spelled or (turn and turn.too_fluent):
             track.utterances.remove(span)
             return
+        if KINDS[question.kind].has_menu:  # the previews give what is found in the whole turn
+            return
         since = min(turn.turn.start, span.start) if turn else span.start
         doubt = Doubt.NONE if track.coverage.is_whole(since, track.activity.t) else Doubt.UNSEEN
-        since = max(since, span.start - FLUENCY_WINDOW_S)
+        since = max(since, span.start - _CONTEXT_S)
         self._send(Purpose.UTTERANCE, track, question, since, (span,), doubt=doubt)
 
     def add_decision(
@@ -88,30 +100,32 @@ class Transcriber:
             del self._turns[turn.signer]
 
     def preview(self, track: Track, question: Question) -> None:
-        """What can be said of an open turn before one of its utterances ends."""
-        turn, t = self._turns[track.id], track.activity.t
-        start = turn.turn.start
-        if KINDS[question.kind].is_spelled:
-            if t >= turn.next_preview:
-                turn.next_preview = t + _LETTER_PREVIEW_S
+        """Has the open turn read as far as it goes, whenever that may tell something new."""
+        open_turn, kind = self._turns[track.id], KINDS[question.kind]
+        start, t = open_turn.turn.start, track.activity.t
+        if kind.is_spelled:
+            if t >= open_turn.previewed_at + _LETTER_PREVIEW_S:
+                open_turn.previewed_at = t
                 self._send(Purpose.PREVIEW, track, question, start, (), start=start, end=t)
-            return
-        was_prepared, turn.is_prepared = (
-            turn.is_prepared,
-            track.activity.rested_s >= _PREPARE_AFTER_S,
-        )
-        if turn.too_fluent or not (span := track.open_utterance()):
-            return
-        if turn.is_prepared and not was_prepared:
-            self._send(Purpose.PREPARE, track, question, span.start, (span,))
-        since = max(start, t - FLUENCY_WINDOW_S)
-        latest = track.open_utterance(since)
-        if latest and t >= max(turn.next_preview, start + _FIRST_PREVIEW_S):
-            # A preview costs as much as reading the signing, so they thin out while it stays clear.
-            wait_s = max(t - start - _FIRST_PREVIEW_S, _SOONEST_PREVIEW_S)
-            turn.next_preview = t + min(wait_s, FLUENCY_WINDOW_S)
-            recent = [span for span in track.utterances if span.end > since]
-            self._send(Purpose.PREVIEW, track, question, since, (*recent, latest))
+        elif not open_turn.too_fluent and _is_preview_due(open_turn, track, kind):
+            spans = [*track.utterances, *filter(None, [track.open_utterance()])]
+            if own := tuple(span for span in spans if span.end >= start):
+                open_turn.previewed_at = t
+                open_turn.previewed_s += t - start
+                is_whole = track.coverage.is_whole(start, t)
+                doubt = Doubt.NONE if is_whole else Doubt.UNSEEN
+                self._send(Purpose.PREVIEW, track, question, start, own, start=start, doubt=doubt)
+
+    def progress(self, track: Track, question: Question) -> Progress:
+        open_turn = self._turns.get(track.id)
+        if open_turn is None or open_turn.read_under != question.id:
+            return Progress.UNKNOWN
+        if track.moved_at < open_turn.read_at:
+            return open_turn.progress
+        # The reader gets a moment for the last sign, before the turn is timed without it.
+        is_awaited = track.activity.t - track.moved_at < _READING_S
+        is_unanswered = is_awaited and open_turn.progress == Progress.UNANSWERED
+        return Progress.UNANSWERED if is_unanswered else Progress.UNKNOWN
 
     def take(self, readout: Readout) -> list[Translation]:
         """What is new in it."""
@@ -121,12 +135,17 @@ class Transcriber:
         turn, reading = self._turns.get(segment.signer), readout.translations[0].reading
         if turn is None or turn.turn.id != segment.turn_id:
             return []
-        if turn.too_fluent or (reading.text == turn.letters and reading.doubt == Doubt.SPELLING):
+        if turn.too_fluent:
             return []
         if reading.doubt == Doubt.TOO_LONG:
             turn.too_fluent = segment.utterances[-1]
-        turn.letters = reading.text
-        return list(readout.translations)
+            return list(readout.translations)
+        if KINDS[segment.question.kind].has_menu:
+            turn.progress = _progress_of(reading)
+            turn.read_at, turn.read_under = segment.t, segment.question.id
+        is_worth_telling = reading.understood or reading.doubt == Doubt.SPELLING
+        before, turn.reported = turn.reported, reading.text if is_worth_telling else ""
+        return list(readout.translations) if turn.reported != before else []
 
     def start_over(self) -> None:
         self._claimed = {}
@@ -202,6 +221,30 @@ class Transcriber:
         if purpose == Purpose.TURN or len(self.unread) < _MOST_UNREAD:
             self.unread[segment.id] = segment
         return segment
+
+
+def _progress_of(reading: Reading) -> Progress:
+    is_complete = reading.understood and all(slot.option for slot in reading.slots)
+    return Progress.ANSWERED if is_complete else Progress.UNANSWERED
+
+
+def _is_preview_due(open_turn: _OpenTurn, track: Track, kind: Kind) -> bool:
+    activity, previewed_at = track.activity, open_turn.previewed_at
+    if activity.t - activity.rested_s + _DOWN_S > previewed_at and activity.rested_s >= _DOWN_S:
+        has_stopped = True  # the reader keeps what it has examined, so the words are ready sooner
+    elif track.moved_at < previewed_at:
+        return False
+    else:
+        is_down = activity.hands in (Hands.LOWERING, Hands.RESTING)
+        has_stopped = kind.has_menu and (is_down or activity.still_s >= _HELD_S)
+        has_stopped = has_stopped and not activity.moving
+    lasted_s = activity.t - open_turn.turn.start
+    if has_stopped:
+        return open_turn.previewed_s <= _STOPPED_BUDGET * lasted_s
+    is_of_use = lasted_s >= (_SIGN_PREVIEW_S if kind.has_menu else FLUENCY_KNOWN_S)
+    is_time = activity.t - previewed_at >= _SIGN_PREVIEW_S
+    budget = _MOVING_BUDGET if kind.has_menu else _FLUENCY_BUDGET
+    return is_of_use and is_time and open_turn.previewed_s <= budget * lasted_s
 
 
 def not_read(segment: Segment) -> Readout:

@@ -18,7 +18,7 @@ MAX_NUMBER = 10**15 - 1  # of a range; a browser's numbers are exact up to here
 
 
 class Kind(Protocol):
-    is_brief: bool = False  # one sign answers it, so a short turn needs no patience
+    has_menu: bool = False  # its answers are known signs, which are sought in the turn
     takes_head: bool = False  # a nod or a shake answers it
     is_spelled: bool = False  # its answer is letters or digits, and its options are private
     in_digits: bool = False
@@ -43,7 +43,7 @@ class Anything(Kind):
 
 
 class Choice(Kind):
-    is_brief = True
+    has_menu = True
     parts = ("options",)
 
     def cards(self, question: Question) -> tuple[str, ...]:
@@ -57,6 +57,7 @@ class Choice(Kind):
 class Choices(Kind):
     """A choice for each of its slots."""
 
+    has_menu = True
     parts = ("slots",)
 
     def cards(self, question: Question) -> tuple[str, ...]:
@@ -69,7 +70,7 @@ class Choices(Kind):
 
 
 class YesNo(Kind):
-    is_brief = takes_head = True
+    has_menu = takes_head = True
 
     def cards(self, question: Question) -> tuple[str, ...]:
         return ("yes", "no")

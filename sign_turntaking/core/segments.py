@@ -9,15 +9,22 @@ from sign_translation.inputs.utterance import Utterance
 from sign_translation.reading import Doubt, Reading
 from sign_turntaking.core.events import Gesture, Question, Translation
 
-FLUENCY_WINDOW_S = 8.0  # of the latest signing, by which a turn is judged too fluent to follow
+FLUENCY_KNOWN_S = 4.0  # into a turn, from when it may be judged too fluent to follow
 
 
 class Purpose(IntEnum):
     CHECK = 0  # whether the question can be asked; it has no keypoints
-    PREPARE = 1  # the hands have just come down, so the words will be wanted soon
-    PREVIEW = 2  # the turn so far: its letters, or whether it is too fluent
-    UTTERANCE = 3
-    TURN = 4
+    PREVIEW = 1  # the turn so far: its letters, its options, or whether it is too fluent
+    UTTERANCE = 2
+    TURN = 3
+
+
+class Progress(IntEnum):
+    """What a turn has said to the open question so far."""
+
+    UNKNOWN = 0  # there is no menu, or the latest signing has not been read
+    UNANSWERED = 1  # also with a slot that is still empty, or a negation
+    ANSWERED = 2
 
 
 @dataclass(frozen=True)

@@ -114,14 +114,13 @@ class Track:
             self.coverage.miss(self.activity.t - 1e-3, self.activity.t)
         return self.cut()
 
-    def open_utterance(self, since: float = -math.inf) -> Span | None:
-        """The open utterance so far, or its part since that time."""
+    def open_utterance(self) -> Span | None:
+        """As far as it goes."""
         stretch, last_frame = self._utterance, self._history[-1][0]
-        start = max(stretch.start, since)
-        first_frame = max(start - _LEAD_S, self._cut_at + 0.5 / RATE_HZ)
+        first_frame = max(stretch.start - _LEAD_S, self._cut_at + 0.5 / RATE_HZ)
         if not stretch.signing or last_frame < first_frame:
             return None
-        return Span(min(start, stretch.end), stretch.end, first_frame, last_frame)
+        return Span(stretch.start, stretch.end, first_frame, last_frame)
 
     def keypoints(self, since: float) -> Utterance:
         """Every frame from just before that time until now."""

@@ -10,6 +10,7 @@ from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import RESUMES_WITHIN_S, Gesture, QuestionKind
 from sign_turntaking.core.keypoints import Hands, Points
 from sign_turntaking.core.question_kinds import Kind
+from sign_turntaking.core.segments import Progress
 from sign_turntaking.perception.activity import Activity, Stretch, Trend
 from sign_turntaking.perception.depths import IDLE_DEPTH, LETTER_DEPTH
 from sign_turntaking.perception.head import OVER_S
@@ -38,6 +39,7 @@ class Observation(NamedTuple):
     could_spell: bool = False
     may_be_shaking: bool = False
     head: Gesture | None = None  # their latest nod or shake
+    progress: Progress = Progress.UNKNOWN
 
     @classmethod
     def of(cls, track: Track, p_more: float, *, may_begin: bool) -> "Observation":

@@ -7,6 +7,7 @@ from itertools import count
 from sign_turntaking.core.events import Action, Decision, Holder, QuestionKind, Turn
 from sign_turntaking.core.keypoints import Hands
 from sign_turntaking.core.question_kinds import KINDS
+from sign_turntaking.core.segments import Progress
 from sign_turntaking.parameters import Mode, PolicySettings
 from sign_turntaking.turns.participant import Participant, PolicyInput
 from sign_turntaking.turns.rules import needs_repair, turn_end_reason
@@ -57,6 +58,8 @@ class Policy:
         known, self._people = self._people, {}
         for signer in dict.fromkeys([*self.turns, *given.signers]):
             observation = given.signers[signer]
+            if self.settings.policy == "timer":
+                observation = observation._replace(progress=Progress.UNKNOWN)
             person = self._people[signer] = known.get(signer) or Participant(observation)
             person.update(observation, self._question, robot_active=self._robot_active)
         decisions += self._change_partner() if self._mode == "robot" else []

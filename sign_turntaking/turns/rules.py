@@ -4,12 +4,15 @@ from typing import NamedTuple
 
 from sign_turntaking.core.keypoints import Hands
 from sign_turntaking.core.question_kinds import Kind
+from sign_turntaking.core.segments import Progress
 from sign_turntaking.parameters import Timing
 from sign_turntaking.perception.activity import Activity, Trend
 from sign_turntaking.turns.participant import Observation, Participant
 
 _HOLD_EXTRAS = 4  # a storyteller holds a sign for much longer than they rest
 _BEYOND_OWN_PAUSE_S = 0.2
+_ANSWERED_REST_S = 0.15  # beyond `min_rest_s`, since the hands may only dip within a phrase
+_ANSWERED_HOLD_SHARE = 0.6  # of `hold_timeout_s`
 _LOW_HOLD_S = 1.0
 _LETTER_REST_S = 0.6
 _UNASKED_LETTER_SHARE = 0.6  # of a letter's timeout, for a held hand that only looks like one
@@ -61,6 +64,23 @@ def hands_stay_at_rest(pause: Pause) -> str | None:
     return None
 
 
+def hands_rest_after_the_answer(pause: Pause) -> str | None:
+    wait_s = pause.timing.min_rest_s + _ANSWERED_REST_S
+    is_answered = pause.observation.progress == Progress.ANSWERED
+    if is_answered and _has_rested(pause._replace(extra_s=0.0), wait_s):
+        return "the question is answered and the hands are at rest"
+    return None
+
+
+def answer_is_held(pause: Pause) -> str | None:
+    wait_s = _ANSWERED_HOLD_SHARE * pause.timing.hold_timeout_s
+    is_answered = pause.observation.progress == Progress.ANSWERED
+    is_held = pause.activity.hands == Hands.HELD and pause.observation.trend != Trend.RISING
+    if is_answered and is_held and pause.held_s >= wait_s:
+        return "the question is answered and the hands are held"
+    return None
+
+
 def spelling_hand_is_lowered(pause: Pause) -> str | None:
     if pause.activity.rested_s >= _LETTER_REST_S and pause.observation.trend != Trend.RISING:
         return "the spelling hand has been lowered"
@@ -71,7 +91,14 @@ def last_letter_is_held(pause: Pause) -> str | None:
     return "the last letter has been held" if pause.held_s >= pause.letter_timeout_s else None
 
 
-SIGN_RULES = (hands_fall, hands_stay_still, hands_rest_as_projected, hands_stay_at_rest)
+SIGN_RULES = (
+    hands_fall,
+    hands_stay_still,
+    hands_rest_as_projected,
+    hands_stay_at_rest,
+    hands_rest_after_the_answer,
+    answer_is_held,
+)
 # People hold a letter while they think of the next, and the projection knows nothing of it.
 LETTER_RULES = (spelling_hand_is_lowered, last_letter_is_held)
 
@@ -98,9 +125,10 @@ def needs_repair(person: Participant) -> bool:
 
 
 def _patience(person: Participant, question: Kind, timing: Timing) -> tuple[float, float]:
-    """A pause's `extra_s` and `own_s`. One sign that answers a brief question gets neither."""
-    goes_on = 1.0 if person.resumes else person.fluency
-    if question.is_brief and not goes_on:
+    """A pause's `extra_s` and `own_s`. One sign that answers a menu gets neither."""
+    has_more_to_say = person.resumes or person.observation.progress == Progress.UNANSWERED
+    goes_on = 1.0 if has_more_to_say else person.fluency
+    if question.has_menu and not goes_on:
         return 0.0, 0.0
     extra_s = max(goes_on, person.has_signed_fluently) * timing.long_turn_extra_s
     usual_s = person.usual_pause_s

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from sign_translation.common.errors import InputError
 from sign_translation.inputs.utterance import RATE_HZ
 from sign_translation.reader import Evidence
@@ -11,7 +9,14 @@ from sign_translation.reading import Doubt, Reading
 from sign_translation.signs.reader import SignReader
 from sign_turntaking.core.events import GestureKind, Question
 from sign_turntaking.core.question_kinds import KINDS
-from sign_turntaking.core.segments import Purpose, ReaderStatus, Readout, Segment, Span
+from sign_turntaking.core.segments import (
+    FLUENCY_KNOWN_S,
+    Purpose,
+    ReaderStatus,
+    Readout,
+    Segment,
+    Span,
+)
 from sign_turntaking.parameters import TranslationSettings
 from sign_turntaking.words.crop_store import CropStore
 from sign_turntaking.words.head_marks import head_answer, with_head
@@ -69,18 +74,20 @@ class ReadingStage:
         return Readout(segment.id, (segment.translation(reading, language),) if reading else ())
 
     def _reading(self, segment: Segment) -> Reading | None:
-        if KINDS[segment.question.kind].is_spelled:
+        kind, reader = KINDS[segment.question.kind], self.translator.reader
+        if kind.is_spelled:
             return self._letters(segment)
-        if segment.purpose in (Purpose.PREPARE, Purpose.PREVIEW):
-            return self._preview(segment)
+        if segment.purpose == Purpose.PREVIEW and not isinstance(reader, SignReader):
+            return None  # a sentence model would make a whole sentence of its first half
         self.translator.refresh()
         examined = [self._examine(segment, span) for span in segment.utterances]
         evidence = [each for each in examined if each is not None]
-        if not evidence and segment.purpose == Purpose.UTTERANCE:
+        if not evidence and segment.purpose != Purpose.TURN:
             return None
+        if segment.purpose == Purpose.PREVIEW and not kind.has_menu:
+            return self._if_too_fluent(segment, evidence)
         if segment.doubt == Doubt.TOO_LONG:
-            return self.translator.reader.interpret(evidence).doubted(Doubt.TOO_LONG)
-        kind = KINDS[segment.question.kind]
+            return reader.interpret(evidence).doubted(Doubt.TOO_LONG)
         heads = [each for each in segment.gestures if each.gesture != GestureKind.WAVE]
         if kind.takes_head and heads and not evidence:
             reading = head_answer(heads)
@@ -88,7 +95,10 @@ class ReadingStage:
             return letters
         else:
             reading = self.translator.read(evidence, segment.question)
-            reading = with_head(reading, heads, self.translator.reader, yes_no=kind.takes_head)
+            if segment.purpose == Purpose.TURN and reading.doubt == Doubt.UNEXPECTED:
+                is_too_fluent = self._is_too_fluent(evidence)
+                reading = reading.doubted(Doubt.TOO_LONG) if is_too_fluent else reading
+            reading = with_head(reading, heads, reader, yes_no=kind.takes_head)
         return (
             _unseen(reading, segment) if segment.doubt or len(evidence) < len(examined) else reading
         )
@@ -101,46 +111,43 @@ class ReadingStage:
         reading = spelling.so_far(segment.keypoints, segment.question)
         return reading if reading.text else None
 
-    def _preview(self, segment: Segment) -> Reading | None:
-        """Says so if a recogniser cannot follow the signing. It keeps what it has examined, so the
-        words are ready sooner after a pause."""
+    def _if_too_fluent(self, segment: Segment, evidence: list[Evidence]) -> Reading | None:
+        if segment.t - segment.start < FLUENCY_KNOWN_S or not self._is_too_fluent(evidence):
+            return None
+        if self.translator.spelling.unasked(segment.keypoints):
+            return None
+        return self.translator.reader.interpret(evidence[-1:]).doubted(Doubt.TOO_LONG)
+
+    def _is_too_fluent(self, turn: list[Evidence]) -> bool:
+        """Whether a recogniser cannot follow it."""
         reader = self.translator.reader
         if not isinstance(reader, SignReader):
-            return None
-        lattices = [self._examine(segment, span) for span in segment.utterances]
-        if segment.purpose == Purpose.PREPARE or lattices[-1] is None:
-            return None
-        found = [lattice for lattice in lattices if lattice is not None]
-        seconds = [len(lattice.times) / RATE_HZ for lattice in found]
-        if max(seconds) < _UNBROKEN_S or self.translator.spelling.unasked(segment.keypoints):
-            return None
-        clarity = np.average([reader.clarity(lattice) for lattice in found], weights=seconds)
-        if clarity >= reader.card.decoding.least_clarity:
-            return None
-        return reader.interpret(found[-1:]).doubted(Doubt.TOO_LONG)
+            return False
+        is_unbroken = any(len(spotting.times) / RATE_HZ >= _UNBROKEN_S for spotting in turn)
+        return is_unbroken and reader.clarity(turn) < reader.card.decoding.least_clarity
 
     def _examine(self, segment: Segment, span: Span) -> Evidence | None:
         utterance = span.of(segment.keypoints)
         key = hash((segment.signer, span, utterance.hands.tobytes()))
-        if key not in self._evidence:
-            waves = [
-                (each.start, each.end)
-                for each in segment.gestures
-                if each.gesture == GestureKind.WAVE
-                and span.start < each.end <= span.last_frame + 0.02
-            ]
-            shown = (
-                self.crops.illustrated(segment.signer, utterance)
-                if self.crops is not None
-                else utterance
-            )
-            # A reader also sees the hands rise and fall, which the signs' times are to leave out.
-            stamps = utterance.times.clip(span.start, span.end)
-            examine = self.translator.reader.examine
-            self._evidence[key] = examine(replace(shown, stamps=stamps), waves) if shown else None
-            if len(self._evidence) > _CACHED_UTTERANCES:
-                del self._evidence[next(iter(self._evidence))]
-        return self._evidence[key]
+        if key in self._evidence:
+            return self._evidence[key]
+        waves = [
+            (each.start, each.end)
+            for each in segment.gestures
+            if each.gesture == GestureKind.WAVE and span.start < each.end <= span.last_frame + 0.02
+        ]
+        # A reader also sees the hands rise and fall, which the signs' times are to leave out.
+        stamps = utterance.times.clip(span.start, span.end)
+        if self.crops is not None:
+            utterance = self.crops.illustrated(segment.signer, utterance)
+        examine = self.translator.reader.examine
+        evidence = examine(replace(utterance, stamps=stamps), waves) if utterance else None
+        is_growing = segment.purpose == Purpose.PREVIEW and span == segment.utterances[-1]
+        if not is_growing:
+            self._evidence[key] = evidence
+        if len(self._evidence) > _CACHED_UTTERANCES:
+            del self._evidence[next(iter(self._evidence))]
+        return evidence
 
 
 def _unseen(reading: Reading, segment: Segment) -> Reading:

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from sign_turntaking.core.events import Action, Holder, QuestionKind
 from sign_turntaking.core.keypoints import Hands
+from sign_turntaking.core.segments import Progress
 from sign_turntaking.parameters import PRESETS, PolicySettings
 from sign_turntaking.perception.activity import Activity, Trend
 from sign_turntaking.turns.participant import Observation, PolicyInput
@@ -197,3 +198,33 @@ def test_no_claim_while_moving_or_unseen_and_at_most_one_a_turn(script, p_more, 
                 assert frame.signers[0].activity.hands not in (MOVE, UNSEEN)
                 claimed.append(decision.turn.id)
     assert len(claimed) == len(set(claimed))
+
+
+def wait_s(signing, pause, progress, **changes):
+    """Under a menu, with the reading's progress throughout."""
+    policy, claims = Policy(PolicySettings(**changes), "robot"), []
+    for frame in inputs([signing, (pause, 6)]):
+        signers = {0: frame.signers[0]._replace(progress=progress)}
+        decisions = policy.update(frame._replace(signers=signers, question=QuestionKind.CHOICE))
+        claims += times(decisions, Action.CLAIM)
+    return claims[0] - signing[1]
+
+
+@pytest.mark.parametrize(
+    ("signing", "pause", "answered_s", "unknown_s", "unanswered_s"),
+    [
+        (STORY, REST, 0.3, 0.85, 0.85),
+        (STORY, HELD, 0.96, 4.4, 4.4),
+        (ONE_SIGN, REST, 0.15, 0.15, 0.85),
+        (ONE_SIGN, HELD, 0.96, 1.6, 4.4),
+    ],
+)
+def test_an_answer_shortens_the_wait_and_its_lack_lengthens_it(
+    signing, pause, answered_s, unknown_s, unanswered_s
+):
+    waits_s = [wait_s(signing, pause, progress) for progress in Progress]
+    assert waits_s == pytest.approx([unknown_s, unanswered_s, answered_s], abs=0.05)
+
+
+def test_the_timer_ignores_the_reading():
+    assert len({wait_s(STORY, REST, progress, policy="timer") for progress in Progress}) == 1

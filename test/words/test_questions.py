@@ -15,7 +15,7 @@ from sign_translation.inputs.utterance import Utterance
 from sign_translation.kinds import load_reader
 from sign_translation.menu import Menu
 from sign_translation.reading import Doubt
-from sign_translation.signs.reader import SignReader
+from sign_translation.signs.encoder import Encoder
 from sign_translation.signs.taught_signs import TaughtSign, TaughtSigns
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.bundled import MODELS
@@ -99,18 +99,19 @@ def test_a_negation_in_another_utterance_of_the_turn_undoes_the_answer(tmp_path)
     model = asl_with(tmp_path, negations=["student"])
     pipeline = Pipeline(settings(translation_model=model, preset="patient"))
     events = turn("help", "student", rest_s=0.4)
-    first, _, final = play(pipeline, [choice("help", "pain"), *events])
-    assert (first.final, first.reading.text) == (False, "help")
+    found, withdrawn, final = play(pipeline, [choice("help", "pain"), *events])
+    assert (found.final, found.reading.text, found.reading.understood) == (False, "help", True)
+    assert (withdrawn.final, withdrawn.reading.understood) == (False, False)
     assert (final.reading.text, final.reading.doubt) == ("help student", Doubt.NEGATED)
     assert [sign.doubt for sign in final.signs] == [Doubt.NONE, Doubt.NEGATED]
 
 
 def test_a_sign_is_encoded_once_and_before_its_pause_is_over(monkeypatch):
     pipeline, encoded_at = Pipeline(settings()), []
-    encode = SignReader._lattice
+    encode = Encoder.steps
     monkeypatch.setattr(
-        SignReader,
-        "_lattice",
+        Encoder,
+        "steps",
         lambda *args: encoded_at.append(pipeline.conversation.unread.t) or encode(*args),
     )
     said = play(pipeline, turn("help"))
@@ -150,9 +151,9 @@ def test_a_sign_outside_the_vocabulary_is_unknown_and_may_still_be_an_option():
 
 
 def test_a_hole_is_unseen_whatever_the_question():
-    frames = splicing.spliced("student", "help")
+    frames = splicing.spliced("student", "yes")
     pipeline = Pipeline(settings())
-    final = play(pipeline, [choice("help"), *frames[:45] + frames[57:]])[-1]
+    final = play(pipeline, [choice("yes"), *frames[:45] + frames[57:]])[-1]
     assert final.reading.doubt == Doubt.UNSEEN
     assert (final.signs[0].doubt, final.signs[-1].doubt) == (Doubt.UNSEEN, Doubt.NONE)
 
@@ -197,6 +198,15 @@ def test_a_later_turn_or_an_answer_to_a_new_question_stands_alone():
     assert answers([choice("help"), *asked]) == [("help", Doubt.NONE), ("student", Doubt.NONE)]
     closed = with_after(early_claim(), Action.CLAIM, CLOSED)
     assert answers([choice("help"), *closed])[-1][0] == "help student"
+
+
+def test_too_long_ends_no_question_that_the_turn_answers(tmp_path):
+    decoding = load_reader(MODELS / "asl").card.decoding.model_dump() | {"least_clarity": 1}
+    pipeline = Pipeline(settings(translation_model=asl_with(tmp_path, decoding=decoding)))
+    frames = turn("student", "help", "student", "help", "yes")
+    assert {each.reading.doubt for each in play(pipeline, [choice("yes"), *frames])} == {Doubt.NONE}
+    (final,) = play(pipeline, [choice("purple"), *frames])
+    assert (final.final, final.reading.doubt) == (True, Doubt.TOO_LONG)
 
 
 def test_fluent_signing_is_too_long_early_and_once():
