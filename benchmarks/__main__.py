@@ -39,6 +39,9 @@ GROUPS = {
     ],
     "questions": [
         "questions.menus",
+        "questions.everyday",
+        "questions.one_clip",
+        "questions.top_1",
         "questions.company",
         "questions.vocabularies",
         "questions.turns",
@@ -46,6 +49,8 @@ GROUPS = {
         "recorded_questions.conversation",
         "recorded_questions.popsign",
     ],
+    "phrases": ["phrases.menus", "phrases.slots", "phrases.delay", "phrases.phoenix"],
+    "phrase_ends": ["phrase_ends.delay", "phrase_ends.pauses", "phrase_ends.held"],
     "head": ["head.libras", "head.krsl", "head.videos", "head.nobody_answers", "head.false_doubts"],
     "gaze": ["gaze.mutual_gaze", "gaze.signers", "gaze.pauses"],
     "spelling": [

@@ -12,13 +12,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
+from scipy.stats import binomtest
 
+from benchmarks.everyday_menus import MENUS
+from benchmarks.signs import trained_twin
 from sign_translation.inputs.utterance import Utterance, raised
 from sign_translation.kinds import load_reader
 from sign_translation.menu import Menu
 from sign_translation.reading import Doubt, Reading
-from sign_translation.signs.lattice import Lattice
 from sign_translation.signs.reader import SignReader
+from sign_translation.signs.spotting import Spotting
 from sign_turntaking.core.bundled import find_model
 from sign_turntaking.parameters import TranslationSettings
 from test.support import footage
@@ -27,6 +30,7 @@ from training.translation.data import dgs30, wlasl
 
 MENU_SIZES = (2, 5, 20)
 _TURNS = 400
+_FEW_CLIPS = 40
 _CLINIC = ("appointment", "nurse", "pain", "today", "not")
 _POLITE, _DENYING = ("please", "thank you", "want", "need"), ("no", "not", "never", "none")
 _DEFAULT_VOCABULARY = TranslationSettings().vocabulary
@@ -36,7 +40,7 @@ class Signed(NamedTuple):
     word: str
     signer: str
     utterance: Utterance
-    lattice: Lattice | None
+    spotting: Spotting | None
 
 
 def menus(model: str = "asl", split: str = "test") -> dict[str, Any]:
@@ -52,6 +56,49 @@ def menus(model: str = "asl", split: str = "test") -> dict[str, Any]:
         result[f"of_{size}"] = _scores(inside, [clip.word for clip in clips])
         result[f"of_{size}"]["outside_accepted"] = fmean(each.understood for each in outside)
     return {"clips": len(clips)} | result
+
+
+def everyday(model: str = "asl", split: str = "test") -> dict[str, Any]:
+    """Each clip answers its menu of related signs, and the same menu without its own sign."""
+    reader, outcomes, wrong = recogniser(model), defaultdict(list), []
+    for menu in MENUS.values():
+        options = menu.split(", ")
+        for clip in [clip for clip in _clips(model, split) if clip.word in options]:
+            reading = _read(reader, [clip], options)
+            is_wrong = reading.understood and reading.text != clip.word
+            outcomes["right_and_understood"].append(reading.understood and not is_wrong)
+            outcomes["wrong_and_understood"].append(is_wrong)
+            wrong += [f"{clip.word} as {reading.text}"] * is_wrong
+            lacking = [option for option in options if option != clip.word]
+            outcomes["outside_accepted"].append(_read(reader, [clip], lacking).understood)
+    return {name: rate(each) for name, each in outcomes.items()} | {"wrong": wrong}
+
+
+def one_clip(split: str = "test") -> dict[str, Any]:
+    """Signs that the twin has learned from their dictionary video alone, in menus of five."""
+    twin = trained_twin()
+    model, signs = str(twin.model_folder), twin.corpus.without
+    reader, rng, outcomes = recogniser(model), np.random.default_rng(0), defaultdict(list)
+    for clip in [clip for clip in _clips(model, split) if clip.word in signs]:
+        others = other_words(reader.words, [clip.word], 4, rng)
+        reading = _read(reader, [clip], [clip.word, *others])
+        outcomes["right_and_understood"].append(reading.understood and reading.text == clip.word)
+        outcomes["wrong_and_understood"].append(reading.understood and reading.text != clip.word)
+    return {name: rate(each) for name, each in outcomes.items()}
+
+
+def top_1(model: str = "asl", split: str = "test") -> dict[str, Any]:
+    """Each clip as one sign, among the signs that have several clips: in all, and by signer."""
+    reader, outcomes = recogniser(model), defaultdict(list)
+    corpus = {clip.glosses[0] for clip in wlasl.read_clips(footage.data() / "wlasl_hands")}
+    classes = reader.card.classes
+    columns = [index for index, gloss in enumerate(classes) if gloss in corpus]
+    for clip in _clips(model, split):
+        logits = reader.lexicon.logits(reader.lexicon.example_states([clip.utterance]))[0]
+        likeliest = classes[columns[int(logits[columns].argmax())]]
+        for group in ("all", f"signer {clip.signer}"):
+            outcomes[group].append(reader.card.spelling(likeliest) == clip.word)
+    return {name: rate(each) for name, each in outcomes.items() if len(each) >= _FEW_CLIPS}
 
 
 def vocabularies(model: str = "asl", split: str = "test") -> dict[str, Any]:
@@ -94,7 +141,7 @@ def turns(model: str = "asl", split: str = "test") -> dict[str, Any]:
 def company(model: str = "asl", split: str = "test") -> dict[str, Any]:
     """Composed: an option of a menu of five, with another sign of its signer before or after."""
     reader, rng = recogniser(model), np.random.default_rng(0)
-    clips = [clip for clip in _clips(model, split) if clip.lattice]
+    clips = [clip for clip in _clips(model, split) if clip.spotting]
     answers = [clip for clip in clips if clip.word not in (*_POLITE, *_DENYING)]
     result = {}
     for name, words in {"polite": _POLITE, "negated": _DENYING, "second_option": ()}.items():
@@ -118,6 +165,12 @@ def company(model: str = "asl", split: str = "test") -> dict[str, Any]:
                 "negated": fmean(each.doubt == Doubt.NEGATED for each in found),
             }
     return result
+
+
+def rate(outcomes: Sequence[bool]) -> dict[str, Any]:
+    """With its 95% interval."""
+    test = binomtest(sum(map(int, outcomes)), len(outcomes))
+    return {"rate": test.statistic, "interval": test.proportion_ci(method="wilson"), "of": test.n}
 
 
 def other_words(
@@ -152,13 +205,13 @@ def _signed(reader: SignReader, word: str, signer: str, utterance: object) -> Si
 
 def _read(reader: SignReader, turn: Sequence[Signed], options: Sequence[str] = ()) -> Reading:
     menu = Menu.of(options, reader.words, teachable=True) if options else None
-    return reader.interpret([clip.lattice for clip in turn if clip.lattice], menu)
+    return reader.interpret([clip.spotting for clip in turn if clip.spotting], menu)
 
 
 def _draw(clips: Sequence[Signed], count: int, rng: Generator) -> Iterator[list[Signed]]:
     """Turns of different signs by one signer."""
     by_signer: dict[str, list[Signed]] = defaultdict(list)
-    for clip in filter(lambda clip: clip.lattice, clips):
+    for clip in filter(lambda clip: clip.spotting, clips):
         by_signer[clip.signer].append(clip)
     pools = [pool for pool in by_signer.values() if len({c.word for c in pool}) >= 5 for _ in pool]
     for index in rng.integers(len(pools), size=_TURNS):

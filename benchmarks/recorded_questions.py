@@ -34,7 +34,7 @@ def intel() -> dict[str, Any]:
     right: dict[str, float] = {}
     unasked = {}
     for video in footage.intel_videos():
-        word, events = video.stem, footage.converse(_tracked(video))
+        word, events = video.stem, footage.converse(tracked(video))
         unasked[word] = _answers(footage.finals(events)) == [word]
         menus = [[word, *other_words(words, [word], _MENU_SIZE - 1, rng)] for _ in range(_MENUS)]
         right[word] = fmean(_answers(_finals(events, menu)) == [word] for menu in menus)
@@ -48,8 +48,8 @@ def conversation() -> dict[str, Any]:
     return {
         "cospeech": _understood(talk.cospeech()),
         "ngt": _understood([talk.ngt()]),
-        "how2sign": _understood(map(_tracked, how2sign)),
-        "phoenix": _understood(map(_tracked, phoenix)),
+        "how2sign": _understood(map(tracked, how2sign)),
+        "phoenix": _understood(map(tracked, phoenix)),
     }
 
 
@@ -68,10 +68,10 @@ def popsign() -> dict[str, Any]:
             bodies = kp.in_body_units(points, _POPSIGN_ASPECT)
             frames = zip(utterance.times.tolist(), bodies, strict=True)
             starts = [(watch.update(t, body), t) for t, body in frames]
-            lattice = reader.examine(utterance, [(a, b) for a, b in starts if a is not None])
+            spotting = reader.examine(utterance, [(a, b) for a, b in starts if a is not None])
             options = [word, *other_words(reader.words, [word], _MENU_SIZE - 1, rng)]
             menu = Menu.of(options, reader.words, teachable=True)
-            reading = reader.interpret([lattice] if lattice else [], menu)
+            reading = reader.interpret([spotting] if spotting else [], menu)
             outcomes[word].append(reading.understood and reading.text == word)
     return {word: {"clips": len(each), "right": fmean(each)} for word, each in outcomes.items()}
 
@@ -101,7 +101,7 @@ def _understood(recordings: Iterable[Sequence[Input]]) -> dict[str, Any]:
     }
 
 
-def _tracked(video: Path) -> list[Frame]:
+def tracked(video: Path) -> list[Frame]:
     return footage.track(footage.held(footage.read_clip(video), _HOLD_S))
 
 

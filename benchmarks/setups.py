@@ -8,6 +8,7 @@ import numpy as np
 
 from sign_turntaking.core.events import Action, Decision, RobotActive
 from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.core.segments import Progress
 from sign_turntaking.evaluation.scoring import percentile
 from sign_turntaking.parameters import PipelineSettings, PolicySettings
 from sign_turntaking.pipeline import Pipeline
@@ -24,6 +25,7 @@ class Setup:
 
     settings: PolicySettings
     constant: float | None = None
+    reads: bool = True  # without it, the policy is not told what the turn has said
 
     def decide(self, inputs: Iterable[PolicyInput], *actions: Action) -> list[Decision]:
         policy = Policy(self.settings, "robot")
@@ -31,9 +33,9 @@ class Setup:
         return footage.decisions(decisions, *actions)
 
     def _as_seen(self, given: PolicyInput) -> PolicyInput:
-        if self.constant is None:
-            return given
-        signers = {i: each._replace(p_more=self.constant) for i, each in given.signers.items()}
+        changes: dict[str, Any] = {} if self.reads else {"progress": Progress.UNKNOWN}
+        changes |= {} if self.constant is None else {"p_more": self.constant}
+        signers = {i: each._replace(**changes) for i, each in given.signers.items()}
         return given._replace(signers=signers)
 
 

@@ -28,7 +28,7 @@ from training.translation.data import dgs30, wlasl
 from training.translation.data.clip import Clip
 from training.translation.scoring import gloss_line
 
-_TEACHING = Path("training/configs/asl_teaching.yaml")
+_TWIN = Path("training/configs/asl_twin.yaml")
 _TAUGHT, _EXAMPLES, _ROUNDS = 20, 3, 30
 _MANY, _MENU_SIZE = 200, 5
 _SEQUENCES = 300
@@ -108,11 +108,17 @@ def foreign_videos(model: str = "dgs", split: str = "test") -> dict[str, Any]:
     return {"videos": len(videos), "understood": understood}
 
 
+def trained_twin() -> Any:
+    """Its config. It is trained once."""
+    experiment = Experiment.read(_TWIN, [])
+    if not experiment.config.model_folder.exists():
+        experiment.train()
+    return experiment.config
+
+
 def teaching(split: str = "test") -> dict[str, Any]:
     """ASL signs from other signers, with a twin of `asl` that never saw them."""
-    experiment = Experiment.read(_TEACHING, [])
-    experiment.train()
-    config: Any = experiment.config
+    config = trained_twin()
     signs = {sign.upper() for sign in config.vocabulary.left_out}
     shown, tried = ([c for c in _clips(s) if c.glosses[0] in signs] for s in ("train", split))
     return _taught(config.model_folder, shown, tried, _clips(split))
@@ -120,7 +126,7 @@ def teaching(split: str = "test") -> dict[str, Any]:
 
 def teaching_open(split: str = "test") -> dict[str, Any]:
     """The same signs with `open`, which never saw any ASL."""
-    config: Any = Experiment.read(_TEACHING, []).config
+    config: Any = Experiment.read(_TWIN, []).config
     signs = {sign.upper() for sign in config.vocabulary.left_out}
     shown, tried = ([c for c in _clips(s) if c.glosses[0] in signs] for s in ("train", split))
     return _taught(find_model("open"), shown, tried, [])
@@ -190,9 +196,9 @@ def _in_a_menu(
     sign = clip.glosses[0]
     others = rng.permutation([each for each in taught if each != sign]).tolist()
     options = ([sign] * (sign in taught) + others)[:_MENU_SIZE]
-    lattice = reader.examine(_utterance(clip))
+    spotting = reader.examine(_utterance(clip))
     menu = Menu.of(options, reader.words, teachable=True)
-    reading = reader.interpret([lattice] if lattice else [], menu)
+    reading = reader.interpret([spotting] if spotting else [], menu)
     if sign not in taught:
         return {"menu_accepts_another_sign": reading.understood}
     offered = (reading.text, *(other.text for other in reading.alternatives))

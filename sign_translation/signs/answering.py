@@ -9,8 +9,6 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-import numpy as np
-
 from sign_translation.homonyms import key
 from sign_translation.menu import Menu
 from sign_translation.reading import MAX_ALTERNATIVES, Alternative, Doubt, Reading, Sign

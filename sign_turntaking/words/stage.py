@@ -138,10 +138,9 @@ class ReadingStage:
         ]
         # A reader also sees the hands rise and fall, which the signs' times are to leave out.
         stamps = utterance.times.clip(span.start, span.end)
-        if self.crops is not None:
-            utterance = self.crops.illustrated(segment.signer, utterance)
-        examine = self.translator.reader.examine
-        evidence = examine(replace(utterance, stamps=stamps), waves) if utterance else None
+        crops, examine = self.crops, self.translator.reader.examine
+        shown = utterance if crops is None else crops.illustrated(segment.signer, utterance)
+        evidence = examine(replace(shown, stamps=stamps), waves) if shown else None
         is_growing = segment.purpose == Purpose.PREVIEW and span == segment.utterances[-1]
         if not is_growing:
             self._evidence[key] = evidence
