@@ -79,6 +79,7 @@ GROUPS = {
         "decisions.robustness",
         "talk.repairs",
     ],
+    "projection": ["projection.measure"],
     "conditions": ["conditions.measure"],
 }
 MEASURES = [measure for group in GROUPS.values() for measure in group]

@@ -10,9 +10,9 @@ from torch.optim.lr_scheduler import ReduceLROnPlateau
 from sign_translation.card import TranslationCard
 from sign_translation.network.transformer import Encoding, TranslationNetwork
 from training.common.engine import LossModule, one_cycle
+from training.common.muon import Muon
 from training.translation.batches import Batch
 from training.translation.config import Optimiser
-from training.translation.muon import Muon
 from training.translation.transfer import Thaw
 
 _OPTIMISERS = {"adam": torch.optim.Adam, "adamw": torch.optim.AdamW, "muon": Muon}

@@ -35,12 +35,19 @@ class Augmentation(Settings):
     swap: bool = Field(True, description="Swap the signers at random.")
     mirror: bool = False
     dropouts: bool = Field(False, description="Lose hands, faces and whole people for moments.")
+    pace: float = Field(
+        1.0, ge=1, le=2, description="Play each window up to so many times faster or slower."
+    )
+    reach: float = Field(
+        0.0, ge=0, le=0.5, description="Stretch and shift the signing space by up to this share."
+    )
     robot_share: float = Field(
         0.0, ge=0, le=1, description="Of windows in which the second signer is made a robot."
     )
 
 
 class Optimiser(Settings):
+    kind: Literal["adamw", "muon"] = Field("adamw", description="muon needs fewer epochs.")
     learning_rate: float = Field(3.63e-4, gt=0)
     weight_decay: float = Field(1e-3, ge=0)
     schedule: Literal["plateau", "cosine", "constant"] = "plateau"

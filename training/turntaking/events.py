@@ -11,7 +11,7 @@ from pydantic import Field, field_validator
 
 from sign_translation.common.settings import Settings
 from training.common.config import checked_regex
-from training.turntaking.data.annotations import Activity, ActivitySettings, runs
+from training.turntaking.data.annotations import Activity, ActivitySettings, bridged, runs
 
 _NEITHER, _BOTH = 0, 3  # a frame's state is 1 for signer 0 plus 2 for signer 1
 
@@ -27,6 +27,7 @@ class EventSettings(Settings):
     )
     overlaps: bool = Field(False, description="Also find turn changes in overlap.")
     backchannels: bool = Field(False, description="Also find SHORT/LONG and backchannels.")
+    turn_ends: bool = Field(False, description="Also find where turns end, answered or not.")
     pre_frames: int = Field(30, ge=1, description="One signer is alone so long before an event.")
     post_frames: int = Field(30, ge=1, description="And one so long after it.")
     min_silence_frames: int = Field(7, ge=1)
@@ -35,6 +36,7 @@ class EventSettings(Settings):
     delay_frames: int = Field(6, ge=0, description="How far into a pause the timed score is taken.")
     onset_frames: int = Field(6, ge=1, description="How much of an onset or overlap is scored.")
     max_backchannel_frames: int = Field(30, ge=1)
+    ending_frames: int = Field(18, ge=1, description="A turn is about to end so long before.")
 
     _is_regex = field_validator("backchannel_glosses")(checked_regex)
 
@@ -85,7 +87,25 @@ def find_events(
             events[f"pred_{kind}"].append(Region(start - settings.prediction_frames, start, signer))
     if settings.backchannels:
         _add_backchannels(events, filled, named, scored_frames, settings)
+    if settings.turn_ends:
+        _add_turn_ends(events, activity, scored_frames, settings)
     return events
+
+
+def _add_turn_ends(
+    events: Events, activity: Activity, scored_frames: int, settings: EventSettings
+) -> None:
+    """The last frames of each turn, and those before them. They need no second signer.
+
+    A turn is over when its signer then pauses for `post_frames`. One that began before the window
+    is left out, since the model has not seen its start.
+    """
+    for signer, own in enumerate(activity):
+        for start, end in runs(bridged(own, settings.post_frames - 1)):
+            ending = max(start, end - settings.ending_frames)
+            if start > 0 and end <= min(scored_frames, len(own) - settings.post_frames):
+                events["ending"].append(Region(ending, end, signer))
+                events["going_on"].append(Region(start, ending, signer))
 
 
 def _alone(activity: Activity, signer: int, start: int, end: int) -> bool:

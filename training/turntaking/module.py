@@ -8,6 +8,7 @@ from torch import Tensor
 from torch.optim.lr_scheduler import ReduceLROnPlateau
 
 from training.common.engine import LossModule, one_cycle
+from training.common.muon import Muon
 from training.turntaking.config import Optimiser
 from training.turntaking.network import ProjectionNetwork
 from training.turntaking.windows import Window
@@ -30,8 +31,9 @@ class ProjectionModule(LossModule):
 
     def configure_optimizers(self) -> Any:
         settings = self._settings
-        optimiser = torch.optim.AdamW(
-            self.parameters(), settings.learning_rate, weight_decay=settings.weight_decay
+        kind = Muon if settings.kind == "muon" else torch.optim.AdamW
+        optimiser = kind(
+            self._parameter_groups(), settings.learning_rate, weight_decay=settings.weight_decay
         )
         if settings.schedule == "constant":
             return optimiser
@@ -39,3 +41,10 @@ class ProjectionModule(LossModule):
             return one_cycle(self.trainer, optimiser)
         plateau = ReduceLROnPlateau(optimiser, factor=0.5, patience=settings.patience)
         return [optimiser], [{"scheduler": plateau, "monitor": "train_loss"}]
+
+    def _parameter_groups(self) -> list[dict[str, Any]]:
+        if self._settings.kind != "muon":
+            return [{"params": list(self.parameters())}]
+        matrices = self.network.hidden_matrices()
+        others = [each for each in self.parameters() if not any(each is m for m in matrices)]
+        return [{"params": matrices, "orthogonal": True}, {"params": others}]

@@ -136,6 +136,13 @@ class ProjectionNetwork(nn.Module):
             x = layer(x, bias)
         return self.read_out(x)
 
+    def hidden_matrices(self) -> list[Tensor]:
+        """The weights of every linear map but the two heads."""
+        parts = nn.ModuleList([self.encoders, self.layers, self.combinator]).modules()
+        return [
+            each.weight for each in parts if isinstance(each, nn.Linear | _Linear | _Combinator)
+        ]
+
     def encode(self, inputs: Sequence[Tensor]) -> Tensor:
         return torch.stack([each(part) for each, part in zip(self.encoders, inputs, strict=True)])
 

@@ -76,6 +76,18 @@ def tally(test: Examination, validation: Examination) -> dict[str, Any]:
     return {"losses": test.losses.tolist(), "tasks": tasks}
 
 
+def count_wins(
+    transcripts: NDArray[Any], labels: NDArray[Any], scores: NDArray[Any], count: int
+) -> NDArray[np.float64]:
+    """How often one transcript's positives outscore another's negatives: the AUC's numerator."""
+    wins = np.zeros((count, count))
+    for other in range(count):
+        negatives = np.sort(scores[~labels & (transcripts == other)])
+        beaten = sum(np.searchsorted(negatives, scores[labels], side) for side in ("left", "right"))
+        wins[:, other] = np.bincount(transcripts[labels], beaten / 2, count)
+    return wins
+
+
 def _balanced(examples: list[Example], seed: int) -> list[Example]:
     """Every run, and every task on the same events, gets the same negatives."""
     rng = np.random.default_rng(seed)
@@ -118,15 +130,9 @@ def _count(
         np.add.at(table, (transcripts, labels.astype(int), (scores >= cut).astype(int)), 1)
         return table.tolist()
 
-    # How often a positive of one transcript outscores a negative of another: the AUC's numerator.
-    wins = np.zeros((count, count))
-    for other in range(count):
-        negatives = np.sort(scores[~labels & (transcripts == other)])
-        beaten = sum(np.searchsorted(negatives, scores[labels], side) for side in ("left", "right"))
-        wins[:, other] = np.bincount(transcripts[labels], beaten / 2, count)
     return {
         "at_half": confusion(0.5),
         "threshold": threshold,
         "tuned": confusion(threshold),
-        "wins": wins.tolist(),
+        "wins": count_wins(transcripts, labels, scores, count).tolist(),
     }

@@ -17,12 +17,19 @@ Scores = NDArray[np.float32]
 _BRIEF = (CODEBOOK[..., :3].any(-1) & (CODEBOOK[..., 3] == 0) & CODEBOOK.any(-1).flip(-1)).float()
 
 
+def p_ending(bins: Scores) -> Scores:
+    """From a signer's bins (..., 4): that the two which meet at 600 ms are off."""
+    return 1 - bins[..., 1:3].mean(-1)
+
+
 class Answers:
     """The model's outputs for one window, each (frames, signer)."""
 
     def __init__(self, logits: Tensor) -> None:
         self._logits = logits
-        self.p_now, self.p_future = (share.numpy() for share in shares(bin_probabilities(logits)))
+        bins = bin_probabilities(logits)
+        self.p_now, self.p_future = (share.numpy() for share in shares(bins))
+        self.p_ending = p_ending(bins.numpy())
 
     @cached_property
     def p_backchannel(self) -> Scores:
@@ -71,6 +78,7 @@ TASKS = {
     "shift_prediction_600_ms": Task(
         "SHIFT-prediction in 600 ms", "pred_shift", "pred_hold", lambda a: a.p_now, balanced=True
     ),
+    "turn_end": Task("Turn end in 600 ms", "ending", "going_on", lambda a: a.p_ending, flips=False),
     "overlap": Task("SHIFT/HOLD in overlap", "overlap_shift", "overlap_hold", lambda a: a.p_future),
     "short_long": Task("SHORT/LONG", "long", "short", lambda a: a.p_future, flips=False),
     "backchannel_prediction": Task(

@@ -1,7 +1,7 @@
 """A dialogue's ELAN file as two signers' activity, frame by frame."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Literal
 
@@ -12,10 +12,19 @@ from pydantic import Field
 from sign_translation.common.errors import InputError
 from sign_translation.common.settings import Settings
 from sign_turntaking.core.resampling import RATE_HZ
-from sign_turntaking.recordings.elan import ElanFile, Span
-from sign_turntaking.recordings.tiers import Sides, TierPatterns, sides_of
+from sign_turntaking.recordings.elan import ElanFile, Span, Tier
+from sign_turntaking.recordings.tiers import (
+    KNOWN_PATTERNS,
+    Side,
+    Sides,
+    TierPatterns,
+    select_tiers,
+    sides_of,
+)
 
 Activity = NDArray[np.bool_]  # (2, frames)
+
+_SILENT_ROBOT = Side("robot", "", (), ())
 
 
 class ActivitySettings(Settings):
@@ -25,14 +34,29 @@ class ActivitySettings(Settings):
     bridge_ms: int = Field(0, ge=0, description="A signer's own gaps up to this long are filled.")
 
 
-def read_sides(path: Path, patterns: TierPatterns | None = None) -> Sides:
-    """Without `patterns`, the known ones that fit the most tiers are taken."""
+def read_sides(path: Path, patterns: TierPatterns | None = None, *, alone: bool = False) -> Sides:
+    """Without `patterns`, the known ones that fit the most tiers are taken.
+
+    Where the recording may show one signer `alone`, and only one has tiers, the other is the robot.
+    """
     tiers = ElanFile.read(path).tiers
     first, second = sides_of(tiers, patterns)
     if not (first.glosses or second.glosses):
         found = ", ".join(tiers) or "none"
         raise InputError(f"{path}: no known tier holds any signing; its tiers: {found}")
+    if alone and not _has_tier(tiers, patterns, second.label):
+        return first, _SILENT_ROBOT
+    if alone and not _has_tier(tiers, patterns, first.label) and second.label != "robot":
+        return second, _SILENT_ROBOT
     return first, second
+
+
+def _has_tier(tiers: Mapping[str, Tier], patterns: TierPatterns | None, signer: str) -> bool:
+    return any(
+        select_tiers(tiers, kind, signer)
+        for each in ([patterns] if patterns else KNOWN_PATTERNS)
+        for kind in (each.glosses, each.sentences)
+    )
 
 
 def frame_count(sides: Sides) -> int:

@@ -37,13 +37,21 @@ def read_motion(
     for file in files:
         if not file.exists():
             raise InputError(f"{file}: no such file")
-    if len(files) == 1 and files[0].name.endswith((".json", ".json.gz")):
+    if len(files) == 1 and has_two_cameras(files[0]):
         cameras = openpose.read_cameras(files[0])
         signers = [(on_grid(c.frames()), c.size[0] / c.size[1]) for c in cameras]
         return _aligned(signers, [origins_ms[0]] * 2)
     if len(files) == 2:
         return _aligned([_one_signer(file) for file in files], origins_ms)
+    if robot and _shows_one_person(files[0]):  # choosing a partner takes twice as long as reading
+        grid, aspect = _one_signer(files[0])
+        return _aligned([(grid, aspect), (np.zeros_like(grid), 1.0)], [origins_ms[0]] * 2)
     return _both_signers(files[0], origins_ms[0], robot=robot)
+
+
+def has_two_cameras(file: Path) -> bool:
+    """As an OpenPose file in the DGS Corpus's layout does."""
+    return file.name.endswith((".json", ".json.gz"))
 
 
 def on_grid(frames: Iterable[tuple[float, Points]]) -> np.typing.NDArray[np.float16]:
@@ -82,6 +90,12 @@ def _aligned(
     first, second = _since(origins_ms[0], first), _since(origins_ms[1], second)
     frames = min(len(first), len(second))
     return Motion(np.stack([first[:frames], second[:frames]]), (first_aspect, second_aspect))
+
+
+def _shows_one_person(file: Path) -> bool:
+    if file.suffix.lower() != ".pose":
+        return False
+    return all(len(people) <= 1 for _, people in keypoint_files.read(file).stored)
 
 
 def _one_signer(file: Path) -> tuple[np.typing.NDArray[np.float16], float]:

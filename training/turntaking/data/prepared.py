@@ -18,7 +18,7 @@ from training.common.hashes import cache_key
 from training.turntaking.data.annotations import frame_count, read_sides, runs
 from training.turntaking.data.composed import composed_motion, monologues, track_videos
 from training.turntaking.data.dialogues import Dialogue, DialogueCorpus, find_dialogues
-from training.turntaking.data.motion import Motion, read_motion
+from training.turntaking.data.motion import Motion, has_two_cameras, read_motion
 
 _MONOLOGUES = "unlabelled monologues"  # they are cached and trained on as one more dialogue
 
@@ -121,13 +121,15 @@ def _cache_dialogue(corpus: DialogueCorpus, cache: Path, dialogue: Dialogue) -> 
 def _read(corpus: DialogueCorpus, cache: Path, dialogue: Dialogue) -> tuple[Sides, Motion | None]:
     if dialogue.name == _MONOLOGUES:
         return monologues(corpus, cache)
-    sides = read_sides(dialogue.annotations, corpus.tiers)
+    files = dialogue.keypoints
+    alone = len(files) == 1 and not has_two_cameras(files[0])
+    sides = read_sides(dialogue.annotations, corpus.tiers, alone=alone)
     if corpus.compose_from:
         return sides, composed_motion(dialogue, sides, corpus, cache)
-    if not dialogue.keypoints:
+    if not files:
         return sides, None
     with_robot = sides[1].label == "robot"
-    motion = read_motion(dialogue.keypoints, robot=with_robot, origins_ms=dialogue.origins_ms())
+    motion = read_motion(files, robot=with_robot, origins_ms=dialogue.origins_ms())
     if not all(side.any() for side in motion.points[: 1 if with_robot else 2]):
         raise InputError("a signer is never seen in its keypoints")
     if motion.robot_active is not None and not sides[1].glosses:

@@ -37,6 +37,8 @@ class Muon(torch.optim.AdamW):
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:
+    if matrix.ndim > 2:
+        return torch.stack([_orthogonal(each) for each in matrix])
     if matrix.shape[0] > matrix.shape[1]:
         return _orthogonal(matrix.T).T
     a, b, c = _NEWTON_SCHULZ
