@@ -28,10 +28,15 @@ class Namer:
         self._homonyms = Homonyms(card.homonyms)
 
     def read(self, turn: Sequence[Spotting]) -> Reading:
-        """It is understood if each of its signs is."""
+        """The whole must pass the threshold, however many signs it has. If it does not, the
+        weakest sign is in doubt, beside those that would not pass alone."""
         parts = [part for spotting in turn for part in self._signs(spotting)]
         whole = concatenate(parts, threshold=0)
-        return whole.doubted(max(sign.doubt for sign in whole.signs))
+        signs = list(whole.signs)
+        if whole.confidence <= self._card.decoding.threshold:
+            weakest = min(signs, key=lambda sign: sign.confidence)
+            signs[signs.index(weakest)] = replace(weakest, doubt=weakest.doubt or Doubt.UNSURE)
+        return replace(whole, signs=tuple(signs)).doubted(max(sign.doubt for sign in signs))
 
     def one_sign(self, spotting: Spotting, spot: range, probabilities: Probabilities) -> Reading:
         """That spot, whose entries have those probabilities."""

@@ -15,13 +15,14 @@ _WINDOW_SHARE = 0.4  # of a step's evidence; the rest is that of the whole sign 
 _DILUTION = 1.8  # at 1, a turn's signs would share the favour that a single sign has
 _TAUGHT_FAVOUR = 0.015  # of an option's, since a taught sign has a high prior already
 _NO_SIGN_PRIOR = 5.0  # of movement that is none of the signs, against what it has with no question
-_RIVAL_FAVOUR = 0.05  # of an option's, for another sign of which the model is quite sure
+_RIVAL_FAVOUR, _RIVAL_POWER = 0.025, 6  # of an option's, for a sign of which the model is sure
 _OPTION_MARGIN = 2.0  # by which an option must be likelier than the other options
 
 _NEGATION_FOUND = 0.1
 # A negation that is less likely still puts the answer in doubt: from the first level beside an
 # option, and up to the second among many signs, some of which are like a negation by chance.
-_NEGATION_LEVELS, _FEW_SIGNS = (0.02, 0.1), 3.0
+_NEGATION_LEVELS, _TWO_SIGNS, _CROWDING = (0.005, 0.1), 2.5, 7
+_DISTRUST = 0.02  # of any sign, however sure the model is
 _OWN_SHARE = 0.15  # of an option's evidence, from which its own sign may be a negation
 
 Flags = NDArray[np.bool_]
@@ -56,7 +57,7 @@ def weigh(
     posterior = _posterior(option_odds, list(meanings.values()))
     own, negation = evidence[:, options].sum(1), evidence[:, negations]
     is_answer = np.isin(spot_at, spot_at[option_odds.argmax(0)[option_odds.max(0) > 1]])
-    not_negated = _not_negated(negation.max(1, initial=0), own, is_answer, signs_seen)
+    not_negated = _not_negated(evidence, negation.max(1, initial=0), own, is_answer, signs_seen)
 
     # The favour must not decide between an option and a negation.
     negation_odds = negation / np.maximum(_NEGATION_FOUND, own[:, None])
@@ -98,7 +99,7 @@ def _option_odds(
     # A wave for attention must not pass for whichever option is most like it.
     favours = np.where(is_waved[:, None] & ~np.isin(options, lexicon.wave_senses), 1, favours)
     against = others.sum(1, keepdims=True) + _NO_SIGN_PRIOR * no_sign
-    against = against + _RIVAL_FAVOUR * favours * rival**3
+    against = against + _RIVAL_FAVOUR * favours * rival**_RIVAL_POWER
     return favours * own / against.clip(min=1e-9)
 
 
@@ -122,15 +123,19 @@ def _with_greetings(
 
 
 def _not_negated(
-    negation: Probabilities, own: Probabilities, is_answer: Flags, signs_seen: float
+    evidence: Probabilities,
+    negation: Probabilities,
+    own: Probabilities,
+    is_answer: Flags,
+    signs_seen: float,
 ) -> float:
     """From each step's evidence for the likeliest negation, and for the options.
 
-    One sign gives an answer. Any other that looks like it, as NOT does like TOMORROW, is taken to
-    be something else.
+    Beside the answer, it counts what a sign would be if not the likeliest one. So NOT is caught
+    even where it is taken for TOMORROW.
     """
     least, most = _NEGATION_LEVELS
-    level = np.clip(least * (signs_seen / _FEW_SIGNS) ** 3, least, most)
-    beside = level * (1 - own).clip(min=1e-3)
+    level = np.clip(least * (signs_seen / _TWO_SIGNS) ** _CROWDING, least, most)
+    beside = level * (1 + _DISTRUST - evidence.max(1))
     within = np.maximum(most, _OWN_SHARE * own)
     return float(1 / (1 + (negation / np.where(is_answer, within, beside)).max() ** 3))

@@ -35,7 +35,7 @@ architecture:
 optimiser:
   {kind: muon, schedule: one_cycle, learning_rate: 0.007, weight_decay: 0.1, label_smoothing: 0.2}
 augmentation: {keypoints: 1.4, joined_share: 0.5, faults: 0.45}
-search: {precision: 0.92}  # of the core's signs; with less, too many others are misread
+search: {precision: 0.925}  # of the core's signs; with less, too many others are misread
 members: 3
 final_epochs: 8
 trainer: {epochs: 80, batch_size: 256, validate_steps: 250, keep: last, threads: 1}

@@ -22,8 +22,8 @@ from training.translation.signs.scoring import readings_of
 
 _TEMPERATURES = np.arange(0.3, 3, 0.02).round(2).tolist()
 _FAINTEST = 0.03  # the share of real signs that are barely told from no sign
-_MENU_ODDS = (3.0, 2.0, 1.5, 1.0, 0.5, 0.25)
-_MENU_SIZE, _MENU_CLIPS, _OUTSIDE_ACCEPTED = 5, 1000, 0.05
+_MENU_ODDS = (3.0, 2.5, 2.0, 1.5, 1.0, 0.5, 0.25)
+_MENU_SIZE, _MENU_CLIPS, _MENUS_A_CLIP, _OUTSIDE_ACCEPTED = 5, 1000, 3, 0.05
 
 
 def calibrated(
@@ -49,9 +49,9 @@ def _menu_odds(card: SignCard, network: TranslationNetwork, examples: Sequence[E
     trials = []
     for example in examples[:: 1 + len(examples) // _MENU_CLIPS]:
         others = sorted(set(reader.words) - {card.spelling(example.clip.glosses[0])})
-        options = rng.permutation(others)[:_MENU_SIZE].tolist()
+        menus = [rng.permutation(others)[:_MENU_SIZE].tolist() for _ in range(_MENUS_A_CLIP)]
         if spotting := reader.examine(example.recorded):
-            trials.append((spotting, Menu({(key(word),): word for word in options})))
+            trials += [(spotting, Menu({(key(word),): word for word in each})) for each in menus]
     for odds in _MENU_ODDS:
         reader = SignReader(with_decoding(card, menu_odds=odds), network)
         accepted = sum(reader.interpret([each], menu).understood for each, menu in trials)
