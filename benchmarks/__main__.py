@@ -47,6 +47,7 @@ GROUPS = {
         "questions.turns",
         "recorded_questions.intel",
         "recorded_questions.conversation",
+        "recorded_questions.how2sign",
         "recorded_questions.popsign",
     ],
     "phrases": ["phrases.menus", "phrases.slots", "phrases.delay", "phrases.phoenix"],

@@ -48,7 +48,7 @@ def delay(model: str = "asl", split: str = "test", step: int = 1) -> dict[str, A
     }
 
 
-def pauses(model: str = "asl", split: str = "test", step: int = 1) -> dict[str, Any]:
+def pauses(model: str = "asl", split: str = "test", step: int = 2) -> dict[str, Any]:
     """Composed: the hands freeze while they are up, somewhere in the phrase's first half. The last
     sign answers."""
     rng, cut_offs = np.random.default_rng(0), defaultdict(list)
@@ -62,7 +62,7 @@ def pauses(model: str = "asl", split: str = "test", step: int = 1) -> dict[str, 
     return {name: rate(each) for name, each in cut_offs.items()}
 
 
-def held(model: str = "asl", split: str = "test", step: int = 1) -> dict[str, Any]:
+def held(model: str = "asl", split: str = "test", step: int = 3) -> dict[str, Any]:
     """Composed: the hands freeze at the end of the last sign, which answers."""
     delays = defaultdict(list)
     for hands, options in _answered_last(model, split, step):

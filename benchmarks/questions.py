@@ -88,16 +88,21 @@ def one_clip(split: str = "test") -> dict[str, Any]:
 
 
 def top_1(model: str = "asl", split: str = "test") -> dict[str, Any]:
-    """Each clip as one sign, among the signs that have several clips: in all, and by signer."""
+    """Each clip as one sign, among the signs of `wlasl_hands`: in all, and by signer. `evenly` is
+    without the lead of signs with more clips, as when they are given as the vocabulary."""
     reader, outcomes = recogniser(model), defaultdict(list)
     corpus = {clip.glosses[0] for clip in wlasl.read_clips(footage.data() / "wlasl_hands")}
-    classes = reader.card.classes
+    classes, lexicon = reader.card.classes, reader.lexicon
     columns = [index for index, gloss in enumerate(classes) if gloss in corpus]
+    lexicon.choose(",".join(reader.card.spelling(classes[index]) for index in columns))
     for clip in _clips(model, split):
-        logits = reader.lexicon.logits(reader.lexicon.example_states([clip.utterance]))[0]
-        likeliest = classes[columns[int(logits[columns].argmax())]]
+        state = lexicon.example_states([clip.utterance])
+        likeliest = classes[columns[int(lexicon.logits(state)[0, columns].argmax())]]
         for group in ("all", f"signer {clip.signer}"):
             outcomes[group].append(reader.card.spelling(likeliest) == clip.word)
+        evenly = lexicon.entries[int(lexicon.classify(state).argmax())]
+        outcomes["evenly"].append(evenly.text == clip.word)
+    lexicon.choose(_DEFAULT_VOCABULARY)
     return {name: rate(each) for name, each in outcomes.items() if len(each) >= _FEW_CLIPS}
 
 

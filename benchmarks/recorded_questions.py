@@ -43,14 +43,18 @@ def intel() -> dict[str, Any]:
 
 def conversation() -> dict[str, Any]:
     """Nobody here answers the robot. The videos end on a held frame, so that turns are claimed."""
-    how2sign = sorted(footage.data().glob("how2sign/videos/*.mp4"))[::_HOW2SIGN_STEP]
     phoenix = sorted(footage.data().glob("phoenix/videos/*/*.mp4"))[::_PHOENIX_STEP]
     return {
         "cospeech": _understood(talk.cospeech()),
         "ngt": _understood([talk.ngt()]),
-        "how2sign": _understood(map(tracked, how2sign)),
         "phoenix": _understood(map(tracked, phoenix)),
     }
+
+
+def how2sign() -> dict[str, Any]:
+    """Fluent ASL that answers nothing, likewise."""
+    videos = sorted(footage.data().glob("how2sign/videos/*.mp4"))[::_HOW2SIGN_STEP]
+    return _understood(map(tracked, videos))
 
 
 def popsign() -> dict[str, Any]:

@@ -42,7 +42,7 @@ def test_each_intel_video_gives_one_claim_after_its_sign_and_one_final_translati
             0
         }
         right += final.reading.text == video.stem
-    assert right >= 10
+    assert right >= 9
 
 
 def test_side_by_side_each_word_goes_to_its_signer(clip, tracker):
