@@ -1,11 +1,11 @@
 """Signing to the segments that a reader is given, and its replies to translations."""
 
-import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any
 
 from sign_translation.reading import Doubt, Reading
+from sign_turntaking.conversation.previews import Previews
 from sign_turntaking.core.events import (
     RESUMES_WITHIN_S,
     Action,
@@ -14,19 +14,10 @@ from sign_turntaking.core.events import (
     Translation,
     Turn,
 )
-from sign_turntaking.core.keypoints import Hands
-from sign_turntaking.core.question_kinds import KINDS, Kind
-from sign_turntaking.core.segments import FLUENCY_KNOWN_S, Progress, Purpose, Readout, Segment, Span
+from sign_turntaking.core.question_kinds import KINDS
+from sign_turntaking.core.segments import Progress, Purpose, Readout, Segment, Span
 from sign_turntaking.perception.track import HISTORY_S, Track
 
-_LETTER_PREVIEW_S = 0.25
-_SIGN_PREVIEW_S = 0.5
-# A preview reads the whole turn. So that their cost grows no faster than it does, they read it only
-# so many times over in all: to judge its fluency, to find options, and when the hands stop.
-_FLUENCY_BUDGET, _MOVING_BUDGET, _STOPPED_BUDGET = 2, 6, 10
-_DOWN_S = 0.05  # of rest, by when the hands are below what a reader sees
-_HELD_S = 0.4  # many signs stop for less
-_READING_S = 0.15
 _CONTEXT_S = 8.0  # before an utterance, in which it may have begun to be spelled
 _LONGEST_SPELLING_S = 120.0
 _MOST_UNREAD = 12  # beyond it a slow reader is given only whole turns and questions
@@ -35,12 +26,7 @@ _MOST_UNREAD = 12  # beyond it a slow reader is given only whole turns and quest
 @dataclass(eq=False)
 class _OpenTurn:
     turn: Turn
-    previewed_at: float = -math.inf
-    previewed_s: float = 0.0  # the lengths of all its previews
-    reported: str = ""  # the letters or the options so far
-    progress: Progress = Progress.UNKNOWN
-    read_at: float = -math.inf  # the stamp of the preview that showed that progress
-    read_under: int = 0  # its question's id
+    previews: Previews = field(default_factory=Previews)
     too_fluent: Span | None = None  # the signing that showed it, after which none is read
 
 
@@ -103,29 +89,22 @@ class Transcriber:
         """Has the open turn read as far as it goes, whenever that may tell something new."""
         open_turn, kind = self._turns[track.id], KINDS[question.kind]
         start, t = open_turn.turn.start, track.activity.t
+        is_given_up = open_turn.too_fluent and not kind.is_spelled
+        if is_given_up or not open_turn.previews.is_due(track, kind, start):
+            return
+        spans = [*track.utterances, *filter(None, [track.open_utterance()])]
         if kind.is_spelled:
-            if t >= open_turn.previewed_at + _LETTER_PREVIEW_S:
-                open_turn.previewed_at = t
-                self._send(Purpose.PREVIEW, track, question, start, (), start=start, end=t)
-        elif not open_turn.too_fluent and _is_preview_due(open_turn, track, kind):
-            spans = [*track.utterances, *filter(None, [track.open_utterance()])]
-            if own := tuple(span for span in spans if span.end >= start):
-                open_turn.previewed_at = t
-                open_turn.previewed_s += t - start
-                is_whole = track.coverage.is_whole(start, t)
-                doubt = Doubt.NONE if is_whole else Doubt.UNSEEN
-                self._send(Purpose.PREVIEW, track, question, start, own, start=start, doubt=doubt)
+            self._send(Purpose.PREVIEW, track, question, start, (), start=start, end=t)
+        elif own := tuple(span for span in spans if span.end >= start):
+            doubt = Doubt.NONE if track.coverage.is_whole(start, t) else Doubt.UNSEEN
+            self._send(Purpose.PREVIEW, track, question, start, own, start=start, doubt=doubt)
+        else:
+            return
+        open_turn.previews.note_sent(start, t)
 
     def progress(self, track: Track, question: Question) -> Progress:
         open_turn = self._turns.get(track.id)
-        if open_turn is None or open_turn.read_under != question.id:
-            return Progress.UNKNOWN
-        if track.moved_at < open_turn.read_at:
-            return open_turn.progress
-        # The reader gets a moment for the last sign, before the turn is timed without it.
-        is_awaited = track.activity.t - track.moved_at < _READING_S
-        is_unanswered = is_awaited and open_turn.progress == Progress.UNANSWERED
-        return Progress.UNANSWERED if is_unanswered else Progress.UNKNOWN
+        return open_turn.previews.progress_now(track, question) if open_turn else Progress.UNKNOWN
 
     def take(self, readout: Readout) -> list[Translation]:
         """What is new in it."""
@@ -133,19 +112,12 @@ class Transcriber:
         if segment.purpose != Purpose.PREVIEW or not readout.translations:
             return list(readout.translations)
         turn, reading = self._turns.get(segment.signer), readout.translations[0].reading
-        if turn is None or turn.turn.id != segment.turn_id:
-            return []
-        if turn.too_fluent:
+        if turn is None or turn.turn.id != segment.turn_id or turn.too_fluent:
             return []
         if reading.doubt == Doubt.TOO_LONG:
             turn.too_fluent = segment.utterances[-1]
-            return list(readout.translations)
-        if KINDS[segment.question.kind].has_menu:
-            turn.progress = _progress_of(reading)
-            turn.read_at, turn.read_under = segment.t, segment.question.id
-        is_worth_telling = reading.understood or reading.doubt == Doubt.SPELLING
-        before, turn.reported = turn.reported, reading.text if is_worth_telling else ""
-        return list(readout.translations) if turn.reported != before else []
+        is_news = turn.too_fluent or turn.previews.take(segment, reading)
+        return list(readout.translations) if is_news else []
 
     def start_over(self) -> None:
         self._claimed = {}
@@ -221,30 +193,6 @@ class Transcriber:
         if purpose == Purpose.TURN or len(self.unread) < _MOST_UNREAD:
             self.unread[segment.id] = segment
         return segment
-
-
-def _progress_of(reading: Reading) -> Progress:
-    is_complete = reading.understood and all(slot.option for slot in reading.slots)
-    return Progress.ANSWERED if is_complete else Progress.UNANSWERED
-
-
-def _is_preview_due(open_turn: _OpenTurn, track: Track, kind: Kind) -> bool:
-    activity, previewed_at = track.activity, open_turn.previewed_at
-    if activity.t - activity.rested_s + _DOWN_S > previewed_at and activity.rested_s >= _DOWN_S:
-        has_stopped = True  # the reader keeps what it has examined, so the words are ready sooner
-    elif track.moved_at < previewed_at:
-        return False
-    else:
-        is_down = activity.hands in (Hands.LOWERING, Hands.RESTING)
-        has_stopped = kind.has_menu and (is_down or activity.still_s >= _HELD_S)
-        has_stopped = has_stopped and not activity.moving
-    lasted_s = activity.t - open_turn.turn.start
-    if has_stopped:
-        return open_turn.previewed_s <= _STOPPED_BUDGET * lasted_s
-    is_of_use = lasted_s >= (_SIGN_PREVIEW_S if kind.has_menu else FLUENCY_KNOWN_S)
-    is_time = activity.t - previewed_at >= _SIGN_PREVIEW_S
-    budget = _MOVING_BUDGET if kind.has_menu else _FLUENCY_BUDGET
-    return is_of_use and is_time and open_turn.previewed_s <= budget * lasted_s
 
 
 def not_read(segment: Segment) -> Readout:
