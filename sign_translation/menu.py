@@ -29,6 +29,7 @@ class Verdict(NamedTuple):
 @dataclass(frozen=True)
 class Menu:
     options: dict[Phrase, str]  # each way to sign an option, and the option as it was spelled
+    elsewhere: frozenset[Phrase] = frozenset()  # those of the question's other slots
 
     @classmethod
     def of(
@@ -70,28 +71,37 @@ class Menu:
         return {word for phrase in self.options for word in phrase}
 
     def among(self, options: Collection[str]) -> "Menu":
-        return Menu({phrase: each for phrase, each in self.options.items() if each in options})
+        own = {phrase: each for phrase, each in self.options.items() if each in options}
+        return Menu(own, frozenset(self.options.keys() - own.keys()))
 
     def judge(self, words: Phrase, negations: Collection[str]) -> Verdict:
-        """One option answers, with any words around it but a negation or another option."""
-        found, around = self._find(words)
-        if found and any(word in negations for word in around):
+        """One option answers, with any words around it but a negation or another option.
+
+        Nor may they hint at a longer option, as LAST does beside WEEK.
+        """
+        phrases, around = self._find(words)
+        if phrases and any(word in negations for word in around):
             return Verdict("", Doubt.NEGATED)
+        found = {self.options[phrase] for phrase in phrases}
+        signed = {word for phrase in phrases for word in phrase}
+        for phrase, option in self.options.items():
+            if signed.intersection(phrase) and set(around).intersection(phrase):
+                found.add(option)
         if len(found) == 1:
             return Verdict(found.pop(), Doubt.NONE)
         return Verdict("", Doubt.UNEXPECTED)
 
-    def _find(self, words: Phrase) -> tuple[set[str], list[str]]:
-        """The options among the words, and the words around them. The longest phrase counts."""
-        found, around = set(), []
+    def _find(self, words: Phrase) -> tuple[list[Phrase], list[str]]:
+        """Its phrases among the words, and the words that are in none. The longest counts."""
+        found, around, known = [], [], self.options.keys() | self.elsewhere
         while words:
             starts = (words[:length] for length in range(MAX_PHRASE_WORDS, 0, -1))
-            phrase = next((start for start in starts if start in self.options), None)
-            if phrase:
-                found.add(self.options[phrase])
-            else:
+            phrase = next((start for start in starts if start in known), ())
+            if phrase in self.options:
+                found.append(phrase)
+            elif not phrase:
                 around.append(words[0])
-            words = words[len(phrase) if phrase else 1 :]
+            words = words[len(phrase) or 1 :]
         return found, around
 
 

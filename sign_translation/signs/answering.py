@@ -33,7 +33,8 @@ class Answerer:
     ) -> None:
         self._card, self._lexicon, self._namer, self._menus = card, lexicon, namer, menus
         asked = {word for menu in menus.values() for word in menu.words} & lexicon.indexes.keys()
-        self._words = [*sorted(asked), *sorted(set(lexicon.negations) - asked)]
+        self._unasked_negations = sorted(set(lexicon.negations) - asked)
+        self._words = [*sorted(asked), *self._unasked_negations]
         self._watched = [lexicon.indexes[word] for word in self._words]
         self._negations = self._watched[len(asked) :]
         answers = {way: each for menu in menus.values() for way, each in menu.options.items()}
@@ -48,7 +49,13 @@ class Answerer:
             finds += self._finds(spotting, weighing, first)
             first += len(spotting.windows)
         finds = _without_repeats(finds)
-        return {name: self._reading(m, turn, finds, weighing) for name, m in self._menus.items()}
+        readings = {
+            name: self._reading(m, turn, finds, weighing) for name, m in self._menus.items()
+        }
+        # Slots may have been filled by touch, which a negation alone takes back.
+        if "" not in readings and any(word in self._unasked_negations for word, _ in finds):
+            return {name: reading.doubted(Doubt.NEGATED) for name, reading in readings.items()}
+        return readings
 
     def _finds(self, spotting: Spotting, weighing: Weighing, first: int) -> list[_Find]:
         """The signs of the utterance that begins at that step of the turn. A spot in which nothing

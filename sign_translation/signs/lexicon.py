@@ -86,7 +86,8 @@ class Lexicon:
         texts |= {word.upper(): word for word in prototypes}
         self._texts = texts
         self.size = len(texts) if card.signs else len(texts) + _UNTAUGHT  # of what people may sign
-        self.is_well_known = np.array([gloss not in self._barely_known for gloss in texts])
+        barely_known = self._barely_known - {word.upper() for word in prototypes}
+        self.is_well_known = np.array([gloss not in barely_known for gloss in texts], bool)
         self.entries = [Entry(gloss, text) for gloss, text in texts.items()]
         indexes = {gloss: index for index, gloss in enumerate(texts)}
         self.taught_indexes = [indexes[word.upper()] for word in prototypes]

@@ -221,7 +221,8 @@ class Conversation:
             return
         translations = self._transcriber.take(readout)
         self.questions.take_check(readout)
-        for translation in translations:
+        for read in translations:
+            translation = self.questions.vetted(read, segment.question)
             self._events.append(translation)
             if self.questions.is_signed(translation.turn_id):
                 if translation.signer == self._visits.visitor:

@@ -3,6 +3,8 @@
 import math
 from dataclasses import replace
 
+from sign_translation.homonyms import key
+from sign_translation.reading import Doubt
 from sign_turntaking.conversation.asking import Asking, check_timeout
 from sign_turntaking.conversation.transcriber import Transcriber
 from sign_turntaking.conversation.visits import Clock, Visits
@@ -17,6 +19,7 @@ from sign_turntaking.core.events import (
     Touch,
     Translation,
 )
+from sign_turntaking.core.question_kinds import KINDS
 from sign_turntaking.core.segments import Readout
 
 _NEXT_QUESTION_S = 5.0  # after an answer, for which the visitor is still in a dialogue
@@ -132,6 +135,19 @@ class Questions:
     def note_repair(self, repair: Decision) -> None:
         if self.open and repair.turn and self._may_answer(repair.turn.signer, repair.turn.end):
             self.open.repair = repair
+
+    def vetted(self, said: Translation, question: Question) -> Translation:
+        """A turn may begin before a question, but an option that was signed by then was not meant
+        for it. An old YES must not confirm something new."""
+        if self.open is None or self.open.question.id != question.id or said.continues:
+            return said
+        if not (KINDS[question.kind].has_menu and said.reading.understood):
+            return said
+        answer = key(said.reading.text.replace("|", " "))
+        own = [sign for sign in said.signs if f" {key(sign.gloss)} " in f" {answer} "]
+        ends = {sign.gloss: sign.end for sign in own or said.signs[-1:]}
+        is_early = min(ends.values(), default=math.inf) < self.open.asked_t <= said.end
+        return replace(said, reading=said.reading.doubted(Doubt.UNSURE)) if is_early else said
 
     def read(self, translation: Translation, question: Question) -> None:
         """`question` is that under which it was read."""

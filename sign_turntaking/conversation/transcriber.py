@@ -38,6 +38,7 @@ class Transcriber:
         self.unread: dict[int, Segment] = {}
         self._ids = count(1)
         self._turns: dict[int, _OpenTurn] = {}  # by signer
+        self._completed: _OpenTurn | None = None  # the latest
         self._claimed: dict[int, Segment] = {}  # each signer's last turn, in case they go on
 
     @property
@@ -83,12 +84,14 @@ class Transcriber:
         if decision.completes_turn:
             segment = self._complete(track, question, asked_t)
             self._claimed = {turn.signer: segment} if decision.action == Action.CLAIM else {}
-            del self._turns[turn.signer]
+            self._completed = self._turns.pop(turn.signer)
 
     def preview(self, track: Track, question: Question) -> None:
         """Has the open turn read as far as it goes, whenever that may tell something new."""
         open_turn, kind = self._turns[track.id], KINDS[question.kind]
         start, t = open_turn.turn.start, track.activity.t
+        if kind.has_menu:  # it may have been asked since, and its answer may still come
+            open_turn.too_fluent = None
         is_given_up = open_turn.too_fluent and not kind.is_spelled
         if is_given_up or not open_turn.previews.is_due(track, kind, start):
             return
@@ -112,6 +115,8 @@ class Transcriber:
         if segment.purpose != Purpose.PREVIEW or not readout.translations:
             return list(readout.translations)
         turn, reading = self._turns.get(segment.signer), readout.translations[0].reading
+        if KINDS[segment.question.kind].has_menu:  # a find is told even if the claim came first
+            turn = turn or self._completed
         if turn is None or turn.turn.id != segment.turn_id or turn.too_fluent:
             return []
         if reading.doubt == Doubt.TOO_LONG:
@@ -190,6 +195,9 @@ class Transcriber:
             holes=track.coverage.holes(earliest, t),
             **about,
         )
+        for waiting in list(self.unread.values())[1:]:  # the first is being read
+            if waiting.purpose == purpose == Purpose.PREVIEW and waiting.signer == track.id:
+                del self.unread[waiting.id]
         if purpose == Purpose.TURN or len(self.unread) < _MOST_UNREAD:
             self.unread[segment.id] = segment
         return segment

@@ -38,7 +38,8 @@ def with_head(
     if yes_no and reading.text in _ANSWERS.values():
         is_shaken_anyway = reading.text == "no"
     else:
-        words = [reading.text, *map(reader.card.spelling, reading.glosses)]
+        sure = [sign.gloss for sign in reading.signs if not sign.doubt]
+        words = [reading.text, *map(reader.card.spelling, sure)]
         is_shaken_anyway = any(map(reader.meanings.comes_with_a_shake, words))
     if is_shaken_anyway:
         return reading

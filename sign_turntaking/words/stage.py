@@ -78,7 +78,10 @@ class ReadingStage:
         if kind.is_spelled:
             return self._letters(segment)
         if segment.purpose == Purpose.PREVIEW and not isinstance(reader, SignReader):
-            return None  # a sentence model would make a whole sentence of its first half
+            # It would make a whole sentence of a half, so it only reads ahead what has ended.
+            for span in segment.utterances[:-1]:
+                self._examine(segment, span)
+            return None
         self.translator.refresh()
         examined = [self._examine(segment, span) for span in segment.utterances]
         evidence = [each for each in examined if each is not None]

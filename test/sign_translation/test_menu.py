@@ -117,3 +117,18 @@ def test_the_vocabulary_chooses_what_may_be_named():
     assert len(nameable_words(dgs, "all")) == 30  # its distractors are ASL
     with pytest.raises(InputError, match="did you mean 'nurse'"):
         nameable_words(asl, "nurce")
+
+
+def test_a_stray_word_of_a_longer_option_gives_no_answer():
+    menu = Menu.of(["week", "last week"], ["last", "week"], teachable=False)
+    assert menu.judge(("last", "week"), ()).option == "last week"
+    assert menu.judge(("red", "week"), ()).option == "week"
+    for words in (("week", "last"), ("last", "red", "week")):
+        assert menu.judge(words, ()).doubt == Doubt.UNEXPECTED
+
+
+def test_the_words_of_another_slots_option_neither_answer_nor_negate():
+    options = {"who": ["doctor"], "what": ["no pain", "animal doctor"]}
+    who = Slots.of(options, ["doctor", "no", "pain", "animal"], teachable=False).menus["who"]
+    assert who.judge(("doctor", "no", "pain"), ["no"]).option == "doctor"
+    assert who.judge(("animal", "doctor"), ["no"]).doubt == Doubt.UNEXPECTED

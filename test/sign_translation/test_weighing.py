@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from sign_translation.kinds import load_reader
-from sign_translation.menu import Menu
+from sign_translation.menu import Menu, Slots
 from sign_translation.reading import Doubt
 from sign_translation.signs.spotting import Spotting
 from sign_turntaking.core.bundled import MODELS
@@ -34,7 +34,8 @@ def answer(monkeypatch):
         spots = [range(STEPS * index, STEPS * (index + 1)) for index in range(len(signs))]
         windows = states.repeat_interleave(STEPS, 0)
         turn = Spotting(windows, torch.ones(len(windows)), spots, states, np.arange(len(windows)))
-        reading = asl().interpret([turn], Menu.of(options, asl().words, teachable=False))
+        kind = Slots if isinstance(options, dict) else Menu
+        reading = asl().interpret([turn], kind.of(options, asl().words, teachable=False))
         return reading.text if reading.understood else reading.doubt
 
     return read
@@ -72,3 +73,7 @@ def test_a_negation_that_is_taken_for_the_option_beside_it_gives_no_answer(answe
     tomorrow = {"tomorrow": 0.99, "not": 0.004}
     assert answer(["today", "tomorrow"], tomorrow) == "tomorrow"
     assert answer(["today", "tomorrow"], tomorrow, tomorrow) == Doubt.UNSURE
+
+
+def test_a_negation_alone_takes_back_whatever_slots_were_touched(answer):
+    assert answer({"who": ["doctor"], "day": ["today"]}, {"no": 0.9}) == Doubt.NEGATED

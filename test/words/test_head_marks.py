@@ -31,3 +31,9 @@ def test_negative_signs_and_question_words_are_shaken_anyway(asl, word, gesture,
 
 def test_a_nod_and_a_shake_in_one_answer_are_doubt():
     assert not head_answer([NOD, SHAKE]).understood
+
+
+def test_a_guess_at_a_question_word_does_not_excuse_a_shake(asl):
+    signs = (Sign("DOCTOR", 0, 1, 0.9), Sign("WHICH", 1, 2, 0.4, Doubt.UNSURE))
+    reading = Reading(("DOCTOR", "WHICH"), "doctor", 0.9, True, signs=signs)
+    assert with_head(reading, [SHAKE], asl, yes_no=False).doubt == Doubt.NEGATED

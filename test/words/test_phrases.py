@@ -10,6 +10,7 @@ from sign_turntaking.conversation.conversation import Conversation
 from sign_turntaking.core.events import (
     Action,
     Answer,
+    Outcome,
     Question,
     QuestionKind,
     SlotMenu,
@@ -125,3 +126,14 @@ def test_real_phrases_answer_a_menu(sign_data):
     answers = [finals[0].reading.text for finals in readings if finals[0].reading.understood]
     assert set(answers) == {"lion"}
     assert len(answers) >= np.ceil(0.6 * len(phrases))
+
+
+def test_an_option_that_was_signed_before_the_question_does_not_answer_it():
+    frames = phrase("yes", "student", "help")
+    outcomes = []
+    for option in ("yes", "help"):
+        events = pipeline().run(
+            [Question(is_open=False), *frames[:95], choice(option), *frames[95:]]
+        )
+        outcomes += [each.outcome for each in events if isinstance(each, Answer)][-1:]
+    assert outcomes == [Outcome.NOT_UNDERSTOOD, Outcome.ANSWERED]
