@@ -40,6 +40,9 @@ class Architecture(Settings):
         description="Penalise attention by distance instead of adding positions, so that signs "
         "learned alone are read the same anywhere in a long utterance.",
     )
+    source_positions: bool = Field(
+        False, description="Tell the decoder the order of the signs, which `local` states lack."
+    )
 
     @model_validator(mode="after")
     def _heads_divide_width(self) -> "Architecture":
@@ -66,9 +69,12 @@ class Decoder(nn.Module):
         )
         self.norm = nn.LayerNorm(size.width)
         self.head = None if size.tied else nn.Linear(size.width, word_count + 1, bias=False)
+        self._source_positions = size.source_positions
 
     def sources(self, states: Tensor) -> list[KeysValues]:
         """What each layer reads of the encoder's states."""
+        if self._source_positions:
+            states = states + positions(0, states.shape[1], states)
         layers = [layer for layer in self.layers if isinstance(layer, DecoderLayer)]
         return [layer.cross.keys_values(states) for layer in layers]
 

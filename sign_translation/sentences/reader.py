@@ -132,17 +132,19 @@ class SentenceReader:
         ]
         if not guesses:
             return Reading()
+        glosses = tuple(sign.gloss for sign in signs)
+        guesses.sort(key=lambda guess: not self._agree(glosses, guess[0]))
         (words, confidence), *others = guesses[: 1 + MAX_ALTERNATIVES]
         others.sort(key=lambda other: -other[1])
         reading = Reading(
-            glosses=tuple(sign.gloss for sign in signs),
+            glosses=glosses,
             text=" ".join(words),
             confidence=confidence,
             understood=confidence >= self.card.decoding.threshold,
             alternatives=tuple(Alternative(" ".join(other), share) for other, share in others),
             signs=tuple(signs),
         )
-        if not self._agree(reading.glosses, words):
+        if not self._agree(glosses, words):
             reading = reading.doubted(Doubt.UNSURE)
         return self._homonyms.offered(reading, words)
 

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
+import torch
 
 from sign_translation.inputs.utterance import Utterance
 from sign_translation.menu import Menu
+from sign_translation.network.transformer import END, Architecture, Decoder
 from sign_translation.reading import Doubt, Reading
 from sign_translation.sentences.card import SentenceCard
 from sign_translation.sentences.reader import SentenceReader
@@ -30,12 +32,28 @@ def signing(frames):
     return Utterance(np.full((frames, 2, 21, 4), 0.5, np.float32))
 
 
-@pytest.mark.parametrize(("gloss", "doubt"), [("LION", Doubt.NONE), ("SNAKE", Doubt.UNSURE)])
-def test_a_sure_sentence_is_doubted_when_the_glosses_say_otherwise(gloss, doubt):
-    reader = biased_reader(gloss, gloss_words={"LION": ["lion"]})
+@pytest.mark.parametrize(
+    ("gloss", "beam", "text", "doubt"),
+    [
+        ("LION", 3, "lion", Doubt.NONE),
+        ("SNAKE", 1, "lion", Doubt.UNSURE),
+        ("SNAKE", 3, "snake", Doubt.UNSURE),
+    ],
+)
+def test_a_sure_sentence_that_the_glosses_deny_is_doubted_or_gives_way(gloss, beam, text, doubt):
+    reader = biased_reader(gloss, gloss_words={"LION": ["lion"]}, decoding={"beam": beam})
     reading = reader.interpret([reader.examine(signing(20))])
-    assert (reading.glosses, reading.text, reading.doubt) == ((gloss,), "lion", doubt)
-    assert reading.confidence > 0.8
+    assert (reading.glosses, reading.text, reading.doubt) == ((gloss,), text, doubt)
+    assert (reading.confidence > 0.8) == (text == "lion")
+
+
+@pytest.mark.parametrize("source_positions", [False, True])
+def test_only_positions_tell_a_decoder_the_order_of_the_states(source_positions):
+    torch.manual_seed(0)
+    decoder = Decoder(Architecture(**SIZE, source_positions=source_positions), 3).eval()
+    states, start, bias = torch.randn(1, 5, 8), torch.tensor([[END]]), torch.zeros(1, 1, 1, 5)
+    logits = [decoder(start, decoder.sources(each), bias)[0] for each in (states, states.flip(1))]
+    assert torch.allclose(*logits, atol=1e-5) != source_positions
 
 
 def test_signing_past_the_limit_never_reaches_the_network_and_its_turn_is_too_long():

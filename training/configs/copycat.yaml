@@ -24,16 +24,15 @@ subset:
     - monkey above wall
     - snake below black chair
     - white alligator above blue wall
-features: {depth: false, mouth: false}  # the corpus has neither
-architecture: {decoder_layers: 1}
-augmentation: {word_dropout: 0.5}  # so that the decoder must look, and not recite a known phrase
-trainer: {epochs: 8, batch_size: 32, validate_steps: 100000, threads: 1}  # validates at the end
-search: {beams: [4], alphas: [0], ngram_weights: [0.5, 1]}
+# The corpus has no depth and no face, and its signers sit and sign low.
+features: {depth: false, mouth: false, rest_depth: 1.4}
+trainer: {epochs: 7, batch_size: 24, validate_steps: 100000, threads: 1}  # validates at the end
+search: {beams: [4], alphas: [0], ngram_weights: [1], gloss_bonuses: [2]}
 sweep:
-  seeds: [1, 2, 3, 4]  # each begins with another of the four training signers
+  seeds: [1]  # with [1, 2, 3, 4], each begins with another of the four training signers
   variants:  # fewer clips get more epochs
     all: {}
-    signers_2: {subset: {signers: 2}, trainer: {epochs: 18}}
-    signers_1: {subset: {signers: 1}, trainer: {epochs: 24}}
-    repetitions_3: {subset: {repetitions: 3}, trainer: {epochs: 18}}
-    repetitions_1: {subset: {repetitions: 1}, trainer: {epochs: 36}}
+    signers_1: {subset: {signers: 1}, trainer: {epochs: 11}}
+    repetitions_1: {subset: {repetitions: 1}, trainer: {epochs: 19}}
+    signers_2: {subset: {signers: 2}, trainer: {epochs: 6}}
+    repetitions_3: {subset: {repetitions: 3}, trainer: {epochs: 7}}

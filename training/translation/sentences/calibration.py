@@ -43,6 +43,8 @@ def _best(
     trials = [with_decoding(card, **choice) for choice in choices]
     if "alpha" in grid:  # a beam of one has nothing for the length penalty to choose between
         trials = [t for t in trials if t.decoding.beam > 1 or t.decoding.alpha == grid["alpha"][0]]
+    if len(trials) == 1:
+        return trials[0]
     return min(
         tqdm(trials, "choosing the search", unit="setting", disable=None, leave=False),
         key=lambda trial: error_of(examples, readings_of(trial, network, examples), text=text),
