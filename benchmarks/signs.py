@@ -16,6 +16,7 @@ from sign_translation.kinds import load_reader
 from sign_translation.menu import Menu
 from sign_translation.sentences.metrics import word_error_rate
 from sign_translation.signs.reader import SignReader
+from sign_translation.signs.spotting import Spotting
 from sign_turntaking.core.bundled import find_model
 from sign_turntaking.core.events import Pictures, Translation
 from sign_turntaking.parameters import PipelineSettings
@@ -116,20 +117,22 @@ def trained_twin() -> Any:
     return experiment.config
 
 
-def teaching(split: str = "test") -> dict[str, Any]:
-    """ASL signs from other signers, with a twin of `asl` that never saw them."""
+def teaching(split: str = "test") -> dict[int, Any]:
+    """ASL signs from other signers, with a twin of `asl` that never saw them, by the examples."""
     config = trained_twin()
     signs = {sign.upper() for sign in config.vocabulary.left_out}
     shown, tried = ([c for c in _clips(s) if c.glosses[0] in signs] for s in ("train", split))
-    return _taught(config.model_folder, shown, tried, _clips(split))
+    return {
+        count: _taught(config.model_folder, shown, tried, _clips(split), count) for count in (1, 3)
+    }
 
 
-def teaching_open(split: str = "test") -> dict[str, Any]:
+def teaching_open(split: str = "test") -> dict[int, Any]:
     """The same signs with `open`, which never saw any ASL."""
     config: Any = Experiment.read(_TWIN, []).config
     signs = {sign.upper() for sign in config.vocabulary.left_out}
     shown, tried = ([c for c in _clips(s) if c.glosses[0] in signs] for s in ("train", split))
-    return _taught(find_model("open"), shown, tried, [])
+    return {count: _taught(find_model("open"), shown, tried, [], count) for count in (1, 3)}
 
 
 def teaching_german() -> dict[str, Any]:
@@ -162,23 +165,25 @@ def many_taught(split: str = "test") -> dict[str, Any]:
 
 
 def _taught(
-    model: Path, shown: list[Clip], tried: list[Clip], others: list[Clip]
+    model: Path, shown: list[Clip], tried: list[Clip], others: list[Clip], count: int = _EXAMPLES
 ) -> dict[str, Any]:
     """In each round 20 signs are taught. They compete with each other and with the vocabulary."""
     reader = _recogniser(model)
     own = [clip for clip in others if clip.glosses[0] in reader.card.vocabulary]
     signs, rng = sorted({clip.glosses[0] for clip in shown}), np.random.default_rng(0)
     outcomes, menu_rng = defaultdict(list), np.random.default_rng(1)
-    outcomes["understood_untaught"] = [reader.read(_utterance(clip)).understood for clip in tried]
-    outcomes["own_right_before"] = [reader.read(_utterance(c)).glosses == c.glosses for c in own]
+    outcomes["understood_untaught"] = [reader.interpret(_turn(reader, c)).understood for c in tried]
+    outcomes["own_right_before"] = [
+        reader.interpret(_turn(reader, c)).glosses == c.glosses for c in own
+    ]
     for number in range(_ROUNDS):
         examples = {}
         for sign in rng.choice(signs, _TAUGHT, replace=False).tolist():
             clips = [_utterance(clip) for clip in shown if clip.glosses == (sign,)]
-            examples[sign] = [clips[index] for index in rng.permutation(len(clips))[:_EXAMPLES]]
+            examples[sign] = [clips[index] for index in rng.permutation(len(clips))[:count]]
         reader.lexicon.teach(examples)
         for clip in [clip for clip in tried if clip.glosses[0] in examples] + own[number::_ROUNDS]:
-            reading = reader.read(_utterance(clip))
+            reading = reader.interpret(_turn(reader, clip))
             right, kind = reading.glosses == clip.glosses, "" if clip in tried else "own_"
             outcomes[f"{kind}right"].append(right)
             outcomes[f"{kind}understood"].append(reading.understood)
@@ -196,9 +201,8 @@ def _in_a_menu(
     sign = clip.glosses[0]
     others = rng.permutation([each for each in taught if each != sign]).tolist()
     options = ([sign] * (sign in taught) + others)[:_MENU_SIZE]
-    spotting = reader.examine(_utterance(clip))
     menu = Menu.of(options, reader.words, teachable=True)
-    reading = reader.interpret([spotting] if spotting else [], menu)
+    reading = reader.interpret(_turn(reader, clip), menu)
     if sign not in taught:
         return {"menu_accepts_another_sign": reading.understood}
     offered = (reading.text, *(other.text for other in reading.alternatives))
@@ -207,6 +211,12 @@ def _in_a_menu(
         "menu_right_and_understood": reading.understood and reading.text == sign,
         "menu_wrong_but_understood": reading.understood and reading.text != sign,
     }
+
+
+@cache
+def _turn(reader: SignReader, clip: Clip) -> list[Spotting]:
+    """It does not depend on what is taught."""
+    return [*filter(None, [reader.examine(_utterance(clip))])]
 
 
 def _recogniser(folder: Path) -> SignReader:

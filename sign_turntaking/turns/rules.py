@@ -11,8 +11,8 @@ from sign_turntaking.turns.participant import Observation, Participant
 
 _HOLD_EXTRAS = 4  # a storyteller holds a sign for much longer than they rest
 _BEYOND_OWN_PAUSE_S = 0.2
-_ANSWERED_REST_S = 0.15  # beyond `min_rest_s`, since the hands may only dip within a phrase
-_ANSWERED_HOLD_SHARE = 0.6  # of `hold_timeout_s`
+_ANSWERED_REST_S = 0.18  # beyond `min_rest_s`, since the hands may only dip within a phrase
+_ANSWERED_HOLD_SHARE = 0.7  # of `hold_timeout_s`
 _LOW_HOLD_S = 1.0
 _LETTER_REST_S = 0.6
 _UNASKED_LETTER_SHARE = 0.6  # of a letter's timeout, for a held hand that only looks like one

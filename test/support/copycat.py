@@ -36,10 +36,11 @@ class Phrase(NamedTuple):
     hands: Hands
     is_lost: NDArray[np.bool_]  # (T, 2): where straight lines fill in for a hand
 
-    def lost_a_hand_before(self, t: float) -> bool:
-        """For most of the second before that time of its recording."""
-        frame = round((t - time_of(0)) * RATE_HZ)
-        return bool(self.is_lost[max(0, frame - RATE_HZ) : max(1, frame)].any(1).mean() > 0.5)
+    def lost_share_before(self, t: float) -> float:
+        """Of the second before that time of its recording, in which the higher hand was lost."""
+        end = max(1, round((t - time_of(0)) * RATE_HZ))
+        frames = np.arange(len(self.hands))[max(0, end - RATE_HZ) : end]
+        return float(self.is_lost[frames, self.hands[frames, :, 0, 1].argmin(1)].mean())
 
 
 def phrases(split: str, step: int = 1) -> list[Phrase]:

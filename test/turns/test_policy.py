@@ -213,10 +213,10 @@ def wait_s(signing, pause, progress, **changes):
 @pytest.mark.parametrize(
     ("signing", "pause", "answered_s", "unknown_s", "unanswered_s"),
     [
-        (STORY, REST, 0.3, 0.85, 0.85),
-        (STORY, HELD, 0.96, 4.4, 4.4),
+        (STORY, REST, 0.33, 0.85, 0.85),
+        (STORY, HELD, 1.12, 4.4, 4.4),
         (ONE_SIGN, REST, 0.15, 0.15, 0.85),
-        (ONE_SIGN, HELD, 0.96, 1.6, 4.4),
+        (ONE_SIGN, HELD, 1.12, 1.6, 4.4),
     ],
 )
 def test_an_answer_shortens_the_wait_and_its_lack_lengthens_it(

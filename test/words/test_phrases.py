@@ -96,7 +96,7 @@ def test_a_phrase_that_has_answered_is_claimed_sooner():
 
 def test_a_held_answer_is_claimed_soon():
     (claim,) = claims(converse(choice("yes"), phrase("help", "student", "yes", hold_s=3)))
-    assert claim.t - claim.turn.end < 1.2
+    assert claim.t - claim.turn.end < 1.3
 
 
 @pytest.mark.parametrize(("question", "text"), [(choice("help"), "help"), (SLOTS, "help student")])

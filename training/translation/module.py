@@ -1,17 +1,14 @@
-"""What training shares between the kinds of model: the loss on timed glosses, and the optimiser."""
+"""What training shares between the kinds of model: the optimiser, and its schedule."""
 
 from typing import Any
 
 import torch
-import torch.nn.functional as F
-from torch import Tensor, nn
 from torch.optim.lr_scheduler import ReduceLROnPlateau
 
 from sign_translation.card import TranslationCard
-from sign_translation.network.transformer import Encoding, TranslationNetwork
+from sign_translation.network.transformer import TranslationNetwork
 from training.common.engine import LossModule, one_cycle
 from training.common.muon import Muon
-from training.translation.batches import Batch
 from training.translation.config import Optimiser
 from training.translation.transfer import Thaw
 
@@ -30,7 +27,7 @@ class TranslationModule(LossModule):
     ) -> None:
         super().__init__()
         self.network, self._settings, self._thaw = network, settings, thaw
-        self._vocabulary_size, self._has_distractors = len(card.vocabulary), bool(card.distractors)
+        self._card = card
 
     @property
     def smoothing(self) -> float:
@@ -39,25 +36,6 @@ class TranslationModule(LossModule):
     def validation_error(self) -> float:
         """What the plateau schedule follows."""
         return float(self.trainer.callback_metrics["val_loss"])
-
-    def span_loss(self, head: nn.Linear, encoding: Encoding, batch: Batch) -> Tensor:
-        """The cross-entropy of each gloss whose span is known, from the mean state within it."""
-        spans = batch.spans / self.network.architecture.stride  # (B, U, 2), in steps
-        starts, ends = spans.split(1, -1)
-        steps = torch.arange(encoding.states.shape[1], device=starts.device)
-        overlap = torch.minimum(ends, steps + 1) - torch.maximum(starts, steps)  # (B, U, T)
-        overlap = overlap.clamp(min=0)
-        known = overlap.sum(-1) > 0  # (B, U)
-        sums = (overlap @ encoding.states)[known]  # (signs, width)
-        means = sums / overlap.sum(-1, keepdim=True)[known]
-        logits = head(means)[:, 1:].float()  # without the blank
-        return F.cross_entropy(
-            logits,
-            batch.glosses[known].clamp(min=0) - 1,
-            ignore_index=-1,
-            label_smoothing=self.smoothing,
-            reduction="sum",
-        )
 
     def on_before_optimizer_step(self, optimizer: Any) -> None:
         if self._thaw:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+import torch
 import torch.nn.functional as F
-from torch import Tensor
+from torch import Tensor, nn
 
 from sign_translation.network.transformer import BLANK, Encoding, TranslationNetwork
 from sign_translation.sentences.card import SentenceCard
@@ -38,9 +39,28 @@ class SentenceModule(TranslationModule):
         loss = word_loss(self.network, encoding, batch, self.smoothing)
         if (head := self.network.gloss_head) is not None:
             # With a few clips a sign, CTC alone takes far too long to find where the signs are.
-            loss = loss + self.span_loss(head, encoding, batch)
+            loss = loss + self._span_loss(head, encoding, batch)
             loss = loss + _ctc_loss(head(encoding.states), encoding, batch)
         return loss / len(batch.words)
+
+    def _span_loss(self, head: nn.Linear, encoding: Encoding, batch: Batch) -> Tensor:
+        """The cross-entropy of each gloss whose span is known, from the mean state within it."""
+        spans = batch.spans / self.network.architecture.stride  # (B, U, 2), in steps
+        starts, ends = spans.split(1, -1)
+        steps = torch.arange(encoding.states.shape[1], device=starts.device)
+        overlap = torch.minimum(ends, steps + 1) - torch.maximum(starts, steps)  # (B, U, T)
+        overlap = overlap.clamp(min=0)
+        known = overlap.sum(-1) > 0  # (B, U)
+        sums = (overlap @ encoding.states)[known]  # (signs, width)
+        means = sums / overlap.sum(-1, keepdim=True)[known]
+        logits = head(means)[:, 1:].float()  # without the blank
+        return F.cross_entropy(
+            logits,
+            batch.glosses[known].clamp(min=0) - 1,
+            ignore_index=-1,
+            label_smoothing=self.smoothing,
+            reduction="sum",
+        )
 
     def validation_error(self) -> float:
         readings = readings_of(self._greedy_card, self.network, self._validation)

@@ -44,6 +44,6 @@ class SignModule(TranslationModule):
         loss = (-log_probabilities.gather(-1, indexes)[..., 0]).lerp(unevenness, self.smoothing)
         if not (classes == MADE_UP).any():
             return loss
-        distractors = log_probabilities[..., self._vocabulary_size :]
-        made_up = -distractors.logsumexp(-1) if self._has_distractors else unevenness
+        distractors = log_probabilities[..., len(self._card.vocabulary) :]
+        made_up = -distractors.logsumexp(-1) if self._card.distractors else unevenness
         return torch.where(classes == MADE_UP, made_up, loss)
