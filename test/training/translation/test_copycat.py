@@ -76,7 +76,7 @@ def test_the_config_trains_a_camera_model_and_scores_left_out_phrases_apart(fold
     card = load_camera_reader(run / "model").card
     assert "by rule" in card.description
     assert card.gloss_words == {"BED": ("bed",), "LION": ("lion",)}  # the others are too rare
-    assert card.decoding.max_frames == 23  # 30 frames, every second one, and half as many again
+    assert card.decoding.max_frames == 53  # every second one of 1.5 * 30 frames and two seconds
 
 
 def test_the_configs_left_out_phrases_are_new_but_their_signs_are_not(sign_data):

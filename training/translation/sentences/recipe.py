@@ -27,6 +27,7 @@ from training.translation.sentences.scoring import readings_of, scores_of
 from training.translation.transfer import Thaw
 
 _LENGTH_MARGIN = 1.5  # over the longest training clip, for a slower signer
+_HELD_FRAMES = 60  # on a robot, an utterance also has the rise before it and a hold after it
 _MIN_SHARED_SENTENCES = 3  # in fewer, a gloss and a word may well meet by chance
 
 
@@ -161,7 +162,8 @@ def _words(config: TranslationConfig, clips: Sequence[Clip]) -> dict[str, Any]:
 def _limits(config: TranslationConfig, training: Sequence[Example]) -> dict[str, int]:
     """A decoder cannot say more than it has learned to. A gloss head alone reads on."""
     frame_step = config.features.frame_step if isinstance(config.features, KeypointSpec) else 1
-    frames = math.ceil(_LENGTH_MARGIN * max(each.length for each in training) / frame_step)
+    longest = _LENGTH_MARGIN * max(each.length for each in training) + _HELD_FRAMES
+    frames = math.ceil(longest / frame_step)
     if not config.architecture.decoder_layers:
         return {"max_frames": max(frames, SentenceDecoding().max_frames)}
     words = max(len(each.clip.words) for each in training)
