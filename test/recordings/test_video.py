@@ -257,8 +257,8 @@ def test_a_webcam_gives_every_frame_and_opencv_keeps_its_log_level(monkeypatch):
 
 
 def test_a_sign_soon_after_a_late_start_is_understood_at_its_time(clip):
-    late = [Pictures(1.5 + t, (image,)) for t, image in clip("help")]
+    late = [Pictures(1.5 + t, (image,)) for t, image in clip("student")]
     events = Pipeline(PipelineSettings()).run([Pictures(0.0, late[0].images), *late])
     (said,) = footage.finals(events)
-    assert (said.reading.text, said.reading.understood) == ("help", True)
+    assert (said.reading.text, said.reading.understood) == ("student", True)
     assert said.start == pytest.approx(1.8, abs=0.3)
