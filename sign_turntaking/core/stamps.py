@@ -1,5 +1,6 @@
 """Putting frames in order by their stamps: dropping faulty ones, and joining two cameras."""
 
+import math
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import merge
@@ -16,6 +17,18 @@ _LATEST_S = 10.0  # an item that is later than this does not belong into a gap
 PADDING_S = 0.21  # a camera of 5 fps may repeat each picture for so long, to fill a higher rate
 
 T = TypeVar("T")
+
+
+class Padding:
+    """Follows one camera, and tells the repeated pictures that only fill its rate."""
+
+    def __init__(self) -> None:
+        self._new_picture_at = -math.inf
+
+    def is_padding(self, t: float, *, repeated: bool) -> bool:
+        if not repeated:
+            self._new_picture_at = t
+        return repeated and 0 <= t - self._new_picture_at < PADDING_S
 
 
 def stamp_fault(stamps: Sequence[float]) -> str | None:

@@ -14,7 +14,7 @@ from sign_turntaking.core.events import Input, Pictures
 from sign_turntaking.core.keypoints import Frame, Signer
 from sign_turntaking.core.resampling import MAX_BRIDGE_S
 from sign_turntaking.core.segments import ReaderStatus, Span
-from sign_turntaking.core.stamps import PADDING_S, StampFilter
+from sign_turntaking.core.stamps import Padding, StampFilter
 from sign_turntaking.parameters import PipelineSettings, TranslationSettings
 from sign_turntaking.perception.depths import FOLDED_DEPTH, RAISED_DEPTH
 from sign_turntaking.perception.partner import nearest
@@ -128,7 +128,7 @@ class ExampleCutter:
 
     def _frames(self, inputs: Iterable[Input]) -> Iterator[Frame]:
         """Those that the robot's stamp filter passes, without the padding of a slow camera."""
-        new_picture_at = -math.inf
+        padding = Padding()
         stamps: StampFilter[Pictures | Frame] = StampFilter()
         timed = (item for item in inputs if isinstance(item, Pictures | Frame))
         passed = (each for item in timed for each, _ in stamps.push(item.t, item))
@@ -136,11 +136,8 @@ class ExampleCutter:
             if index == 0 and isinstance(item, Pictures):
                 self._tracker.reset()
             frame = item if isinstance(item, Frame) else self._tracker.process(item.t, *item.images)
-            if not frame.repeated:
-                new_picture_at = frame.t
-            elif 0 <= frame.t - new_picture_at < PADDING_S:
-                continue
-            yield frame
+            if not padding.is_padding(frame.t, repeated=frame.repeated):
+                yield frame
 
     def _watch(
         self, inputs: Iterable[Input], name: str, cutter: UtteranceCutter

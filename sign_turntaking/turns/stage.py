@@ -15,7 +15,7 @@ from sign_turntaking.core.events import (
 )
 from sign_turntaking.core.keypoints import Frame, Hands, Signer
 from sign_turntaking.core.resampling import MAX_BRIDGE_S
-from sign_turntaking.core.stamps import PADDING_S, StampFilter
+from sign_turntaking.core.stamps import Padding, StampFilter
 from sign_turntaking.parameters import TurnSettings
 from sign_turntaking.perception.partner import SMALLEST, shoulder_width
 from sign_turntaking.turns.projection.model import ProjectionModel
@@ -53,7 +53,7 @@ class ProjectionStage:
         self._mode = settings.mode
         self.latest, self._is_running = Frame(0.0, (0, 0)), False
         self._end: EndOfInput | None = None
-        self._new_picture_at = -math.inf
+        self._padding = Padding()
         self._robot_active = False
         self._forget_people()
 
@@ -88,9 +88,7 @@ class ProjectionStage:
             self.latest, self._is_running = passed, True
             if starts_over:
                 self._forget_people()
-            if starts_over or not passed.repeated:
-                self._new_picture_at = passed.t
-            elif passed.t - self._new_picture_at < PADDING_S:
+            if self._padding.is_padding(passed.t, repeated=passed.repeated and not starts_over):
                 continue
             channels = self._channels(passed)
             seated = tuple(c.signer.id for c in channels if c.signer and not c.reported)

@@ -8,7 +8,7 @@ import numpy as np
 from sign_translation.inputs.utterance import Utterance
 from sign_turntaking.core.keypoints import Points
 from sign_turntaking.core.resampling import Resampler
-from sign_turntaking.core.stamps import PADDING_S
+from sign_turntaking.core.stamps import Padding
 from sign_turntaking.perception.track import utterance_of
 from training.common.tracked_videos import TrackedClip
 
@@ -26,10 +26,9 @@ def tracked_utterance(
 
 def _without_padding(frames: Iterable[tuple[float, Points]]) -> Iterator[tuple[float, Points]]:
     """A video may repeat its pictures to pad its rate. The tracker then repeats its points."""
-    new_at, latest = -math.inf, None
+    padding, latest = Padding(), None
     for t, points in frames:
-        if latest is None or not points.any() or not np.array_equal(points, latest):
-            new_at, latest = t, points
-        elif t - new_at < PADDING_S:
-            continue
-        yield t, points
+        repeated = latest is not None and bool(points.any()) and np.array_equal(points, latest)
+        latest = points
+        if not padding.is_padding(t, repeated=repeated):
+            yield t, points
