@@ -1,7 +1,7 @@
 """Which sign a span of signing is: one of a recogniser's, or one that its owner taught it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -56,7 +56,7 @@ class Lexicon:
         nameable, favoured = choose_vocabulary(self._card, vocabulary, taught)
         self._is_nameable = ~self._is_outside(nameable)[self._sign_columns]
         is_penalised, settings = self._is_outside(favoured), self._card.decoding
-        is_favoured = ~is_penalised & ~self._is_outside(favoured - self._barely_known)
+        is_favoured = ~self._is_outside(favoured - self._barely_known)
         is_favoured[-1] = False
         leads = (self._commonness - self._commonness[is_favoured].mean()).where(is_favoured, 0)
         self._penalties = settings.distractor_penalty * is_penalised + settings.menu_balance * leads
@@ -107,8 +107,8 @@ class Lexicon:
         return self.encoder.signs([self._card.features.signing(sign)[0] or sign for sign in signs])
 
     @torch.inference_mode()
-    def look_alikes(self, word: str) -> list[str]:
-        """The keys of the entries that look much like that one, the likest first.
+    def look_alikes(self, words: Iterable[str]) -> dict[str, list[str]]:
+        """For each, the keys of the entries that look much like it, the likest first.
 
         A sign is known by how near it lies to each class, so that taught ones compare with all.
         """
@@ -118,10 +118,13 @@ class Lexicon:
         basis = self._directions - self._directions.mean(0)
         overlap = basis.T @ basis  # (width, width)
         lengths = ((directions @ overlap) * directions).sum(1).sqrt()
-        index = self.indexes[word]
-        likeness = directions @ (overlap @ directions[index]) / (lengths * lengths[index])
-        ranked = likeness.argsort(descending=True)[: int((likeness > _ALIKE).sum())]
-        return [key(self.entries[other].text) for other in ranked.tolist() if other != index]
+        alike = {}
+        for word in words:
+            index = self.indexes[word]
+            likeness = directions @ (overlap @ directions[index]) / (lengths * lengths[index])
+            ranked = likeness.argsort(descending=True)[: int((likeness > _ALIKE).sum())].tolist()
+            alike[word] = [key(self.entries[other].text) for other in ranked if other != index]
+        return alike
 
     def text_of(self, gloss: str) -> str:
         return self._texts[gloss]

@@ -61,6 +61,8 @@ class Asking:
     @property
     def found(self) -> tuple[str, ...]:
         """The options that are understood so far."""
+        if not (self.read_so_far or self.picks):  # as on most frames
+            return ()
         so_far = self.so_far
         if so_far.slots or so_far.doubt == Doubt.NEGATED:
             return options_of(so_far.slots)

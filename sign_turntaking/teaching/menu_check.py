@@ -18,7 +18,7 @@ def check_menu(options: Sequence[str], settings: TranslationSettings) -> bool:
     if not isinstance(reader, SignReader):
         raise InputError(f"{settings.translation_model}: learned from sentences, not single signs")
     menu, lexicon = Menu.of(options, reader.words, teachable=True), reader.lexicon
-    alike = {word: lexicon.look_alikes(word) for word in menu.words}
+    alike = lexicon.look_alikes(menu.words)
     risks = [*_alike_options(menu, alike)]
     notes = []
     common = {reader.card.spelling(gloss).casefold() for gloss in reader.card.vocabulary}
