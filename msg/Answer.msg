@@ -4,7 +4,7 @@ std_msgs/Header header  # of the latest image
 uint32 question_id
 uint32 visit            # to which the question belonged, or 0 if nobody came
 uint8 outcome
-string answer           # only if ANSWERED
+string answer           # only if ANSWERED or COMMAND
 string message          # why there is no answer, in words
 uint8 cause             # of NO_ANSWER
 bool touched            # the answer was given on the screen

@@ -19,4 +19,8 @@ uint8 cause         # if it has ended without an answer, as in the result of ask
 SlotMenu[] slots    # these three are as in the goal of ask
 Label[] labels
 int64[] range
-string[] touch_only  # the options that have a label and no known sign
+string[] touch_only  # the labelled options, and the commands, that have no known sign
+Label[] commands     # these four are as in the goal of ask
+string[] signs
+string icon
+Step[] steps

@@ -26,3 +26,5 @@ Sign[] signs                   # the glosses again, each with its times and its 
 uint8 doubt                    # why understood is false
 uint32 continues               # a turn that was claimed too early and is included here, or 0
 Slot[] slots                   # under a question that has them
+bool is_command                # text is the option of one of the question's commands
+string wording                 # of an option such as "Robert|Bob", the wording that was given

@@ -67,6 +67,8 @@ class Reading:
     signs: tuple[Sign, ...] = ()
     doubt: Doubt = Doubt.NONE
     slots: tuple[Slot, ...] = ()  # only under a question that has them
+    is_command: bool = False  # `text` is the option of one of the question's commands
+    wording: str = ""  # of an option such as "Robert|Bob", the wording that was given
 
     def __post_init__(self) -> None:
         _distrust_if_not_finite(self)

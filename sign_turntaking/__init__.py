@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from sign_turntaking.core.events import (
         Action,
         Answer,
+        Button,
         Caption,
         Cause,
         Darkness,
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
         SlotMenu,
         State,
         Status,
+        Step,
         Tick,
         Touch,
         Translation,
@@ -65,7 +67,8 @@ __all__ = [  # noqa: RUF022 - by subject
     "Prediction", "SignerPrediction", "Decision", "Action", "Turn", "Gesture", "GestureKind",
     "Floor", "Holder", "Framing", "LookAt", "Status", "State", "Caption",
     "Translation", "Reading", "Sign", "Slot", "Alternative", "Doubt",
-    "Question", "QuestionKind", "SlotMenu", "Label", "Touch", "Answer", "Outcome", "Cause",
+    "Question", "QuestionKind", "SlotMenu", "Label", "Step", "Touch", "Button",
+    "Answer", "Outcome", "Cause",
 ]  # fmt: skip
 
 # In the order of their weight, so that an event class does not load torch.

@@ -89,6 +89,7 @@ class SlotMenu:
     name: str
     options: tuple[str, ...]
     prompt: str = ""
+    optional: bool = False  # it has no cards, and nothing waits for it
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,15 @@ class Label:
     text: str = ""
     icon: str = ""
     picture: str = ""  # the name of a picture or video in the screen's clip folder
+
+
+@dataclass(frozen=True)
+class Step:
+    """One step of an errand. The visitor is at the first that is not done."""
+
+    text: str
+    icon: str = ""
+    done: bool = False
 
 
 @dataclass(frozen=True)
@@ -121,7 +131,11 @@ class Question:
     slots: tuple[SlotMenu, ...] = ()
     labels: tuple[Label, ...] = ()
     range: tuple[int, ...] = ()  # the least and the greatest number, if it has limits
-    touch_only: tuple[str, ...] = ()  # the options that have no sign, as the reader says
+    touch_only: tuple[str, ...] = ()  # the options and commands with no sign, as the reader says
+    commands: tuple[Label, ...] = ()  # ways out, such as back or help, under any kind
+    signs: tuple[str, ...] = ()  # the prompt as a row of signs
+    icon: str = ""  # beside the prompt
+    steps: tuple[Step, ...] = ()
 
     def filled_with(self, said: Iterable[Slot]) -> tuple[Slot, ...]:
         """Each slot in order, as the last of `said` fills it, or else as the last leaves it."""
@@ -141,6 +155,16 @@ NO_QUESTION = Question(is_open=False)
 DEFAULT_TIMEOUT_S, MAX_TIMEOUT_S = 15.0, 3600.0
 
 
+class Button(IntEnum):
+    """What has been touched."""
+
+    ANSWER = 0
+    COMMAND = 1
+    MORE_TIME = 2
+    REPLAY = 3
+    SLOWER = 4
+
+
 @dataclass(frozen=True)
 class Touch:
     """An answer on a screen. An empty one says that it is being typed.
@@ -150,6 +174,7 @@ class Touch:
 
     question_id: int = 0  # 0 with an answer is for the open question; without, it only says hello
     answer: str = ""
+    button: Button = Button.ANSWER
 
 
 @dataclass(frozen=True)
@@ -159,6 +184,40 @@ class Show:
     text: str = ""
     clip: str = ""
     visit: int = 0  # 0 is the present one
+    icon: str = ""
+    steps: tuple[Step, ...] = ()
+
+
+class SayingState(IntEnum):
+    STOPPED = 0
+    SIGNING = 1
+    FINISHED = 2
+
+
+@dataclass(frozen=True)
+class Saying:
+    """What the robot signs. On a screen, the owner's video of `text` takes the signs' place."""
+
+    id: int = 0  # it rises with each beginning, a replay's too
+    state: SayingState = SayingState.STOPPED
+    signs: tuple[str, ...] = ()
+    text: str = ""
+    speed: float = 1.0
+
+
+@dataclass(frozen=True)
+class RobotSigning:
+    """One frame of what the robot signs, for an avatar or arms."""
+
+    signer: Signer
+
+
+@dataclass(frozen=True)
+class Behaviour:
+    """A sign of life of a node that holds dialogues."""
+
+    node: str
+    commands: tuple[Label, ...] = ()  # a screen offers them while no question is open
 
 
 @dataclass(frozen=True)
@@ -322,6 +381,7 @@ class Outcome(IntEnum):
     NOT_UNDERSTOOD = 2
     PERSON_LEFT = 3
     REFUSED = 4
+    COMMAND = 5
 
 
 @dataclass(frozen=True)
@@ -332,7 +392,7 @@ class Answer:
     question_id: int
     visit: int
     outcome: Outcome
-    answer: str = ""  # only if ANSWERED
+    answer: str = ""  # only if ANSWERED or COMMAND
     message: str = ""  # why there is no answer
     cause: Cause = Cause.NONE
     touched: bool = False
@@ -352,6 +412,8 @@ class State(IntEnum):
     LISTENING = 4
     READING = 5
     RESPONDING = 6
+    NO_BEHAVIOUR = 7
+    NOT_ASKING = 8
 
 
 class Caption(IntEnum):
@@ -377,6 +439,7 @@ class Status:
     visit: int = 0
     question_id: int = 0  # of the open one
     options: tuple[str, ...] = ()  # those that `text` joins, if it is FOUND or answers slots
+    seconds_left: int = 0  # once the open question is about to end for want of an answer
 
 
 Report = Darkness | Question | RobotActive | RobotKeypoints | Touch  # with no stamp of their own

@@ -22,6 +22,7 @@ from sign_turntaking.core.events import (
     LookAt,
     Question,
     RobotKeypoints,
+    RobotSigning,
     Translation,
     Turn,
 )
@@ -151,5 +152,6 @@ _DECODERS: dict[type, Callable[[Any], Any]] = {
     LookAt: _look_at,
     Utterance: _utterance,
     RobotKeypoints: lambda message: RobotKeypoints(_signer(message, (1, 1))),
+    RobotSigning: lambda message: RobotSigning(_signer(message, (1, 1))),
     EndOfInput: lambda header: EndOfInput(seconds(header.stamp)),
 }

@@ -18,6 +18,7 @@ from sign_turntaking.core.events import (
     EndOfInput,
     LookAt,
     RobotKeypoints,
+    RobotSigning,
     SignerPrediction,
     Translation,
     Turn,
@@ -49,7 +50,7 @@ class Encoder:
     def encode(self, event: Any) -> Any:
         if isinstance(event, EndOfInput):
             return self.header(event.t)
-        if isinstance(event, RobotKeypoints):
+        if isinstance(event, RobotKeypoints | RobotSigning):
             return self.encode(event.signer)
         name = _NAMES.get(type(event)) or f"sign_turntaking/msg/{type(event).__name__}"
         return self._types(name)(**self._fields(event))

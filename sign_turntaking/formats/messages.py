@@ -29,11 +29,14 @@ TOPICS: dict[type, tuple[str, str]] = {
     events.Darkness: ("too_dark", "std_msgs/msg/Bool"),
     events.RobotActive: ("robot/active", "std_msgs/msg/Bool"),
     events.RobotKeypoints: ("robot/keypoints", "sign_turntaking/msg/SignerKeypoints"),
+    events.RobotSigning: ("robot/signing", "sign_turntaking/msg/SignerKeypoints"),
+    events.Saying: ("robot/saying", "sign_turntaking/msg/Saying"),
+    events.Behaviour: ("behaviour", "sign_turntaking/msg/Behaviour"),
     events.EndOfInput: ("end_of_input", "std_msgs/msg/Header"),
     ReaderStatus: ("reader", "sign_turntaking/msg/ReaderStatus"),
 }
-LATCHED = (events.Floor, events.Question, events.Darkness, events.RobotActive, events.Playing)
 FLAGS = (events.Darkness, events.RobotActive, events.Playing)
+LATCHED = (events.Floor, events.Question, events.Saying, *FLAGS)
 STAMPS = ("start", "end", "first_frame", "last_frame")  # the fields that are a Time
 NOBODY = -1  # in place of a signer's id
 

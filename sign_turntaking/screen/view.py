@@ -31,6 +31,8 @@ _TURNS = {
     State.LISTENING: "watching",
     State.READING: "watching",
     State.RESPONDING: "robot",
+    State.NO_BEHAVIOUR: "down",
+    State.NOT_ASKING: "robot",
 }
 _RESULTS = {
     Caption.LETTERS: "reading",

@@ -18,7 +18,7 @@ from rclpy.serialization import serialize_message
 from std_msgs.msg import Bool
 
 from sign_translation.common.errors import InputError
-from sign_turntaking.core.events import Crops, Playing, RobotActive
+from sign_turntaking.core.events import Behaviour, Crops, Playing, RobotActive, RobotSigning
 from sign_turntaking.core.segments import ReaderStatus
 from sign_turntaking.formats.camera_info import CAMERA_INFO
 from sign_turntaking.formats.messages import TOPICS
@@ -31,6 +31,8 @@ from sign_turntaking.parameters import Parameters
 from sign_turntaking.recordings.bag_writer import BagWriter
 
 _ANSWER_S, _START_S = 5.0, 30.0
+# Signs of life, and what can be made again from the rest.
+_NOT_RECORDED = (Behaviour, ReaderStatus, Crops, Playing, RobotSigning)
 
 _log = logging.getLogger(__name__)
 
@@ -101,7 +103,7 @@ def run_recorder(folder: Path, namespace: str, *, images: bool, seconds: float |
                 write = partial(keep, node.resolve_topic_name(topic), message_type)
                 if kind is RobotActive:  # as the turn node takes it: false once its publisher dies
                     RobotActivity(node, partial(_keep_flag, write))
-                elif kind not in (Crops, Playing, ReaderStatus):  # crops can be cut again
+                elif kind not in _NOT_RECORDED:
                     topics.subscription(node, kind, write, raw=True)
             for sources in camera_sources(settings) if images else ():
                 _record_camera(node, sources, keep)
