@@ -5,6 +5,7 @@ import logging
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable
 from importlib import import_module
 
@@ -14,6 +15,7 @@ from sign_translation.common.errors import InputError
 from sign_turntaking.core.stop_signals import on_stop
 
 BAD_INPUT = 2
+_RETRY_S = 0.1
 _ROS_MODULES = ("rclpy", "sign_turntaking.action", "sign_turntaking.msg", "sign_turntaking.srv")
 
 
@@ -44,6 +46,15 @@ def _interrupt() -> None:
     raise KeyboardInterrupt
 
 
+def _interrupt_again(dropped: "sys.UnraisableHookArgs") -> None:
+    """Python drops an interrupt that lands in a finaliser, and the program would run on."""
+    if isinstance(dropped.exc_value, KeyboardInterrupt):
+        on_stop(_interrupt)
+        threading.Timer(_RETRY_S, signal.raise_signal, [signal.SIGINT]).start()
+    else:
+        sys.__unraisablehook__(dropped)
+
+
 def _is_from_ros(module: str) -> bool:
     return module in _ROS_MODULES or module.endswith(("_msgs", "_interfaces"))
 
@@ -60,6 +71,7 @@ def run_app(program: Callable[[], object]) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     on_stop(_interrupt)
     signal.signal(signal.SIGINT, signal.default_int_handler)  # whoever insists is obeyed
+    sys.unraisablehook = _interrupt_again
     try:
         program()
         return

@@ -25,6 +25,7 @@ try:  # It takes a quarter of the CPU for each message.
 except ImportError:  # Humble
     from rclpy.executors import SingleThreadedExecutor as Executor
 
+_WAKE_S = 0.25
 _LAST_MESSAGES_S = 0.5
 
 
@@ -57,7 +58,7 @@ def spin(nodes: Sequence[Node], until: Callable[[threading.Event], object] | Non
 
     def serve(executor: Any, node: Node) -> None:
         while not stop.is_set():
-            executor.spin_once(timeout_sec=0.25)
+            executor.spin_once(timeout_sec=_WAKE_S)
         if isinstance(node, StageNode) and node.wind_down():
             deadline = time.monotonic() + _LAST_MESSAGES_S
             while time.monotonic() < deadline:
@@ -67,7 +68,11 @@ def spin(nodes: Sequence[Node], until: Callable[[threading.Event], object] | Non
         try:
             jobs: list[Any] = [pool.submit(serve, *pair) for pair in executors.items()]
             jobs += [pool.submit(until, stop)] if until else []
-            for job in wait(jobs, return_when=FIRST_COMPLETED).done:
+            # Python handles signals in this thread alone, and one that the system gives to
+            # another thread does not wake this one. So it must never sleep for long.
+            while not (done := wait(jobs, _WAKE_S, FIRST_COMPLETED).done):
+                pass
+            for job in done:
                 job.result()
         except KeyboardInterrupt:
             pass
