@@ -89,6 +89,7 @@ setup(
             "psutil",
             "py_trees",
             "pytest",
+            "pytest-timeout",
             "pytest-xdist",
             "ruff",
             "scikit-learn",

@@ -10,6 +10,8 @@ import torch
 from sign_turntaking.parameters import TrackerSettings
 from test.support.needs import skip_without
 
+pytest_plugins = ["test.time_limits"]
+
 # Tests that use one of these fixtures run in one worker, which then sets it up only once.
 # The nodes' tests must also not run side by side, since /camera and /clock have no namespace.
 _SHARED_FIXTURES = ("namespace", "phoenix", "corpus")

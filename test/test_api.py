@@ -1,7 +1,6 @@
 """The Python API, as docs/python.md describes it."""
 
 import runpy
-import subprocess
 import sys
 from pathlib import Path
 
@@ -13,6 +12,7 @@ import torch
 import sign_turntaking
 from sign_turntaking import InputError, Pictures, Pipeline, Settings, Translation, open_recording
 from sign_turntaking.core.bundled import DEMO_BAG
+from test.support.processes import run_to_end
 
 ROOT = Path(__file__).parents[1]
 MANUAL = (ROOT / "docs/python.md").read_text()
@@ -34,7 +34,7 @@ def test_every_exported_name_exists_and_is_documented():
 
 def test_importing_the_package_loads_no_large_library():
     code = "import sys, sign_turntaking; sys.exit(bool({'numpy', 'torch'} & set(sys.modules)))"
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+    assert run_to_end([sys.executable, "-c", code]).returncode == 0
 
 
 def test_a_caller_pushes_its_own_pictures_and_keeps_its_threads(sign_data):

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shutil
-import subprocess
 import sys
 from zipfile import ZipFile
 
@@ -14,6 +13,7 @@ from sign_translation.common.errors import InputError
 from sign_turntaking.perception.tracking import network_files
 from sign_turntaking.perception.tracking.networks import Network
 from test.support.checkout import ROOT
+from test.support.processes import run_to_end
 
 PINS = "sign_turntaking/perception/tracking/network_files.py"
 WHEEL = "mediapipe-0.10.21-cp312-cp312-manylinux_2_28_x86_64.whl"
@@ -44,7 +44,7 @@ def fetch(tmp_path):
 
     def run(*arguments):
         command = [sys.executable, tmp_path / "fetch_networks.py", *arguments]
-        return subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+        return run_to_end(command, env=environment)
 
     return run
 

@@ -1,21 +1,19 @@
 """What only skips tests for a contributor fails CI."""
 
 import os
-import subprocess
 import sys
 
 import pytest
 
 from test.support import needs
 from test.support.checkout import ROOT
+from test.support.processes import run_to_end
 
 
 def check(**variables):
     command = [sys.executable, "-m", needs.__name__]
     environment = os.environ | variables
-    return subprocess.run(
-        command, cwd=ROOT, env=environment, capture_output=True, text=True, check=False
-    )
+    return run_to_end(command, cwd=ROOT, env=environment)
 
 
 def test_the_check_fails_and_names_all_that_is_missing(tmp_path):

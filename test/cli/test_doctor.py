@@ -1,22 +1,19 @@
 import os
-import subprocess
 import sys
 
 import pytest
 
 from sign_turntaking.cli import app
+from test.support.processes import run_to_end
 from training.__main__ import app as training_app
 
 
 def test_doctor_survives_broken_libraries_and_says_how_to_mend_them(tmp_path):
     (tmp_path / "numpy.py").write_text("__version__ = '2.3.0'")
     (tmp_path / "cv2.py").write_text("raise ImportError('libGL.so.1: cannot open')")
-    result = subprocess.run(
+    result = run_to_end(
         [sys.executable, "-c", "from sign_turntaking.cli import main; main()", "doctor"],
         env=os.environ | {"PYTHONPATH": str(tmp_path)},
-        capture_output=True,
-        text=True,
-        check=False,
     )
     lines = result.stdout.splitlines()
     assert (result.returncode, "Traceback" in result.stderr) == (1, False)
@@ -32,9 +29,7 @@ def test_a_missing_part_of_ros_is_named_in_one_line(module):
         f"def main(): raise ModuleNotFoundError(name={module!r})\n"
         "run_app(main)"
     )
-    result = subprocess.run(
-        [sys.executable, "-c", program], capture_output=True, text=True, check=False
-    )
+    result = run_to_end([sys.executable, "-c", program])
     (line,) = result.stderr.splitlines()
     assert result.returncode == 2
     assert line.startswith(f"error: this command needs {module}, a ROS 2 package")

@@ -1,5 +1,4 @@
 import json
-import subprocess
 import sys
 
 import pytest
@@ -9,6 +8,7 @@ from sign_turntaking.core.events import Decision, LookAt
 from sign_turntaking.recordings.elan import ElanFile
 from sign_turntaking.recordings.video import read_video
 from test.support.bags import read_events
+from test.support.processes import output_of, run_to_end
 
 
 def events(folder, kind):
@@ -98,20 +98,18 @@ def test_bad_input_is_one_line_and_writes_nothing(command, tmp_path, monkeypatch
 @pytest.mark.parametrize("module", ["sign_turntaking.cli", "training.__main__"])
 def test_help_needs_nothing_heavy(module):
     code = f"import sys, {module}; sys.exit(bool({{'torch', 'numpy', 'rclpy'}} & set(sys.modules)))"
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+    assert run_to_end([sys.executable, "-c", code]).returncode == 0
 
 
 def test_nothing_tries_to_connect_out(sign_data, tmp_path):
     """In a network namespace of its own, the kernel counts this command's attempts alone."""
     isolated = ["unshare", "--user", "--map-root-user", "--net"]
-    if subprocess.run([*isolated, "true"], check=False).returncode:
+    if run_to_end([*isolated, "true"]).returncode:
         pytest.skip("this system does not let users make network namespaces")
     script = 'ip link set lo up && "$@" > /dev/null && cat /proc/self/net/snmp'
     program = [sys.executable, "-c", "from sign_turntaking.cli import main; main()"]
     arguments = ["run", sign_data / "intel/signs/yes.mkv", "--out", tmp_path]
-    table = subprocess.check_output(
-        [*isolated, "sh", "-c", script, "sh", *program, *arguments], text=True
-    )
+    table = output_of([*isolated, "sh", "-c", script, "sh", *program, *arguments])
     names, counts = map(str.split, table.splitlines()[:2])
     assert counts[names.index("OutNoRoutes")] == "0"
 

@@ -1,7 +1,6 @@
 import os
 import re
 import runpy
-import subprocess
 import sys
 from unittest.mock import MagicMock
 from xml.etree import ElementTree
@@ -11,6 +10,7 @@ import pytest
 from sign_turntaking.nodes.common import dds
 from sign_turntaking.nodes.common.dds import PROFILE_VARIABLES
 from test.support.checkout import ROOT
+from test.support.processes import output_of
 
 NEW_NAME, OLD_NAME = PROFILE_VARIABLES
 LOCALHOST = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
@@ -79,7 +79,7 @@ def test_on_localhost_images_come_through_a_large_socket_and_multicast_stays_off
     if dds._limit_bytes() < 2**22:
         pytest.skip("net.core.rmem_max is below 4 MB")
     others = {name: value for name, value in os.environ.items() if name not in PROFILE_VARIABLES}
-    printed = subprocess.check_output([sys.executable, "-c", SOCKETS], env=others | variables)
+    printed = output_of([sys.executable, "-c", SOCKETS], env=others | variables)
     sizes = dict(map(int, line.split()) for line in printed.splitlines())
     multicast_port = 7400 + 250 * int(os.environ["ROS_DOMAIN_ID"])
     assert multicast_port not in sizes

@@ -19,10 +19,11 @@ from sign_turntaking.recordings.bag_writer import BagWriter
 from test.nodes.scenario import finals
 from test.support import footage
 from test.support.harness import Probe, executable, running_nodes, serialised
+from test.support.processes import Process
 
 
 def start(*arguments, **options):
-    return subprocess.Popen([executable("sign-turntaking"), *map(str, arguments)], **options)
+    return Process([executable("sign-turntaking"), *map(str, arguments)], **options)
 
 
 def test_the_live_demo_prints_the_conversation_leaves_a_timeline_and_ends(tmp_path):

@@ -26,6 +26,7 @@ from test.support import footage, puppet
 from test.support.bags import read_events
 from test.support.checkout import ROOT
 from test.support.harness import executable, running_nodes, start_node
+from test.support.processes import Process
 from test.support.spelled import hands_of, spelled
 from test.support.splicing import rest, spliced
 
@@ -38,7 +39,7 @@ def graph(namespace, tmp_path_factory):
     """`record` starts before the nodes, and has to wait for them."""
     folder = tmp_path_factory.mktemp("recorded") / "bag"
     command = [executable("sign-turntaking"), "record", folder, "--namespace", namespace]
-    recorder = subprocess.Popen(command, stdout=subprocess.PIPE)
+    recorder = Process(command, stdout=subprocess.PIPE)
     with recorder, running_nodes(namespace, PARAMETERS, NODES) as processes:
         desk = Desk(namespace)
         desk.processes, desk.recorder, desk.bag = processes, recorder, folder
@@ -62,7 +63,7 @@ def desk(graph):
 def example(name, desk):
     command = [sys.executable, ROOT / f"examples/{name}.py", "--ros-args", "-r"]
     command += [f"__ns:={desk.get_namespace()}"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    with Process(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield process
         finally:

@@ -22,6 +22,7 @@ from test.nodes.scenario import (
     start_afresh,
 )
 from test.support.harness import Probe, executable, running_nodes, start_node
+from test.support.processes import Process
 
 
 @pytest.fixture(scope="module")
@@ -89,9 +90,7 @@ def test_a_full_disk_ends_record_with_one_line_and_a_readable_bag(graph, demo_fr
     message = encoder.encode(replace(demo_frames[50], signers=demo_frames[50].signers * 40))
     command = [executable("sign-turntaking"), "record", tmp_path / "bag", "--seconds", "90"]
     command += ["--namespace", probe.get_namespace()]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    ) as recorder:
+    with Process(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as recorder:
         assert recorder.stdout.readline().startswith("Recording")
         resource.prlimit(recorder.pid, resource.RLIMIT_FSIZE, (1_500_000, 1_500_000))
         while recorder.poll() is None:

@@ -47,6 +47,7 @@ from test.nodes.scenario import (
 from test.support import footage
 from test.support.bags import read_events
 from test.support.harness import Probe, executable, running_nodes, serialised
+from test.support.processes import Process, run_to_end
 
 
 @pytest.fixture(scope="module")
@@ -248,7 +249,7 @@ def test_record_keeps_keypoints_and_outputs_but_no_images(probe, clip, tmp_path,
     terminal, its_side = pty.openpty()
     command = ["env", "--default-signal=HUP", "setsid", "--ctty", executable("sign-turntaking")]
     command += ["record", tmp_path / "bag", "--namespace", probe.get_namespace()]
-    recorder = subprocess.Popen(command, stdin=its_side, stdout=its_side, stderr=its_side)
+    recorder = Process(command, stdin=its_side, stdout=its_side, stderr=its_side)
     os.close(its_side)
     with os.fdopen(terminal, "rb") as screen:
         assert screen.readline().startswith(b"Recording")
@@ -299,7 +300,7 @@ def test_look_at_follows_camera_info_and_a_bag_of_images_keeps_it(probe, clip, t
     def only_the_recorder_listens():
         return listeners("camera_info") == {"recorder"} and "recorder" in listeners("image_raw")
 
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as recorder:
+    with Process(command, stdout=subprocess.DEVNULL) as recorder:
         try:
             probe.repeat(film, until=is_located)
             assert probe.wait(only_the_recorder_listens)
@@ -325,7 +326,7 @@ def test_look_at_follows_camera_info_and_a_bag_of_images_keeps_it(probe, clip, t
 )
 def test_a_bad_parameter_ends_a_node_with_one_line(node, parameter, cause):
     command = [executable(f"{node}_node"), "--ros-args", "-p", parameter]
-    result = subprocess.run(command, capture_output=True, text=True, timeout=90, check=False)
+    result = run_to_end(command)
     assert (result.returncode, result.stderr.count("\n")) == (2, 1), result.stderr
     assert cause in result.stderr
 
@@ -338,7 +339,7 @@ def test_a_misspelt_parameter_file_ends_a_node_with_a_suggestion(tmp_path):
     (tmp_path / "p.yaml").write_text("/sign/turn_node:\n  ros__parameters: {preset: quick}")
     command = [executable("pose_node"), "--ros-args", "-r", "__ns:=/sign"]
     command += ["--params-file", tmp_path / "p.yaml"]
-    result = subprocess.run(command, capture_output=True, text=True, timeout=90, check=False)
+    result = run_to_end(command)
     assert (result.returncode, "did you mean '/sign/turn'" in result.stderr) == (2, True)
 
 
@@ -349,7 +350,7 @@ def test_a_slow_camera_gets_a_diagnostic_and_doctor_says_so_too(probe, clip):
     def film_slowly():
         probe.send(image, probe.stamp + 0.2)
 
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as doctor:
+    with Process(arguments, stdout=subprocess.PIPE, text=True) as doctor:
         probe.repeat(film_slowly, until=lambda: doctor.poll() is not None)
         lines = doctor.stdout.read().splitlines()
     probe.repeat(film_slowly, until=pose_says(probe, "too low to trust"))

@@ -1,6 +1,5 @@
 """The ROS4HRI bridge, against the real `hri_msgs` where they are installed."""
 
-import subprocess
 from collections import defaultdict
 from functools import partial
 from importlib.util import find_spec
@@ -13,6 +12,7 @@ from sign_turntaking.core import keypoints as kp
 from sign_turntaking.recordings.layouts import to_ros4hri
 from test.nodes.scenario import STILL_TIME, connect, hold, sign_and_be_answered
 from test.support.harness import Probe, executable, running_nodes
+from test.support.processes import run_to_end
 
 
 def test_the_skeleton_is_in_ros4hris_order(demo_frames):
@@ -24,7 +24,7 @@ def test_the_skeleton_is_in_ros4hris_order(demo_frames):
 
 @pytest.mark.skipif(bool(find_spec("hri_msgs")), reason="hri_msgs is installed")
 def test_without_hri_msgs_the_bridge_says_what_is_missing():
-    result = subprocess.run([executable("hri_node")], capture_output=True, text=True, check=False)
+    result = run_to_end([executable("hri_node")])
     assert (result.returncode, "needs hri_msgs" in result.stderr) == (2, True)
 
 

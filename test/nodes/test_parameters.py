@@ -1,7 +1,6 @@
 """What a node makes of its files and arguments together."""
 
 import signal
-import subprocess
 
 import pytest
 from rcl_interfaces.srv import GetParameters
@@ -9,6 +8,7 @@ from rclpy.parameter import parameter_value_to_python
 
 from test.support.checkout import ROOT
 from test.support.harness import Probe, executable
+from test.support.processes import Process, run_to_end
 
 # ROS adds a later `/**` to this one, so that the node's own section would overrule both.
 FILE = """
@@ -25,7 +25,7 @@ TURN = {"preset": "patient", "use_sim_time": True, "repair_s": 3, "give_way_s": 
 
 def assert_parameters(namespace, command, **wanted):
     probe = Probe(namespace, kinds=())
-    with subprocess.Popen(command) as process:
+    with Process(command) as process:
         try:
             for node, values in wanted.items():
                 assert probe.wait(lambda node=node: node in probe.diagnostics)
@@ -66,6 +66,6 @@ def test_launch_arguments_overrule_the_file(namespace, file):
 def test_a_list_of_words_ends_a_node_with_how_to_write_it(file):
     file.write_text("/**:\n  ros__parameters:\n    vocabulary: [yes, no, help]")
     command = [executable("turn_node"), "--ros-args", "--params-file", file]
-    result = subprocess.run(command, capture_output=True, text=True, timeout=90, check=False)
+    result = run_to_end(command)
     assert result.returncode == 2
     assert 'write vocabulary: "yes, no, help"' in result.stderr

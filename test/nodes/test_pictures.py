@@ -16,6 +16,7 @@ from sign_translation.common.errors import InputError
 from sign_turntaking.nodes.camera import pictures
 from sign_turntaking.recordings.video import VideoWriter
 from test.support.harness import executable
+from test.support.processes import Process, output_of
 
 WATCHER = [sys.executable, Path(__file__).with_name("watcher.py")]
 PICTURES = {"/camera/image_raw", "/sign/debug_image"}
@@ -28,7 +29,7 @@ class Machine:
         self._stack = stack
         holder = [*isolation, "sh", "-c", "ip link set lo up && echo up && cat"]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        process = stack.enter_context(subprocess.Popen(holder, **pipes))
+        process = stack.enter_context(Process(holder, **pipes))
         if not process.stdout.readline():
             pytest.skip("this system does not let users make network namespaces")
         self.pid = process.pid
@@ -36,13 +37,13 @@ class Machine:
         self.inside += ["--preserve-credentials"]
 
     def ip(self, arguments):
-        return subprocess.check_output([*self.inside, "ip", *arguments.split()], text=True)
+        return output_of([*self.inside, "ip", *arguments.split()])
 
     def start(self, *command, **variables):
         """With ROS's default settings. Returns the lines that it prints."""
         dds = ("FASTDDS_", "FASTRTPS_", "ROS_AUTOMATIC_")
         usual = {name: value for name, value in os.environ.items() if not name.startswith(dds)}
-        process = subprocess.Popen(
+        process = Process(
             [*self.inside, *command], env=usual | variables, stdout=subprocess.PIPE, text=True
         )
         self._stack.enter_context(process)

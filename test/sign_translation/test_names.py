@@ -1,5 +1,4 @@
 # ruff: noqa: RUF001
-import subprocess
 import sys
 
 import numpy as np
@@ -9,6 +8,7 @@ from sign_translation.common.errors import InputError
 from sign_translation.spelling.letters import DIGITS, LETTERS, Slot, Spelled
 from sign_translation.spelling.names import Names, typed_answer
 from sign_translation.spelling.speller import interpret
+from test.support.processes import output_of
 
 NAMES = ["Müller", "Zoë O'Neil", "Robert|Bob", "Anna", "Strauß", "Jon", "Jan"]
 
@@ -112,4 +112,4 @@ from sign_turntaking.core.bundled import find_model
 letters, digits = card.read_alphabets(find_model("dgs_letters"))
 print(names.typed_answer("ANNA", ["Anna"], letters), repr(digits), "torch" in sys.modules)
 """
-    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "Anna '' False\n"
+    assert output_of([sys.executable, "-c", program]) == "Anna '' False\n"

@@ -3,12 +3,11 @@
 import os
 import signal
 import struct
-import subprocess
 import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -31,10 +30,11 @@ from sign_turntaking.nodes.camera.images import image_message
 from sign_turntaking.nodes.common import topics
 from sign_turntaking.nodes.common.running import Executor
 from sign_turntaking.perception.tracking import regions
+from test.support.processes import Process
 
 NODES = ("pose", "turn", "translation")
 _PATIENCE_S = 90.0  # only a failing test waits so long
-_START_S = 300.0  # loading the networks takes seconds of CPU, of which a busy machine gives little
+_START_S = 150.0  # loading the networks takes seconds of CPU, of which a busy machine gives little
 
 
 def executable(name: str) -> Path:
@@ -47,11 +47,11 @@ def executable(name: str) -> Path:
 
 def start_node(
     name: str, namespace: str, parameters: Sequence[str] = (), params_file: Path | None = None
-) -> "subprocess.Popen[bytes]":
+) -> Process:
     options = [part for parameter in parameters for part in ("-p", parameter)]
     options += ["--params-file", str(params_file)] if params_file else []
     command = [str(executable(f"{name}_node")), "--ros-args", "-r", f"__ns:={namespace}", *options]
-    return subprocess.Popen(command, stdout=sys.__stderr__, env=dict(os.environ))
+    return Process(command, stdout=sys.__stderr__, env=dict(os.environ))
 
 
 @contextmanager
@@ -60,19 +60,16 @@ def running_nodes(
     parameters: Sequence[str] = (),
     names: Sequence[str] = NODES,
     params_file: Path | None = None,
-) -> Iterator[dict[str, "subprocess.Popen[bytes]"]]:
+) -> Iterator[dict[str, Process]]:
     """On leaving they get a Ctrl-C, and are waited for."""
     processes = {name: start_node(name, namespace, parameters, params_file) for name in names}
     try:
         yield processes
     finally:
-        for process in processes.values():
-            process.send_signal(signal.SIGINT)
-        for process in processes.values():
-            try:
-                process.wait(_PATIENCE_S)
-            except subprocess.TimeoutExpired:
-                process.kill()
+        with ExitStack() as waiting:
+            for process in processes.values():
+                process.send_signal(signal.SIGINT)
+                waiting.callback(process.wait)
 
 
 class Probe(Node):

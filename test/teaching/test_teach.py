@@ -1,6 +1,5 @@
 import re
 import signal
-import subprocess
 import sys
 from dataclasses import replace
 from itertools import groupby
@@ -25,6 +24,7 @@ from sign_turntaking.teaching.example_cutter import ExampleCutter
 from sign_turntaking.words.watcher import TaughtSignsWatcher
 from test.support import footage, puppet
 from test.support.disk import full_at
+from test.support.processes import run_to_end
 from test.support.puppet import lowering, resting, signing
 from test.support.wlasl import write_subset
 from training.translation.augment import augment_hands
@@ -282,7 +282,7 @@ def test_what_a_killed_teach_leaves_is_gone_after_the_next(teach, tmp_path, plac
         "    os.kill(os.getpid(), 9)"
     )
     command = [sys.executable, "-c", program, TaughtSigns(home / place).file_of(WORD)]
-    assert subprocess.run(command, check=False).returncode == -signal.SIGKILL
+    assert run_to_end(command).returncode == -signal.SIGKILL
     assert len(list(home.rglob("*.safetensors"))) == 1
     teach("--remove", WORD)
     assert list((home / place).iterdir()) == []

@@ -1,6 +1,5 @@
 import json
 import re
-import subprocess
 import sys
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import pytest
 from sign_translation.kinds import read_translation_card
 from sign_translation.signs.vocabulary import nameable_words
 from sign_turntaking.core.bundled import find_model
+from test.support.processes import run_to_end
 
 RELEASED = Path(__file__).parents[1] / "released/1"
 
@@ -91,7 +91,7 @@ def test_it_starts_without_torch():
         "import sys; from sign_turntaking.cli import app; "
         "app(['words', 'nurse'], standalone_mode=False); assert 'torch' not in sys.modules"
     )
-    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    result = run_to_end([sys.executable, "-c", script])
     assert (result.returncode, "nurse" in result.stdout) == (0, True), result.stderr
 
 

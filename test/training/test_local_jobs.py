@@ -8,6 +8,7 @@ import pytest
 import torch
 
 from test.support.checkout import ROOT
+from test.support.processes import Process
 from training.local_jobs import share_of_gpus
 
 
@@ -28,7 +29,7 @@ def test_each_job_gets_its_own_gpus_while_they_last(monkeypatch, allowed, count,
 def test_ctrl_c_ends_a_sweep_without_a_traceback(sign_data, tmp_path):
     config = ROOT / "training/configs/dgs_letters.yaml"
     command = [sys.executable, "-m", "training", "sweep", config, f"out={tmp_path}"]
-    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, start_new_session=True) as run:
+    with Process(command, cwd=ROOT, stderr=subprocess.PIPE, start_new_session=True) as run:
         while run.poll() is None and not list(tmp_path.glob("logs/*_log.err")):
             time.sleep(0.05)
         os.killpg(run.pid, signal.SIGINT)

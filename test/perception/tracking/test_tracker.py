@@ -1,4 +1,3 @@
-import subprocess
 import sys
 
 import cv2
@@ -10,6 +9,7 @@ from sign_turntaking.parameters import TrackerSettings
 from sign_turntaking.perception.tracking.tracker import Tracker
 from test.support import footage
 from test.support.needs import skip_without
+from test.support.processes import output_of
 from training.common import mirroring
 
 
@@ -92,7 +92,7 @@ def test_an_ignored_box_holds_no_person_and_threads_change_nothing(clip, tracker
 
 def test_the_pose_stage_imports_no_telemetry_and_nothing_heavy():
     code = "import sys, sign_turntaking.perception.stage; print(*sys.modules)"
-    imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    imported = output_of([sys.executable, "-c", code]).split()
     assert not {"openvino_telemetry", "torch", "mediapipe"} & set(imported)
 
 
@@ -104,7 +104,7 @@ assert importlib.util.find_spec("openvino.tools.ovc")
 sys.modules["openvino.tools.ovc"] = types.SimpleNamespace(convert_model="the converter")
 print(openvino.convert_model, hasattr(openvino, "nothing"))
 """
-    assert subprocess.check_output([sys.executable, "-c", code]) == b"the converter False\n"
+    assert output_of([sys.executable, "-c", code]) == "the converter False\n"
 
 
 def test_a_face_without_hands_and_hands_without_a_face_are_no_signing(tracker, clip):
