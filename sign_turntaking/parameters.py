@@ -127,17 +127,6 @@ class _DeviceChoice(Settings):
     device: str = Field("cpu", description="Where the translation model runs: cpu, cuda or cuda:1.")
 
 
-class PoseSettings(TrackerSettings, _TurnModelChoice, _TranslationModelChoice):
-    """The models say whether faces and crops are needed."""
-
-
-class TurnSettings(PolicySettings, _TurnModelChoice, _DeviceChoice):
-    mode: Mode = Field("robot", description="robot talks with a partner; observer watches two.")
-    share_names: bool = Field(
-        False, description="Publish and record the list of names of a spelled question too."
-    )
-
-
 def _own_signs() -> str:
     return f"{os.environ.get('XDG_DATA_HOME') or '~/.local/share'}/sign_turntaking/signs"
 
@@ -148,18 +137,41 @@ class _TaughtSignsChoice(Settings):
     )
 
 
-class TranslationSettings(_TranslationModelChoice, _TaughtSignsChoice, _DeviceChoice):
+class _SpellingModelChoice(Settings):
+    spelling_model: str = Field(
+        "auto",
+        description="What reads letters and digits: a bundled model or a folder. "
+        "auto is dgs_letters beside a model of German, and else asl_letters.",
+    )
+
+
+class SigningSettings(_TranslationModelChoice, _SpellingModelChoice, _TaughtSignsChoice):
+    """Where the robot's own signs come from."""
+
+    screen_clips: str = Field("", description="A folder of videos and pictures, by their text.")
+    sign_poses: str = Field("", description="A folder of .pose files, each named by its word.")
+
+
+class PoseSettings(TrackerSettings, _TurnModelChoice, _TranslationModelChoice):
+    """The models say whether faces and crops are needed."""
+
+
+class TurnSettings(PolicySettings, _TurnModelChoice, SigningSettings, _DeviceChoice):
+    mode: Mode = Field("robot", description="robot talks with a partner; observer watches two.")
+    share_names: bool = Field(
+        False, description="Publish and record the list of names of a spelled question too."
+    )
+
+
+class TranslationSettings(
+    _TranslationModelChoice, _SpellingModelChoice, _TaughtSignsChoice, _DeviceChoice
+):
     waits_for_taught_signs: ClassVar[bool] = True  # so that a result does not depend on speed
 
     vocabulary: str = Field(
         "all",
         description="What a recogniser may name without a question: all, core, "
         "or words with commas between them, such as 'core, nurse, pain'.",
-    )
-    spelling_model: str = Field(
-        "auto",
-        description="What reads letters and digits: a bundled model or a folder. "
-        "auto is dgs_letters beside a model of German, and else asl_letters.",
     )
     utterance_pause_s: float = Field(
         0.2, ge=0.05, le=5, description="Hands that rest this long end an utterance."
@@ -189,13 +201,12 @@ class CameraSettings(Settings):
     )
 
 
-class ScreenSettings(_TaughtSignsChoice):
+class ScreenSettings(SigningSettings):
     screen_host: str = Field(
         "127.0.0.1", min_length=1, description="0.0.0.0 offers the screen to other machines too."
     )
     screen_port: int = Field(8765, ge=0, le=65535, description="0 takes any that is free.")
     screen_language: str = Field("en", description="Of its own words: en, de or a YAML file.")
-    screen_clips: str = Field("", description="A folder of videos and pictures, by their text.")
 
 
 def _of_node(*groups: type[Settings]) -> type[Settings]:

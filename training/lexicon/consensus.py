@@ -1,0 +1,112 @@
+"""One form from the takes of several signers: a barycentre under dynamic time warping."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sign_turntaking.signing.figure import REST
+from sign_turntaking.signing.form import Form, at_frames, placed, resampled, smoothed
+from sign_turntaking.signing.hands import BONE_LENGTHS, Array, bones_of, from_bones, length, unit
+from training.lexicon.takes import Take
+
+SAME_VARIANT = 1.45  # the distance between two takes
+
+_FRAMES = 32  # in which takes are compared
+_STEP_COSTS = np.array([0.25, 0, 0.15, 0.4])  # of going on by none to three frames
+_SKIP_COST = 0.2  # of each frame that is left out at either end
+_LEAST_FRAMES, _MOST_FRAMES = 16, 48
+_LOST = 0.05  # the weight of a hand that was filled in
+_OUTLIER = 0.35  # a hand whose bones point this far from the others' counts half
+
+
+class Match(NamedTuple):
+    take: Take
+    distance: float
+    frames: NDArray[np.float64]  # the take's, for each of the reference's
+
+
+def matches(reference: Take, takes: Sequence[Take]) -> list[Match]:
+    """The best of each signer, the nearest first. Either of two hands may be the dominant one."""
+    takes = [*takes, *(take.mirrored() for take in takes if take.is_two_handed)]
+    if not takes:
+        return []
+    own = resampled(reference.features, _FRAMES)
+    others = np.stack([resampled(take.features, _FRAMES) for take in takes])
+    squares = (
+        (own**2).sum(-1)[:, None] + (others**2).sum(-1)[:, None] - 2 * own @ others.swapaxes(1, 2)
+    )
+    distances, paths = _warped(np.sqrt(np.maximum(squares, 0)))
+    best: dict[str, Match] = {}
+    for index in distances.argsort():
+        take = takes[index]
+        frames = paths[index] * (len(take.hands) - 1) / (_FRAMES - 1)
+        best.setdefault(take.signer, Match(take, float(distances[index]), frames))
+    return list(best.values())
+
+
+def _warped(costs: Array) -> tuple[Array, NDArray[np.intp]]:
+    """The mean cost (N,) and the columns (N, rows) of the cheapest path through each table."""
+    count, rows, columns = costs.shape
+    skipped = _SKIP_COST * np.arange(columns)
+    earlier = np.arange(columns)[:, None] - np.arange(len(_STEP_COSTS))
+    step_costs = np.where(earlier < 0, np.inf, _STEP_COSTS)
+    totals, steps = costs[:, 0] + skipped, []
+    for row in range(1, rows):
+        ways = totals[:, earlier] + step_costs
+        steps.append(ways.argmin(-1))
+        totals = ways.min(-1) + costs[:, row]
+    totals = totals + skipped[::-1]
+    path = [totals.argmin(-1)]
+    for step in reversed(steps):
+        path.append(path[-1] - step[np.arange(count), path[-1]])
+    return totals.min(-1) / rows, np.stack(path[::-1], 1)
+
+
+def barycentre(medoid: Take, takes: Sequence[Take], anchors: Sequence[Take]) -> Form:
+    """In the medoid's rhythm. An anchor that shows the same variant gives the place on the body."""
+    mean = medoid
+    for _ in range(2):
+        mean = _mean(mean, matches(mean, takes))
+    frames = np.median([len(take.hands) for take in takes]).clip(_LEAST_FRAMES, _MOST_FRAMES)
+    hands = resampled(mean.hands + _shift(mean, anchors), int(frames))
+    hands = _with_standard_bones(hands.mean(2), bones_of(smoothed(hands)))
+    form = np.repeat(REST[None], len(hands), 0)
+    for side in np.flatnonzero(mean.found.any(0)):
+        form[:, side] = placed(hands[:, side], side)
+    return form
+
+
+def _mean(reference: Take, found: Sequence[Match]) -> Take:
+    hands = np.stack([at_frames(each.take.hands, smoothed(each.frames)) for each in found])
+    seen = np.stack([each.take.found[each.frames.round().astype(int)] for each in found])
+    takes_part = np.array([each.take.found.any(0) for each in found])  # (N, 2)
+    weights = np.maximum(seen, _LOST) * takes_part[:, None] + 1e-6  # (N, T, 2)
+    directions = unit(bones_of(hands))
+    middles = _weighted(hands.mean(3), weights)
+    # A tracker's mistake, or one signer's other hand shape, would bend every finger a little.
+    strays = length(directions - np.median(directions, 0)).mean((-3, -2, -1))
+    bones = _weighted(directions, weights / (1 + (strays / _OUTLIER) ** 4))
+    in_form = np.broadcast_to(takes_part.mean(0) >= 0.5, seen.shape[1:])
+    return replace(reference, hands=_with_standard_bones(middles, bones), found=in_form)
+
+
+def _weighted(values: Array, weights: Array) -> Array:
+    weights = weights.reshape(weights.shape + (1,) * (values.ndim - weights.ndim))
+    return ((values * weights).sum(0) / weights.sum(0)).astype(np.float32)
+
+
+def _with_standard_bones(middles: Array, bones: Array) -> Array:
+    hands = from_bones(np.zeros_like(middles[..., None, :]), unit(bones) * BONE_LENGTHS[..., None])
+    return hands - hands.mean(-2, keepdims=True) + middles[..., None, :]
+
+
+def _shift(mean: Take, anchors: Sequence[Take]) -> Array:
+    shifts = [
+        np.median((at_frames(each.take.hands, each.frames) - mean.hands)[:, 1].mean(1), 0)
+        for each in matches(mean, anchors)
+        if each.distance < SAME_VARIANT
+    ]
+    return np.mean(shifts, 0) if shifts else np.zeros(3, np.float32)
