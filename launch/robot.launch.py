@@ -27,6 +27,7 @@ PARAMETERS = {
     "spelling_model": "What reads letters and digits; by default that of the model's language.",
     "screen_language": "Of the screen's own words: en (the default), de or a YAML file.",
     "screen_clips": "A folder of sign videos for the screen.",
+    "sign_poses": "A folder of .pose files that the robot signs with, each named by its word.",
     "policy": "projection (the default) or timer.",
     "preset": "patient, balanced (the default) or quick.",
     "device": "Where the translation model runs; cpu by default.",

@@ -131,13 +131,10 @@ def _own_signs() -> str:
     return f"{os.environ.get('XDG_DATA_HOME') or '~/.local/share'}/sign_turntaking/signs"
 
 
-class _TaughtSignsChoice(Settings):
+class _SignsChoice(_TranslationModelChoice):
     taught_signs: str = Field(
         default_factory=_own_signs, description="The folder that `teach` fills; empty uses none."
     )
-
-
-class _SpellingModelChoice(Settings):
     spelling_model: str = Field(
         "auto",
         description="What reads letters and digits: a bundled model or a folder. "
@@ -145,7 +142,7 @@ class _SpellingModelChoice(Settings):
     )
 
 
-class SigningSettings(_TranslationModelChoice, _SpellingModelChoice, _TaughtSignsChoice):
+class SigningSettings(_SignsChoice):
     """Where the robot's own signs come from."""
 
     screen_clips: str = Field("", description="A folder of videos and pictures, by their text.")
@@ -163,9 +160,7 @@ class TurnSettings(PolicySettings, _TurnModelChoice, SigningSettings, _DeviceCho
     )
 
 
-class TranslationSettings(
-    _TranslationModelChoice, _SpellingModelChoice, _TaughtSignsChoice, _DeviceChoice
-):
+class TranslationSettings(_SignsChoice, _DeviceChoice):
     waits_for_taught_signs: ClassVar[bool] = True  # so that a result does not depend on speed
 
     vocabulary: str = Field(

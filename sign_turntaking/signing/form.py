@@ -3,6 +3,8 @@
 The signer is right-handed, and both hands are in every frame. One that takes no part is at rest.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -70,7 +72,7 @@ def resampled(frames: Array, count: int) -> Array:
     return at_frames(frames, np.linspace(0, len(frames) - 1, count))
 
 
-def at_frames(frames: Array, places: NDArray[np.float64]) -> Array:
+def at_frames(frames: Array, places: NDArray[np.floating[Any]]) -> Array:
     """`places` may lie between two frames."""
     before = places.astype(int)
     after = np.minimum(before + 1, len(frames) - 1)

@@ -25,7 +25,7 @@ _OUTLIER = 0.35  # a hand whose bones point this far from the others' counts hal
 class Match(NamedTuple):
     take: Take
     distance: float
-    frames: NDArray[np.float64]  # the take's, for each of the reference's
+    frames: Array  # the take's, for each of the reference's
 
 
 def matches(reference: Take, takes: Sequence[Take]) -> list[Match]:
