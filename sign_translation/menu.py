@@ -91,6 +91,12 @@ class Menu:
             return Verdict(found.pop(), Doubt.NONE)
         return Verdict("", Doubt.UNEXPECTED)
 
+    def wording(self, words: Phrase) -> str:
+        """Of the option that those words answer. A sign that it does not name gives its first."""
+        phrase = self._find(words)[0][0]
+        signed, own = plain_words(" ".join(phrase)), wordings(self.options[phrase])
+        return next((wording for wording in own if plain_words(wording) == signed), own[0])
+
     def _find(self, words: Phrase) -> tuple[list[Phrase], list[str]]:
         """Its phrases among the words, and the words that are in none. The longest counts."""
         found, around, known = [], [], self.options.keys() | self.elsewhere
@@ -134,6 +140,15 @@ class Slots:
         every = [option for own in options.values() for option in own]
         whole = Menu.of(every, known, teachable=teachable, optional=optional)
         return cls({name: whole.among(own) for name, own in options.items()})
+
+
+def wordings(option: str) -> list[str]:
+    return [wording.strip() for wording in option.split("|")]
+
+
+def plain_words(text: str) -> Phrase:
+    """Their keys. A word twice in a row is that word once."""
+    return tuple(word for word, _ in groupby(key(text).split()))
 
 
 def unknown_word(word: str, known: Collection[str], *, teachable: bool) -> str:

@@ -55,7 +55,7 @@ class Slot:
 class Reading:
     """`text` is the best guess even when it is not `understood`, and empty if nothing was seen.
 
-    It is `understood` exactly when it has no `doubt`.
+    It is `understood` exactly when it has no `doubt`. A guess is no command, and has no `wording`.
     `signs` are the `glosses` with their times. A bag of format version 1 has only the glosses.
     """
 
@@ -77,6 +77,9 @@ class Reading:
         if not self.understood and not self.doubt:
             object.__setattr__(self, "doubt", Doubt.UNSURE if self.text else Doubt.UNSEEN)
         object.__setattr__(self, "understood", not self.doubt)
+        if self.doubt:
+            object.__setattr__(self, "is_command", False)
+            object.__setattr__(self, "wording", "")
 
     def doubted(self, doubt: Doubt) -> "Reading":
         """A doubt about the whole empties every slot."""
@@ -104,7 +107,8 @@ def fill_slots(readings: Mapping[str, Reading]) -> Reading:
         return replace(reading, slots=slots).doubted(reading.doubt)
     text = " ".join(each.text for each in answers)
     confidence = math.prod(each.confidence for each in answers)
-    return replace(answers[0], text=text, confidence=confidence, alternatives=(), slots=slots)
+    whole = replace(answers[0], text=text, confidence=confidence, alternatives=(), slots=slots)
+    return replace(whole, wording=" ".join(each.wording for each in answers))
 
 
 def options_of(slots: Sequence[Slot]) -> tuple[str, ...]:

@@ -84,7 +84,8 @@ class Answerer:
             Alternative(option, min(peaks.get(word, 0) for word in phrase))
             for phrase, option in menu.options.items()
         ]
-        option, doubt = menu.judge(tuple(find.word for find in finds), self._lexicon.negations)
+        words = tuple(find.word for find in finds)
+        option, doubt = menu.judge(words, self._lexicon.negations)
         if doubt == Doubt.UNEXPECTED:
             return _offering(self._namer.read(turn).doubted(doubt), options)
         confidence = min(peaks[find.word] for find in finds if find.word in menu.words)
@@ -98,7 +99,9 @@ class Answerer:
         signs = tuple(replace(s, doubt=doubt) if word in causes else s for word, s in finds)
         glosses = tuple(sign.gloss for sign in signs)
         text = option or " ".join(map(self._lexicon.text_of, glosses))
-        return _offering(Reading(glosses, text, confidence, signs=signs).doubted(doubt), options)
+        wording = menu.wording(words) if option else ""
+        reading = Reading(glosses, text, confidence, signs=signs).doubted(doubt)
+        return _offering(replace(reading, wording=wording), options)
 
 
 def _without_repeats(finds: Sequence[_Find]) -> list[_Find]:

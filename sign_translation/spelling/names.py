@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sign_translation.common.errors import InputError
-from sign_translation.menu import MAX_OPTION_LENGTH
+from sign_translation.menu import MAX_OPTION_LENGTH, wordings
 from sign_translation.spelling.card import ASL_LOOK_ALIKES
 from sign_translation.spelling.letters import DIGITS, Probabilities, Spelled, lower_case
 
@@ -59,6 +59,7 @@ class Names:
         self._written, self._spelled = _winners(as_written), _winners(as_spelled)
         self._refuse_twins(as_spelled)
         ways = [(index, way) for way, owners in self._spelled.items() for index in owners]
+        self._ways = [spelling for _, spelling in ways]
         self._owners = np.array([index for index, _ in ways])
         self._lengths = np.array([len(spelling) for _, spelling in ways])
         self._symbols = np.zeros((len(ways), self._lengths.max()), np.intp)
@@ -73,6 +74,14 @@ class Names:
             index for spelling in spellings for index in self._spelled.get(spelling, ())
         }
         return self.options[min(owners)] if len(owners) == 1 else None
+
+    def likeliest_wording(self, option: str, spelled: Spelled) -> str:
+        """Of "Robert|Bob", the one that was spelled."""
+        if len(wordings(option)) == 1:
+            return option.strip()
+        own = np.flatnonzero(self._owners == self.options.index(option))
+        likeliest = own[self._of_spellings(spelled, 0.0)[own].argmax()]
+        return wording_spelled_as(option, self._ways[likeliest], self._alphabet)
 
     def _refuse_twins(self, claims: _Claims) -> None:
         """Each option needs a spelling of its own. One that only loses to a more exact one, as José
@@ -97,7 +106,13 @@ class Names:
         return exact / (with_near_names.sum() + _ANY_NAME_PRIOR * as_read + 1e-300)
 
     def _likelihoods(self, spelled: Spelled, edit: float) -> Probabilities:
-        """Of each option, summed over all ways to line its letters up with the slots.
+        """Of each option, which is that of its likeliest spelling."""
+        likelihoods = np.zeros(len(self.options))
+        np.maximum.at(likelihoods, self._owners, self._of_spellings(spelled, edit))
+        return likelihoods
+
+    def _of_spellings(self, spelled: Spelled, edit: float) -> Probabilities:
+        """Each one's likelihood, summed over all ways to line its letters up with the slots.
 
         `edit` is the prior with which a letter is replaced, left out or put in.
         """
@@ -118,9 +133,7 @@ class Names:
             for letter in range(1, symbols.shape[1]):
                 as_next_letter[:, letter] += as_next_letter[:, letter - 1] * missed[:, letter]
             forward[:, 1:] += as_next_letter
-        likelihoods = np.zeros(len(self.options))
-        np.maximum.at(likelihoods, self._owners, forward[np.arange(len(forward)), self._lengths])
-        return likelihoods
+        return forward[np.arange(len(forward)), self._lengths]
 
 
 def typed_answer(text: str, options: Sequence[str], alphabet: str) -> str | None:
@@ -134,6 +147,18 @@ def typed_answer(text: str, options: Sequence[str], alphabet: str) -> str | None
     if alphabet == DIGITS and not text.isdecimal():  # 1.5 is not 15
         return text if text in options else None
     return Names(options, alphabet).spelled_as(text)
+
+
+def wording_spelled_as(option: str, text: str, alphabet: str) -> str:
+    """The option's wording that has those letters. An exact one wins."""
+    written = _written(text, alphabet)
+    spellings = set(_spellings(written, alphabet))
+
+    def distance(wording: str) -> tuple[bool, bool]:
+        own = _written(wording, alphabet)
+        return own != written, spellings.isdisjoint(_spellings(own, alphabet))
+
+    return min(wordings(option), key=distance)
 
 
 def _confusions(alphabet: str, look_alikes: Sequence[str]) -> Probabilities:

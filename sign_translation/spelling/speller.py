@@ -143,8 +143,10 @@ def _among(names: Names, spelled: Spelled, as_read: Reading) -> Reading:
         is_plain = names.spelled_as(as_read.text) == best.text and not spelled.may_be_a_sign
     else:  # people also spell before their face, or with something in the other hand
         is_plain = spelled.is_deliberate or not spelled.may_be_a_sign
-    is_sure = is_plain and best.confidence >= _SURE_NAME
-    return named.doubted(Doubt.NONE if is_sure else Doubt.UNSURE)
+    if is_plain and best.confidence >= _SURE_NAME:
+        wording = names.likeliest_wording(best.text, spelled)
+        return replace(named.doubted(Doubt.NONE), wording=wording)
+    return named.doubted(Doubt.UNSURE)
 
 
 def _likeliest(alternatives: list[Alternative]) -> tuple[Alternative, ...]:

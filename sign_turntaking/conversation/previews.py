@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from sign_translation.reading import Doubt, Reading
 from sign_turntaking.core.events import Question
 from sign_turntaking.core.keypoints import Hands
-from sign_turntaking.core.question_kinds import KINDS, Kind
+from sign_turntaking.core.question_kinds import KINDS
 from sign_turntaking.core.segments import FLUENCY_KNOWN_S, Progress, Segment
+from sign_turntaking.perception.activity import Activity
 from sign_turntaking.perception.track import Track
 
 _LETTERS_EVERY_S, _SIGNS_EVERY_S = 0.25, 0.5
@@ -17,6 +18,7 @@ _FLUENCY_BUDGET, _MOVING_BUDGET, _STOPPED_BUDGET = 2, 6, 10
 _DOWN_S = 0.05  # of rest, by when the hands are below what a reader sees
 _HELD_S = 0.4  # many signs stop for less
 _READING_S = 0.15  # that the reader gets for the last sign, before the turn is timed without it
+_COMMAND_S = 4.0  # the longest turn that is previewed for a command in place of letters
 
 
 @dataclass(eq=False)
@@ -30,19 +32,17 @@ class Previews:
     progress: Progress = Progress.UNKNOWN
     told: str = ""  # the letters or the options so far
 
-    def is_due(self, track: Track, kind: Kind, start: float) -> bool:
+    def is_due(self, track: Track, question: Question, start: float) -> bool:
         """Whether one may tell something new about the turn that began at `start`."""
-        activity = track.activity
+        activity, kind = track.activity, KINDS[question.kind]
         waited_s, lasted_s = activity.t - self.sent_at, activity.t - start
-        if kind.is_spelled:
-            return waited_s >= _LETTERS_EVERY_S
         # The reader keeps what it has examined, so the final words are ready sooner after this one.
         has_come_down = _DOWN_S <= activity.rested_s < waited_s + _DOWN_S
+        if kind.is_spelled:
+            return waited_s >= _LETTERS_EVERY_S or (has_come_down and bool(question.commands))
         if not has_come_down and track.moved_at < self.sent_at:
             return False
-        is_down = activity.hands in (Hands.LOWERING, Hands.RESTING)
-        has_stopped = not activity.moving and (is_down or activity.still_s >= _HELD_S)
-        if has_come_down or (kind.has_menu and has_stopped):
+        if has_come_down or (kind.has_menu and _has_stopped(activity)):
             return self.sent_s <= _STOPPED_BUDGET * lasted_s
         first_s = _SIGNS_EVERY_S if kind.has_menu else FLUENCY_KNOWN_S
         budget = _MOVING_BUDGET if kind.has_menu else _FLUENCY_BUDGET
@@ -58,7 +58,7 @@ class Previews:
         question = segment.question
         before = self.told if question.id == self.read_under else ""
         self.read_at, self.read_under = segment.t, question.id
-        self.progress = _progress_of(reading) if KINDS[question.kind].has_menu else Progress.UNKNOWN
+        self.progress = _progress_of(reading, question)
         self.told = reading.text if reading.understood or reading.doubt == Doubt.SPELLING else ""
         return self.told != before
 
@@ -72,6 +72,20 @@ class Previews:
         return Progress.UNANSWERED if is_unanswered else Progress.UNKNOWN
 
 
-def _progress_of(reading: Reading) -> Progress:
-    is_complete = reading.understood and all(slot.option for slot in reading.slots)
+def may_be_a_whole_command(track: Track, start: float) -> bool:
+    """Of a turn that is to be spelled, whose letters are previewed too often to seek signs too."""
+    return _has_stopped(track.activity) and track.moved_at - start <= _COMMAND_S
+
+
+def _has_stopped(activity: Activity) -> bool:
+    is_down = activity.hands in (Hands.LOWERING, Hands.RESTING)
+    return not activity.moving and (is_down or activity.still_s >= _HELD_S)
+
+
+def _progress_of(reading: Reading, question: Question) -> Progress:
+    if not (reading.is_command or KINDS[question.kind].has_menu):
+        return Progress.UNKNOWN
+    optional = {slot.name for slot in question.slots if slot.optional}
+    awaited = [slot for slot in reading.slots if slot.name not in optional]
+    is_complete = reading.understood and all(slot.option for slot in awaited)
     return Progress.ANSWERED if is_complete else Progress.UNANSWERED

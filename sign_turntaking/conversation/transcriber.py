@@ -5,7 +5,7 @@ from itertools import count
 from typing import Any
 
 from sign_translation.reading import Doubt, Reading
-from sign_turntaking.conversation.previews import Previews
+from sign_turntaking.conversation.previews import Previews, may_be_a_whole_command
 from sign_turntaking.core.events import (
     RESUMES_WITHIN_S,
     Action,
@@ -60,10 +60,11 @@ class Transcriber:
 
     def add_utterance(self, track: Track, span: Span, question: Question) -> None:
         turn = self._turns.get(track.id)
-        if KINDS[question.kind].is_spelled or (turn and turn.too_fluent):
+        kind = KINDS[question.kind]
+        if (kind.is_spelled and not question.commands) or (turn and turn.too_fluent):
             track.utterances.remove(span)
             return
-        if KINDS[question.kind].has_menu:  # the previews give what is found in the whole turn
+        if kind.has_menu or kind.is_spelled:  # the previews give what is found in the whole turn
             return
         since = min(turn.turn.start, span.start) if turn else span.start
         doubt = Doubt.NONE if track.coverage.is_whole(since, track.activity.t) else Doubt.UNSEEN
@@ -93,12 +94,14 @@ class Transcriber:
         if kind.has_menu:  # it may have been asked since, and its answer may still come
             open_turn.too_fluent = None
         is_given_up = open_turn.too_fluent and not kind.is_spelled
-        if is_given_up or not open_turn.previews.is_due(track, kind, start):
+        if is_given_up or not open_turn.previews.is_due(track, question, start):
             return
         spans = [*track.utterances, *filter(None, [track.open_utterance()])]
+        own = tuple(span for span in spans if span.end >= start)
         if kind.is_spelled:
-            self._send(Purpose.PREVIEW, track, question, start, (), start=start, end=t)
-        elif own := tuple(span for span in spans if span.end >= start):
+            signs = own if question.commands and may_be_a_whole_command(track, start) else ()
+            self._send(Purpose.PREVIEW, track, question, start, signs, start=start, end=t)
+        elif own:
             doubt = Doubt.NONE if track.coverage.is_whole(start, t) else Doubt.UNSEEN
             self._send(Purpose.PREVIEW, track, question, start, own, start=start, doubt=doubt)
         else:

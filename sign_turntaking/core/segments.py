@@ -22,9 +22,9 @@ class Purpose(IntEnum):
 class Progress(IntEnum):
     """What a turn has said to the open question so far."""
 
-    UNKNOWN = 0  # there is no menu, or the latest signing has not been read
-    UNANSWERED = 1  # also with a slot that is still empty, or a negation
-    ANSWERED = 2
+    UNKNOWN = 0  # there is no menu or command, or the latest signing has not been read
+    UNANSWERED = 1  # also with a slot that is still awaited, or a negation
+    ANSWERED = 2  # also with a command
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class Readout:
     translations: tuple[Translation, ...] = ()  # one, or none if there is nothing to say
     refusal: str = ""  # why the question cannot be asked
     alphabet: str = ""  # in which the question's answer is spelled
-    touch_only: tuple[str, ...] = ()  # the question's options that have a label and no sign
+    touch_only: tuple[str, ...] = ()  # the labelled options, and the commands, that have no sign
 
 
 @dataclass(frozen=True)

@@ -100,7 +100,13 @@ SIGN_RULES = (
     answer_is_held,
 )
 # People hold a letter while they think of the next, and the projection knows nothing of it.
-LETTER_RULES = (spelling_hand_is_lowered, last_letter_is_held)
+# Only a command answers such a question before the turn is over.
+LETTER_RULES = (
+    spelling_hand_is_lowered,
+    last_letter_is_held,
+    hands_rest_after_the_answer,
+    answer_is_held,
+)
 
 
 def turn_end_reason(

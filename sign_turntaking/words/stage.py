@@ -7,7 +7,7 @@ from sign_translation.inputs.utterance import RATE_HZ
 from sign_translation.reader import Evidence
 from sign_translation.reading import Doubt, Reading
 from sign_translation.signs.reader import SignReader
-from sign_turntaking.core.events import GestureKind, Question
+from sign_turntaking.core.events import Gesture, GestureKind, Question
 from sign_turntaking.core.question_kinds import KINDS
 from sign_turntaking.core.segments import (
     FLUENCY_KNOWN_S,
@@ -69,11 +69,35 @@ class ReadingStage:
                 return Readout(segment.id, alphabet=asked.alphabet, touch_only=asked.touch_only)
             except InputError as error:
                 return Readout(segment.id, refusal=str(error))
-        reading = self._reading(segment)
+        reading = self._answer(segment)
+        if self._may_be_a_command(segment):
+            reading = self._with_commands(segment, reading)
         language = self.translator.reader.card.language
         return Readout(segment.id, (segment.translation(reading, language),) if reading else ())
 
-    def _reading(self, segment: Segment) -> Reading | None:
+    def _may_be_a_command(self, segment: Segment) -> bool:
+        """Before a turn is over, only where a find would end it sooner."""
+        kind = KINDS[segment.question.kind]
+        if not (segment.question.commands and segment.utterances):
+            return False
+        if segment.purpose == Purpose.TURN:
+            return segment.doubt != Doubt.TOO_LONG
+        is_sought = kind.has_menu or kind.is_spelled
+        return is_sought and isinstance(self.translator.reader, SignReader)
+
+    def _with_commands(self, segment: Segment, answer: Reading | None) -> Reading | None:
+        self.translator.refresh()
+        examined = [self._examine(segment, span) for span in segment.utterances]
+        evidence = [each for each in examined if each is not None]
+        reading = self.translator.with_commands(answer or Reading(), evidence, segment.question)
+        if not reading.is_command:
+            return reading if answer else None
+        reading = with_head(reading, _heads(segment), self.translator.reader, yes_no=False)
+        return (
+            _unseen(reading, segment) if segment.doubt or len(evidence) < len(examined) else reading
+        )
+
+    def _answer(self, segment: Segment) -> Reading | None:
         kind, reader = KINDS[segment.question.kind], self.translator.reader
         if kind.is_spelled:
             return self._letters(segment)
@@ -91,7 +115,7 @@ class ReadingStage:
             return self._if_too_fluent(segment, evidence)
         if segment.doubt == Doubt.TOO_LONG:
             return reader.interpret(evidence).doubted(Doubt.TOO_LONG)
-        heads = [each for each in segment.gestures if each.gesture != GestureKind.WAVE]
+        heads = _heads(segment)
         if kind.takes_head and heads and not evidence:
             reading = head_answer(heads)
         elif letters := self.translator.spelling.unasked(segment.keypoints):
@@ -150,6 +174,10 @@ class ReadingStage:
         if len(self._evidence) > _CACHED_UTTERANCES:
             del self._evidence[next(iter(self._evidence))]
         return evidence
+
+
+def _heads(segment: Segment) -> list[Gesture]:
+    return [each for each in segment.gestures if each.gesture != GestureKind.WAVE]
 
 
 def _unseen(reading: Reading, segment: Segment) -> Reading:

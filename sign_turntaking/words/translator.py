@@ -18,6 +18,7 @@ from sign_turntaking.core.bundled import find_model, spelling_model
 from sign_turntaking.core.events import Question
 from sign_turntaking.core.question_kinds import KINDS, check_parts
 from sign_turntaking.parameters import TranslationSettings
+from sign_turntaking.words.commands import Commands
 from sign_turntaking.words.spelling import Spelling
 from sign_turntaking.words.watcher import TaughtSignsWatcher
 
@@ -69,6 +70,15 @@ class Translator:
         signed = set(menu.options.values()) if menu else set()
         labelled = (label.option for label in question.labels)
         touch_only = tuple(each for each in labelled if not (each in signed or kind.takes_head))
+        if question.commands:
+            # One that is also an option's card is signed as that.
+            signed |= {
+                *self._commands(question, menu).menu.options.values(),
+                *kind.options(question),
+            }
+            touch_only += tuple(
+                each.option for each in question.commands if each.option not in signed
+            )
         alphabet = self.spelling.check(question) if kind.is_spelled else ""
         return replace(question, alphabet=alphabet, touch_only=touch_only)
 
@@ -79,8 +89,22 @@ class Translator:
             menu = Menu({})
         return self.reader.interpret(turn, menu)
 
+    def with_commands(
+        self, answer: Reading, turn: Sequence[Evidence], question: Question
+    ) -> Reading:
+        try:
+            commands = self._commands(question, self._menu(question))
+        except InputError:  # as in `read`
+            return answer
+        return commands.read(turn, answer)
+
+    def _commands(self, question: Question, menu: Menu | Slots | None) -> Commands:
+        if self.taught_signs:
+            self.taught_signs.require(command.option for command in question.commands)
+        return Commands.of(question, self.reader, menu.options if menu else ())
+
     def _menu(self, question: Question) -> Menu | Slots | None:
         if self.taught_signs:
-            self.taught_signs.require(KINDS[question.kind].cards(question))
+            self.taught_signs.require(KINDS[question.kind].options(question))
         teachable = isinstance(self.reader, SignReader)
         return KINDS[question.kind].menu(question, self.reader, teachable=teachable)
