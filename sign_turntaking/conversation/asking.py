@@ -20,7 +20,9 @@ from sign_turntaking.core.question_kinds import KINDS
 
 _MAX_OVERTIME_S = 20.0  # for someone who is still signing when the time is up
 _MAX_SPELLING_OVERTIME_S = 120.0
-_TYPING_S = 15.0  # after a key or a slot's card, for which the next is awaited
+_MAX_PAUSE_S = 300.0  # in all, so that a robot that stays active keeps no question for ever
+_NEXT_TOUCH_S = 15.0  # after a key or a slot's card, for which the hand is taken to reach for more
+_MORE_TIME_S = 45.0  # at least, after any other touch that does not end the question
 
 
 def check_timeout(timeout_s: float) -> None:
@@ -40,10 +42,12 @@ class Asking:
     stopped_by: Cause = Cause.NONE  # while the words of its last turn are awaited
     read_so_far: list[Translation] = field(default_factory=list)  # of the open turn; none overlap
     picks: tuple[Slot, ...] = ()  # its slots as touches have filled them, once one has
-    picked_at: float = -math.inf
     repair: Decision | None = None  # the next frames tell if the person is hidden or has gone
     typing_until: float = -math.inf
     has_been_answered: bool = False  # only a standing question outlives that
+    ends_at: float = math.inf  # unless an answer has begun by then
+    granted_s: float = math.inf  # how far off that was when it was set
+    paused_s: float = 0.0
 
     @property
     def so_far(self) -> Reading:
@@ -70,20 +74,29 @@ class Asking:
         cards = KINDS[self.question.kind].cards(self.question)
         return tuple(card for card in cards if card in understood)
 
+    def grant(self, now: float, seconds: float) -> None:
+        self.ends_at, self.granted_s = now + seconds, seconds
+
+    def pause(self, seconds: float) -> None:
+        seconds = min(seconds, _MAX_PAUSE_S - self.paused_s)
+        self.ends_at += seconds
+        self.paused_s += seconds
+
     def note_key(self, now: float) -> None:
-        self.typing_until = now + _TYPING_S
+        self.typing_until = now + _NEXT_TOUCH_S
+
+    def grant_more_time(self, now: float) -> None:
+        if self.ends_at < math.inf:
+            self.grant(now, max(self.question.timeout_s, _MORE_TIME_S))
 
     def holds_the_visitor(self, now: float) -> bool:
         """A standing question is theirs alone for as long as a robot would wait for them."""
         return bool(self.question.timeout_s) or now - self.asked_at < DEFAULT_TIMEOUT_S
 
     def is_overdue(self, now: float, *, is_signing: bool) -> bool:
-        deadline = max(self.asked_at + (self.question.timeout_s or math.inf), self.typing_until)
-        if self.picks:
-            deadline = self.picked_at + _TYPING_S
         is_spelling = any(said.reading.doubt == Doubt.SPELLING for said in self.read_so_far)
         overtime_s = _MAX_SPELLING_OVERTIME_S if is_spelling else _MAX_OVERTIME_S
-        return now >= deadline + (overtime_s if is_signing else 0)
+        return now >= self.ends_at + (overtime_s if is_signing else 0)
 
     def renewed(self, t: float, now: float) -> "Asking":
         """A standing question waits for the next answer, from whoever is there."""
@@ -99,15 +112,25 @@ class Asking:
 
     def touched(self, t: float, now: float, text: str) -> Answer | None:
         """The answer, unless a slot is still empty."""
-        option = KINDS[self.question.kind].touched(self.question, text)
+        kind = KINDS[self.question.kind]
+        option = kind.touched(self.question, text)
         self.read_so_far = []  # it was the reaching hand
         for slot in self.question.slots:
             if option and option in slot.options:
                 pick = Slot(slot.name, option, 1.0, Doubt.NONE)
-                self.picks, self.picked_at = self.question.filled_with([*self.picks, pick]), now
-                return self.picked(t) if all(each.option for each in self.picks) else None
-        doubt = Doubt.NONE if option else Doubt.UNEXPECTED
-        return self._touch_answer(t, Reading(text=option or text, confidence=1.0).doubted(doubt))
+                self.picks = self.question.filled_with([*self.picks, pick])
+                self.grant(now, _NEXT_TOUCH_S)
+                return None if self._lacks_a_slot() else self.picked(t)
+        if option is None:
+            return self._touch_answer(t, Reading((), text, 1.0, doubt=Doubt.UNEXPECTED))
+        wording = kind.wording(self.question, text)
+        return self._touch_answer(t, Reading((), option, 1.0, True, wording=wording))
+
+    def commanded(self, t: float, option: str) -> Answer | None:
+        """None if the question has no such command."""
+        if all(option != command.option for command in self.question.commands):
+            return None
+        return self._touch_answer(t, Reading((), option, 1.0, True, is_command=True))
 
     def picked(self, t: float) -> Answer:
         """With the slots that have been touched, though others may be empty."""
@@ -135,10 +158,14 @@ class Asking:
         details |= {"slots": slots, "touch_only": question.touch_only, "translation": said}
         return Answer(t, question.id, self.visit, outcome, **details)
 
+    def _lacks_a_slot(self) -> bool:
+        pairs = zip(self.question.slots, self.picks, strict=True)
+        return any(not (slot.optional or pick.option) for slot, pick in pairs)
+
     def _turn_answer(self, said: Translation) -> Answer:
         """What was touched before the turn stands, unless it fills that slot anew or negates."""
         reading = said.reading
-        if not self.picks or reading.doubt == Doubt.NEGATED:
+        if not self.picks or reading.is_command or reading.doubt == Doubt.NEGATED:
             return self._answer_of(said)
         if not reading.understood:
             return self.picked(said.t)
@@ -153,7 +180,8 @@ class Asking:
 
     def _answer_of(self, said: Translation) -> Answer:
         if said.reading.understood:
-            return self.answer(said.t, Outcome.ANSWERED, said, answer=said.reading.text)
+            outcome = Outcome.COMMAND if said.reading.is_command else Outcome.ANSWERED
+            return self.answer(said.t, outcome, said, answer=said.reading.text)
         return self.answer(
             said.t, Outcome.NOT_UNDERSTOOD, said, message=said.reading.doubt.name.lower()
         )

@@ -3,15 +3,14 @@
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
-from typing import NamedTuple
 
-from sign_translation.reading import Doubt, options_of
+from sign_translation.reading import Doubt
+from sign_turntaking.conversation.captions import Captions, Shown
 from sign_turntaking.conversation.questions import Questions
 from sign_turntaking.conversation.transcriber import Transcriber, not_read
 from sign_turntaking.conversation.visits import Clock, Visits
 from sign_turntaking.core.events import (
     Action,
-    Answer,
     Caption,
     Cause,
     Darkness,
@@ -20,17 +19,17 @@ from sign_turntaking.core.events import (
     Floor,
     Framing,
     Holder,
+    Listeners,
     Output,
     Question,
     RobotActive,
+    Show,
     State,
     Status,
     Tick,
     Touch,
-    Translation,
 )
 from sign_turntaking.core.keypoints import Frame, Hands
-from sign_turntaking.core.question_kinds import KINDS
 from sign_turntaking.core.segments import ReaderStatus, Readout, Segment, Span
 from sign_turntaking.parameters import TurnSettings
 from sign_turntaking.perception.attention import Attention, FaceFinder
@@ -41,23 +40,12 @@ from sign_turntaking.turns.participant import Observation, PolicyInput
 from sign_turntaking.turns.policy import Policy
 from sign_turntaking.turns.stage import Passed, ProjectedFrame
 
-ConversationInput = Passed | ReaderStatus | Readout | Cause
+ConversationInput = Passed | ReaderStatus | Readout | Cause | Listeners | Show
 
 _READER_PATIENCE_S = 3.0  # for a reader that is starting, or starting again
 _PAUSE_S = 3.0  # a turn has opened so long after its first movement
-
-
-class _Shown(NamedTuple):
-    """A `Status`'s caption."""
-
-    caption: Caption = Caption.NONE
-    text: str = ""
-    doubt: Doubt = Doubt.NONE
-    options: tuple[str, ...] = ()
-
-
+_NEXT_QUESTION_S = 0.5  # within which a behaviour that is there asks, or else is doing other things
 _FRAMING_SETTLES_S = 0.5  # so that a robot does not nag
-_NO_CAPTION = _Shown()
 
 
 class Conversation:
@@ -87,7 +75,11 @@ class Conversation:
         self._steady_framing, self._framing = Steady[Framing](), Framing.NOBODY
         self._floor: Floor | None = None
         self._face_finder = FaceFinder()
-        self._caption, self._caption_visit = _NO_CAPTION, 0
+        self._captions = Captions()
+        self._listeners = Listeners()
+        self._unheeded_since = (
+            0.0  # when there was last no visitor, or somebody to take their words
+        )
 
     @property
     def unread(self) -> Segment | None:
@@ -100,6 +92,11 @@ class Conversation:
         partner = None if self._partner is None else self._tracks.get(self._partner)
         has_moved = partner is not None and self._clock.t - partner.moved_at < _PAUSE_S
         return has_moved or bool(self.policy.turns)
+
+    @property
+    def _is_heeded(self) -> bool:
+        """Whether what the visitor signs now would reach anybody."""
+        return self._listeners.translations or self.questions.expected.is_open
 
     @property
     def _attention(self) -> Attention:
@@ -136,8 +133,14 @@ class Conversation:
                 self._robot_active = item.active
             case Darkness():
                 self._too_dark = item.too_dark
+            case Listeners():
+                if self._listeners.ask and not item.ask:
+                    self.questions.cancel(Cause.CANCELLED)
+                self._listeners = item
+            case Show() if not self.questions.open:
+                self._captions.clear()
         self._await_reader()
-        self.questions.update(is_signing=self.is_signing)
+        self._update_questions()
         self._report()
         events, self._events[:] = self._events[:], []
         return events
@@ -156,13 +159,16 @@ class Conversation:
         if projected.predictions:
             self._p_more = {each.id: each.p_more for each in projected.predictions[-1].signers}
         self._events += self._tracks.observe(frame, in_a_turn=self.policy.turns)
-        self.questions.update(is_signing=self.is_signing)  # one that is overdue holds nobody
+        self._update_questions()  # one that is overdue holds nobody
         is_engaged = self._has_partner and self.questions.in_dialogue
         self._partner = self._visits.update(frame, self._attention, is_engaged=is_engaged)
         self._takers = (self._partner,) if self._has_partner else projected.seated
         self._take_turns()
         self._judge_framing(frame)
         self._events += self._face_finder.update(frame.t, frame.signer(self._visits.visitor))
+
+    def _update_questions(self) -> None:
+        self.questions.update(is_signing=self.is_signing, robot_active=self._robot_active)
 
     def _take_turns(self) -> None:
         question, observations = self.questions.expected, {}
@@ -199,7 +205,9 @@ class Conversation:
             if is_repair:
                 questions.note_repair(decision)
             if turn.signer == self._visits.visitor:
-                self._show(_Shown(Caption.DOUBTED, "", Doubt.UNSEEN) if is_repair else _NO_CAPTION)
+                self._captions.clear()
+                if is_repair and self._is_heeded:
+                    self._captions.doubt(Doubt.UNSEEN, self._visits.id)
 
     def _judge_framing(self, frame: Frame) -> None:
         """Someone whose turn is open is judged even while another person hides them."""
@@ -213,7 +221,7 @@ class Conversation:
         self._visits.touch(is_typing=bool(touch.question_id) and not touch.answer)
         turn_id = max((turn.id for turn in self.policy.turns.values()), default=0)
         if self.questions.touch(touch, turn_id):
-            self._show(_Shown(Caption.TOUCHED, touch.answer) if touch.answer else _NO_CAPTION)
+            self._captions.clear()
 
     def _take(self, readout: Readout) -> None:
         segment = self._transcriber.unread.get(readout.id)
@@ -225,8 +233,9 @@ class Conversation:
             translation = self.questions.vetted(read, segment.question)
             self._events.append(translation)
             if self.questions.is_signed(translation.turn_id):
-                if translation.signer == self._visits.visitor:
-                    self._show(_caption_of(translation, segment.question))
+                is_heeded = self._listeners.translations or self.questions.is_open(segment.question)
+                if translation.signer == self._visits.visitor and is_heeded:
+                    self._captions.read(translation, segment.question, self._visits.id)
                 self.questions.read(translation, segment.question)
 
     def _await_reader(self) -> None:
@@ -257,10 +266,6 @@ class Conversation:
         self._visits.end()
         self._partner, self._takers, self._clock.has_frames = None, (), False
 
-    def _show(self, caption: _Shown | None) -> None:
-        if caption:
-            self._caption, self._caption_visit = caption, self._visits.id
-
     def _report(self) -> None:
         visit, before = self._visits.id, self._floor
         visitor, looking = self._visits.visitor, self._attention.looking
@@ -268,28 +273,37 @@ class Conversation:
         if replace(before, t=floor.t) != floor if before else self._clock.has_frames or visit:
             self._floor = floor
             self._events.append(floor)
-        asked = self.questions.open.question.id if self.questions.open else 0
-        status = Status(floor.t, self._state(floor.holder), visit=visit, question_id=asked)
-        status = replace(status, **self._shown()._asdict())
+        status = self._status(floor)
         if status != replace(self.status, t=floor.t):
             self.status = status
             self._events.append(status)
 
-    def _shown(self) -> _Shown:
-        """Slots may have been filled by touches and signs together, which only the answer tells."""
-        for answer in self._events:
-            if isinstance(answer, Answer) and (options := options_of(answer.slots)):
-                caption = Caption.TOUCHED if answer.touched else Caption.UNDERSTOOD
-                self._show(_Shown(caption, answer.answer, options=options))
-        if self.questions.open and (found := self.questions.open.found):
-            return _Shown(Caption.FOUND, " ".join(found), options=found)
-        return self._caption if 0 < self._visits.id == self._caption_visit else _NO_CAPTION
+    def _status(self, floor: Floor) -> Status:
+        asking = self.questions.open
+        self._captions.update(self._events)
+        shown = self._captions.of(floor.visit)
+        if asking and (found := asking.found):
+            shown = Shown(Caption.FOUND, " ".join(found), options=found)
+        return Status(
+            floor.t,
+            self._state(floor.holder),
+            visit=floor.visit,
+            question_id=asking.question.id if asking else 0,
+            seconds_left=0 if self.is_signing else self.questions.seconds_left,
+            **shown._asdict(),
+        )
 
     def _state(self, holder: Holder) -> State:
+        if self._is_heeded or not self._visits.id:
+            self._unheeded_since = self._clock.now
         if not self._reader.is_up:
             return State.NO_READER
         if not self._clock.has_frames:
             return State.NO_CAMERA
+        if not (self._is_heeded or self._listeners.ask):
+            return State.NO_BEHAVIOUR
+        if self._clock.now - self._unheeded_since >= _NEXT_QUESTION_S:
+            return State.RESPONDING if self._robot_active else State.NOT_ASKING
         if holder == Holder.PERSON:
             return State.LISTENING
         if self._transcriber.unread_turns:
@@ -297,15 +311,3 @@ class Conversation:
         if self._robot_active or (holder == Holder.ROBOT and not self.questions.open):
             return State.RESPONDING
         return State.WAITING if self._visits.id or self.questions.open else State.EMPTY
-
-
-def _caption_of(said: Translation, question: Question) -> _Shown | None:
-    """A doubted guess is never shown as if it had been said, but its letters are."""
-    reading = said.reading
-    if not said.is_verdict:
-        is_spelling = reading.doubt == Doubt.SPELLING
-        return _Shown(Caption.LETTERS, reading.text.upper()) if is_spelling else None
-    if reading.understood:
-        return _Shown(Caption.UNDERSTOOD, reading.text)
-    is_spelled = KINDS[question.kind].is_spelled and all(len(g) == 1 for g in reading.glosses)
-    return _Shown(Caption.DOUBTED, "".join(reading.glosses) if is_spelled else "", reading.doubt)

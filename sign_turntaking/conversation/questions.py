@@ -11,6 +11,7 @@ from sign_turntaking.conversation.visits import Clock, Visits
 from sign_turntaking.core.events import (
     NO_QUESTION,
     Answer,
+    Button,
     Cause,
     Decision,
     Outcome,
@@ -23,6 +24,7 @@ from sign_turntaking.core.question_kinds import KINDS
 from sign_turntaking.core.segments import Readout
 
 _NEXT_QUESTION_S = 5.0  # after an answer, for which the visitor is still in a dialogue
+_WARNING_S, _WARNING_SHARE = 15.0, 1 / 3  # of the time granted; the shorter counts
 
 
 class Questions:
@@ -46,6 +48,9 @@ class Questions:
         self._unchecked: dict[int, Asking] = {}  # by the id of the segment that checks them
         self._answered_at = -math.inf
         self._spent_turn = 0  # it was too long or reached for the screen, and answers nothing
+        self._early_command = (0, "")  # touched in that visit while no question was open
+        self._updated_at = 0.0
+        self._robot_active = False
 
     @property
     def expected(self) -> Question:
@@ -61,6 +66,21 @@ class Questions:
         now = self._clock.now
         is_asked = any(asking.holds_the_visitor(now) for asking in self._all())
         return is_asked or now - self._answered_at < _NEXT_QUESTION_S
+
+    @property
+    def seconds_left(self) -> int:
+        """Once the visitor is to be warned that the question, or their visit, is about to end."""
+        asking = self.open
+        if asking is None or asking.picks or not (self._visits and self._visits.id):
+            return 0
+        left_s = asking.ends_at - self._clock.now
+        if left_s > _WARNING_SHARE * asking.granted_s or self._robot_active:
+            left_s = math.inf
+        left_s = min(left_s, self._visits.left_s)
+        return max(1, math.ceil(left_s)) if left_s <= _WARNING_S else 0
+
+    def is_open(self, question: Question) -> bool:
+        return self.open is not None and self.open.question.id == question.id
 
     def ask(self, question: Question) -> None:
         check_timeout(question.timeout_s)
@@ -85,7 +105,9 @@ class Questions:
                 asking.question, alphabet=readout.alphabet, touch_only=readout.touch_only
             )
             asking.asked_at, self.open = self._clock.now, asking
+            asking.grant(self._clock.now, asking.question.timeout_s or math.inf)
             self._events.append(asking.question)
+            self._take_early_command(asking)
             return
         self._transcriber.read_under(self.expected, in_place_of=asking.question)
 
@@ -115,17 +137,26 @@ class Questions:
     def touch(self, touch: Touch, turn_id: int) -> bool:
         """Whether it counts for the open question. `turn_id` is that of the hand that made it."""
         self._bind()
-        asking = self.open
-        if asking is None or self._has_left(asking) or not (touch.question_id or touch.answer):
+        self._spent_turn = turn_id
+        asking, t, now = self.open, self._clock.t, self._clock.now
+        if asking is None or self._has_left(asking):
+            if touch.button == Button.COMMAND and self._visits and not touch.question_id:
+                self._early_command = (self._visits.id, touch.answer)
             return False
         if touch.question_id not in (0, asking.question.id):
             return False
-        self._spent_turn = turn_id
-        if not touch.answer:
-            asking.note_key(self._clock.now)
-        elif answer := asking.touched(self._clock.t, self._clock.now, touch.answer):
+        if touch.button == Button.COMMAND:
+            answer = asking.commanded(t, touch.answer)
+        elif touch.answer:
+            answer = asking.touched(t, now, touch.answer)
+        else:
+            answer = None
+            asking.grant_more_time(now)
+            if touch.button == Button.ANSWER and touch.question_id:
+                asking.note_key(now)
+        if answer:
             self._end(answer)
-        return True
+        return touch.button in (Button.ANSWER, Button.COMMAND)
 
     def is_signed(self, turn_id: int) -> bool:
         """A hand that reaches for the screen opens a turn too."""
@@ -141,7 +172,8 @@ class Questions:
         for it. An old YES must not confirm something new."""
         if self.open is None or self.open.question.id != question.id or said.continues:
             return said
-        if not (KINDS[question.kind].has_menu and said.reading.understood):
+        is_option = KINDS[question.kind].has_menu or said.reading.is_command
+        if not (is_option and said.reading.understood):
             return said
         answer = key(said.reading.text.replace("|", " "))
         own = [sign for sign in said.signs if f" {key(sign.gloss)} " in f" {answer} "]
@@ -159,10 +191,14 @@ class Questions:
             self._spent_turn = translation.turn_id
             self._end(answer)
 
-    def update(self, *, is_signing: bool) -> None:
-        """End the open question if there is nothing left to wait for."""
+    def update(self, *, is_signing: bool, robot_active: bool) -> None:
+        """End the open question if there is nothing left to wait for. Its time stands still while
+        the robot shows something."""
         self._bind()
         asking, t = self.open, self._clock.t
+        if asking and self._robot_active:
+            asking.pause(self._clock.now - self._updated_at)
+        self._updated_at, self._robot_active = self._clock.now, robot_active
         if asking is None or self._awaits_words(asking):
             return
         if asking.stopped_by:
@@ -176,6 +212,12 @@ class Questions:
                 self._end(asking.picked(t))
             else:
                 self._close(Cause.TIMEOUT)
+
+    def _take_early_command(self, asking: Asking) -> None:
+        self._bind()
+        (visit, option), self._early_command = self._early_command, (0, "")
+        if visit == asking.visit and (answer := asking.commanded(self._clock.t, option)):
+            self._end(answer)
 
     def _all(self) -> list[Asking]:
         return [*filter(None, [self.open]), *self._unchecked.values()]

@@ -15,7 +15,7 @@ from sign_turntaking.perception.partner import could_converse, is_behind, near_e
 
 _ARRIVAL_S = 0.5
 _DEPARTURE_S = 2.0  # for less, they have only turned away or been hidden
-_TOUCH_KEEPS_S = 20.0  # the visit of somebody who uses the screen while the camera misses them
+_TOUCH_KEEPS_S = 60.0  # the visit of somebody who uses the screen while the camera misses them
 
 
 @dataclass
@@ -38,7 +38,7 @@ class _Visit:
     id: int
     signer: int | None  # None for somebody who has only touched the screen
     seen_at: float  # an image's stamp
-    touched_at: float = -math.inf  # by the clock, as is the next
+    touched_unseen_at: float = -math.inf  # by the clock, as is the next
     kept_until: float = -math.inf
     bystanders: Set[int] = frozenset()  # who was near when the visitor was last seen, or touched
     has_taken_part: bool = False  # by a turn or a touch
@@ -61,6 +61,13 @@ class Visits:
     def visitor(self) -> int | None:
         return self._visit.signer if self._visit else None
 
+    @property
+    def left_s(self) -> float:
+        """Until the end of a visit that only touches keep."""
+        if self._visit is None or self._clock.t - self._visit.seen_at < _DEPARTURE_S:
+            return math.inf
+        return self._visit.kept_until - self._clock.now
+
     def update(self, frame: Frame, attention: Attention, *, is_engaged: bool) -> int | None:
         """Says who may take a turn. A visitor who `is_engaged` in a dialogue keeps that right
         whoever else signs, until they have left or a newcomer stands in their place.
@@ -76,6 +83,7 @@ class Visits:
         visit = self._visit if self.visitor is not None else None
         if visit and self.is_here:
             visit.seen_at, visit.bystanders = frame.t, self._near
+            visit.touched_unseen_at = -math.inf
         is_idle = visit and attention.has_turned_away and not visit.has_taken_part
         is_new = not (visit and chosen in visit.bystanders) or (is_idle and not is_engaged)
         has_arrived = is_new and frame.t - self._chosen_at >= _ARRIVAL_S
@@ -93,6 +101,7 @@ class Visits:
         """This is the visitor. Only one who has just touched the screen unseen was so before."""
         if self._visit and self._was_just_touched_unseen():
             self._visit.signer, self._visit.seen_at = signer, self._clock.t
+            self._visit.touched_unseen_at = -math.inf
         elif self._visit is None or signer != self.visitor:
             self._visit = _Visit(next(self._ids), signer, self._clock.t)
         self.is_here = True
@@ -106,7 +115,8 @@ class Visits:
         elif not self.is_here and self._another_may_have_touched():
             self._visit = None
         self._visit = self._visit or _Visit(next(self._ids), None, -math.inf)
-        self._visit.touched_at, self._visit.bystanders = now, self._near
+        self._visit.touched_unseen_at = -math.inf if self.is_here else now
+        self._visit.bystanders = self._near
         self._visit.has_taken_part = True
         self._visit.kept_until = now + _TOUCH_KEEPS_S if is_typing or not self.is_here else now
 
@@ -122,9 +132,7 @@ class Visits:
 
     def _was_just_touched_unseen(self) -> bool:
         visit, recently_s = self._visit, _DEPARTURE_S + _ARRIVAL_S
-        if visit is None or visit.signer is not None:
-            return False
-        return self._clock.now - visit.touched_at <= recently_s
+        return visit is not None and self._clock.now - visit.touched_unseen_at <= recently_s
 
     def _another_may_have_touched(self) -> bool:
         """A visitor whom only touches show may be one of those who were near at the last."""

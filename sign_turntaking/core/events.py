@@ -205,6 +205,24 @@ class Saying:
     speed: float = 1.0
 
 
+class SayOutcome(IntEnum):
+    STOPPED = 0
+    FINISHED = 1
+    GAVE_WAY = 2
+    PERSON_LEFT = 3
+    REFUSED = 4
+
+
+@dataclass(frozen=True)
+class Said:
+    """How a row of signs has ended. It has the fields of `Say.Result`."""
+
+    outcome: SayOutcome
+    shown: int = 0  # how many of its signs were made whole
+    spelled: tuple[str, ...] = ()  # its words that have no sign
+    message: str = ""  # why it was refused
+
+
 @dataclass(frozen=True)
 class RobotSigning:
     """One frame of what the robot signs, for an avatar or arms."""
@@ -218,6 +236,14 @@ class Behaviour:
 
     node: str
     commands: tuple[Label, ...] = ()  # a screen offers them while no question is open
+
+
+@dataclass(frozen=True)
+class Listeners:
+    """Whether any behaviour is there to ask questions, and whether any takes every translation."""
+
+    ask: bool = False
+    translations: bool = True
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,12 @@ from sign_turntaking.conversation.conversation import Conversation
 from sign_turntaking.core.events import (
     Action,
     Answer,
+    Button,
     Cause,
     Decision,
     EndOfInput,
     Floor,
+    Label,
     Outcome,
     Question,
     QuestionKind,
@@ -88,13 +90,16 @@ class World:
         kind = QuestionKind(self.rng.choice([0, 2, 4]))
         refusal = "refused" if self.rng.random() < 0.1 else ""
         visit = self.rng.choice([0, self.conversation.status.visit, 99], p=[0.6, 0.3, 0.1])
-        self.push(Question(kind, (), refusal, timeout_s=self.rng.uniform(1, 12), visit=visit))
+        question = Question(kind, (), refusal, timeout_s=self.rng.uniform(1, 12), visit=visit)
+        self.push(replace(question, commands=(Label("help"),)))
 
     def cancel(self):
         self.push(Question(id=self.asked[-1] if self.asked else 0, is_open=False))
 
     def touch(self):
-        self.push(Touch(self.conversation.status.question_id, str(self.rng.choice(["", "yes"]))))
+        text = str(self.rng.choice(["", "yes", "help"]))
+        button = Button.COMMAND if text == "help" else Button.ANSWER
+        self.push(Touch(self.conversation.status.question_id, text, button))
 
     def tick(self):
         self.push(Tick(self.rng.uniform(0, 5)))
