@@ -1,4 +1,4 @@
-# What the robot signs, for a screen. Sent when it begins and when it ends. Latched.
+# What the robot signs, for a screen. Sent when it begins and when it ends.
 
 uint8 STOPPED=0   # it was cut short, and a video of it stops too
 uint8 SIGNING=1

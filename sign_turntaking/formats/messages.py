@@ -36,7 +36,7 @@ TOPICS: dict[type, tuple[str, str]] = {
     ReaderStatus: ("reader", "sign_turntaking/msg/ReaderStatus"),
 }
 FLAGS = (events.Darkness, events.RobotActive, events.Playing)
-LATCHED = (events.Floor, events.Question, events.Saying, *FLAGS)
+LATCHED = (events.Floor, events.Question, *FLAGS)
 STAMPS = ("start", "end", "first_frame", "last_frame")  # the fields that are a Time
 NOBODY = -1  # in place of a signer's id
 

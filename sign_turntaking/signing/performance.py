@@ -55,6 +55,10 @@ class Performance:
     def duration_s(self) -> float:
         return len(self.points) / RATE_HZ
 
+    @property
+    def spelled(self) -> tuple[str, ...]:
+        return tuple(part.word for part in self.parts if part.source == Source.SPELLED)
+
 
 class Piece(NamedTuple):
     """A sign or a letter."""

@@ -69,6 +69,12 @@ class Repertoire:
         taught_first = sorted(words, key=lambda word: word not in stated)
         return next(filter(None, map(self.form_of, taught_first)), None)
 
+    def video_length_s(self, text: str) -> float:
+        """Of the owner's video of a whole text, as a screen finds it, or 0 if there is none."""
+        file = self.clips.find(text)
+        video = self._own_signs().video(plain(file.name)) if file else None
+        return video[1] if video else 0.0
+
     @cached_property
     def _card(self) -> dict[str, object]:
         return read_card_values(self._model, "translation")

@@ -112,8 +112,11 @@ def publishers(node: Node, topic: str) -> set[str]:
 
 
 def _node_names(endpoints: list[Any]) -> set[str]:
-    named = [each for each in endpoints if each.node_name != _NOT_YET_KNOWN]
-    return {f"{each.node_namespace.rstrip('/')}/{each.node_name}" for each in named}
+    return {node_name(each) for each in endpoints if each.node_name != _NOT_YET_KNOWN}
+
+
+def node_name(endpoint: Any) -> str:
+    return f"{endpoint.node_namespace.rstrip('/')}/{endpoint.node_name}"
 
 
 def await_receipts(publisher: Any) -> None:

@@ -10,9 +10,8 @@ from typing import Any
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
-from std_msgs.msg import Bool
 
-from sign_turntaking.core.events import Playing, RobotActive, RobotKeypoints
+from sign_turntaking.core.events import Playing, RobotActive, RobotKeypoints, Saying, SayingState
 from sign_turntaking.formats.decoding import decode
 from sign_turntaking.formats.encoding import Encoder
 from sign_turntaking.formats.messages import LATCHED, TOPICS
@@ -147,17 +146,20 @@ def _has_type(publisher: Any, kind: Any) -> bool:
 
 
 class RobotActivity:
-    """The robot is active while its behaviour code says so, or while its screen plays a clip.
+    """The robot is active while its behaviour code says so, while its screen plays a clip, and
+    while it signs.
 
-    Each is a `Bool` from a publisher of any QoS, which turns false when that publisher is gone.
+    Each is told by a publisher of any QoS, and ends when that publisher is gone.
     """
 
     def __init__(self, node: Node, on_change: Callable[[bool], None]) -> None:
         self._node, self._on_change = node, on_change
         self._senders: dict[str, set[bytes]] = {}  # of each true topic, from when its value came
         self._subscriptions = [
-            MatchingSubscription(node, [(Bool, topic)], partial(self._on_flag, topic), latched=True)
-            for topic, _ in (TOPICS[RobotActive], TOPICS[Playing])
+            MatchingSubscription(
+                node, [(message_class(name), topic)], partial(self._on_message, topic), latched=True
+            )
+            for topic, name in (TOPICS[RobotActive], TOPICS[Playing], TOPICS[Saying])
         ]
         self._timer = steady_timer(node, _POLL_S, self._check_senders)
 
@@ -170,11 +172,17 @@ class RobotActivity:
         found = self._node.get_publishers_info_by_topic(self._node.resolve_topic_name(topic))
         return {bytes(publisher.endpoint_gid) for publisher in found}
 
-    def _on_flag(self, topic: str, flag: Bool) -> None:
+    def _on_message(self, topic: str, message: Any) -> None:
+        if topic == TOPICS[Saying][0]:
+            self._set(topic, is_true=message.state == SayingState.SIGNING and bool(message.signs))
+        else:
+            self._set(topic, is_true=message.data)
+
+    def _set(self, topic: str, *, is_true: bool) -> None:
         was_true = self._senders.pop(topic, None) is not None
-        if flag.data:
+        if is_true:
             self._senders[topic] = self._publishers(topic)
-        if flag.data != was_true:
+        if is_true != was_true:
             self._on_change(bool(self._senders))
 
     def _check_senders(self) -> None:
@@ -182,4 +190,4 @@ class RobotActivity:
             present = self._publishers(topic)
             self._senders[topic] = senders or present  # discovery can lag behind the message
             if present.isdisjoint(self._senders[topic]):
-                self._on_flag(topic, Bool(data=False))
+                self._set(topic, is_true=False)

@@ -1,4 +1,4 @@
-"""The turn node, which holds the conversation, serves `ask` and calls `read`."""
+"""The turn node, which holds the conversation, serves `ask` and `say`, and calls `read`."""
 
 import time
 from collections.abc import Collection, Iterable
@@ -24,8 +24,12 @@ from sign_turntaking.nodes.common.declaring import unset
 from sign_turntaking.nodes.common.running import run_node
 from sign_turntaking.nodes.common.topics import RobotActivity
 from sign_turntaking.nodes.turn.ask_server import AskServer
+from sign_turntaking.nodes.turn.listeners import CHECK_S, ListenerWatch
 from sign_turntaking.nodes.turn.reader_client import ReaderClient
+from sign_turntaking.nodes.turn.say_server import SayServer
 from sign_turntaking.parameters import PolicySettings, Timing, TurnSettings
+from sign_turntaking.signing.performer import Performer
+from sign_turntaking.signing.repertoire import Repertoire
 from sign_turntaking.turns.stage import ProjectionStage
 
 _TICK_S, _SIGN_OF_LIFE_S = 0.1, 1.0
@@ -35,19 +39,21 @@ _NO_FRAMES_S = 0.5  # after which the conversation's clock runs by ticks
 class TurnNode(StageNode):
     default_name = "turn"
     changeable = tuple(PolicySettings.model_fields)
-    outputs = Output.__args__
+    outputs = (*Output.__args__, events.Saying, events.RobotSigning)
     stage: Conversation
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self._names = NameFilter(share_names=self.settings.share_names)
-        self._ask = AskServer(self, self._tell)
+        self._say = SayServer(self)
+        self._ask = AskServer(self, self._tell, self._say)
         self._frame_at = self._ticked_at = time.monotonic()
         self._echo: Question | None = None  # our last, until it has come back
 
     def load(self) -> Conversation:
         self._projection = ProjectionStage(self.settings)
         self.stamps = self._projection.stamps
+        self._say.performer = Performer(Repertoire(self.settings), topics.first_id())
         self.log_terms()
         return Conversation(self.settings, topics.first_id())
 
@@ -56,12 +62,16 @@ class TurnNode(StageNode):
         self._reader = ReaderClient(self, self._tell)
         undo(self._tell, ReaderStatus())  # the next client looks for the reader anew
         undo(self._tell, Cause.NODE_DOWN)
+        undo(self._say.stop)
         self._push(events.RobotActive(False))
         undo(RobotActivity(self, lambda active: self._push(events.RobotActive(active))).destroy)
         for kind in (events.RobotKeypoints, events.Darkness, events.Touch, events.EndOfInput):
             self.subscribe(kind, self._push)
+        self.subscribe(events.Show, self._tell)
         self.subscribe(Question, self._on_recorded_question)
         self.subscribe(Frame, self._push)
+        listeners = ListenerWatch(self)
+        self.every(CHECK_S, lambda: self._tell(listeners.check()))
         self.every(_TICK_S, self._tick)
         self.every(_SIGN_OF_LIFE_S, self._give_sign_of_life)
 
@@ -87,9 +97,9 @@ class TurnNode(StageNode):
             self._tell(Cause.CAMERA_STOPPED)
 
     def wind_down(self) -> bool:
-        was_asking = self._ask.is_asking
+        has_goals = self._ask.is_asking or self._say.is_saying
         self.while_active.close()
-        return was_asking
+        return has_goals
 
     def _push(self, item: Any) -> None:
         passed = self._projection.push(item)
@@ -103,6 +113,7 @@ class TurnNode(StageNode):
         told = self.stage.push(item)
         self.emit(self._public(told))
         self._ask.update(told)
+        self._say.note([item, *told] if isinstance(item, events.Touch | events.Show) else told)
         self._reader.offer(self.stage.unread)
 
     def _public(self, told: list[Output]) -> Iterable[Output]:
@@ -134,6 +145,7 @@ class TurnNode(StageNode):
     def _give_sign_of_life(self) -> None:
         self.emit([self.stage.status])
         self._ask.report_progress()
+        self._say.report_progress()
 
 
 def main() -> None:

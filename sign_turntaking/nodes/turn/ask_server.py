@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.task import Future
@@ -25,14 +25,22 @@ from sign_turntaking.core.events import (
 from sign_turntaking.core.privacy import has_name_list
 from sign_turntaking.formats.decoding import decode
 from sign_turntaking.nodes.common.base import StageNode
+from sign_turntaking.nodes.turn.say_server import SayServer
+from sign_turntaking.signing.performer import Row
+
+
+class _Goal(NamedTuple):
+    handle: Any
+    done: Future
+    prompt: Row
 
 
 class AskServer:
-    """`tell` gives the conversation a question, or its cancellation."""
+    """`tell` gives the conversation a question, or its cancellation. `say` signs its prompt."""
 
-    def __init__(self, node: StageNode, tell: Callable[[Question], None]) -> None:
-        self._node, self._tell = node, tell
-        self._goals: dict[int, tuple[Any, Future]] = {}  # by their questions' ids
+    def __init__(self, node: StageNode, tell: Callable[[Question], None], say: SayServer) -> None:
+        self._node, self._tell, self._say = node, tell, say
+        self._goals: dict[int, _Goal] = {}  # by their questions' ids
         self._server = ActionServer(
             node, Ask, "ask", self._execute, cancel_callback=lambda _: CancelResponse.ACCEPT
         )
@@ -47,12 +55,15 @@ class AskServer:
     def update(self, told: Iterable[Output]) -> None:
         for event in told:
             if isinstance(event, Answer) and event.question_id in self._goals:
-                self._goals.pop(event.question_id)[1].set_result(event)
+                self._goals.pop(event.question_id).done.set_result(event)
+            elif isinstance(event, Question) and event.is_open and self.owns(event):
+                self._say.begin(self._goals[event.id].prompt)
+                self.report_progress()
             elif isinstance(event, Question | Translation) or _is_a_find(event):
                 self.report_progress()
 
     def check_cancellations(self) -> None:
-        for question_id, (handle, _) in list(self._goals.items()):
+        for question_id, (handle, *_) in list(self._goals.items()):
             if handle.is_cancel_requested:
                 self._tell(Question(id=question_id, is_open=False))
 
@@ -60,7 +71,7 @@ class AskServer:
         """It is also a sign of life, so a goal gets it while the reader checks its question."""
         conversation, encode = self._node.stage, self._node.encoder.encode
         asking = conversation.questions.open
-        for question_id, (handle, _) in self._goals.items():
+        for question_id, (handle, *_) in self._goals.items():
             own = asking if asking and asking.question.id == question_id else None
             so_far = own.so_far if own else Reading()
             feedback = Ask.Feedback(
@@ -99,8 +110,9 @@ class AskServer:
         timeout_s = question.timeout_s or DEFAULT_TIMEOUT_S
         check_timeout(timeout_s)
         question_id, done = self._node.stage.questions.next_id, Future()
-        self._goals[question_id] = (handle, done)
-        self._tell(replace(question, id=question_id, timeout_s=timeout_s))
+        question = replace(question, id=question_id, timeout_s=timeout_s)
+        self._goals[question_id] = _Goal(handle, done, self._say.prompt_of(question))
+        self._tell(question)
         return await done
 
     def _result(self, answer: Answer) -> Any:
