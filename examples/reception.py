@@ -6,86 +6,61 @@ Without `ros2 launch`, run this file beside `sign-turntaking robot --camera 0 --
 needs ROS, so a test can give `serve` a `ScriptedVisitor`.
 """
 
-import logging
 import signal
 from contextlib import suppress
-from functools import partial
 
-from sign_turntaking import Cause, Doubt, Outcome
+from sign_turntaking import Guide, Label, PersonNeededError, Phrases, Prompt, SlotMenu, Step
 
-MENU = ["appointment", "doctor", "toilet|bathroom", "help"]
-APPOINTMENTS = ["Anna", "Bill", "José", "Lucy", "Müller", "Robert|Bob"]  # examples
-TRIES = 2
-HINTS = {
-    Doubt.UNSURE: "Again, please.",
-    Doubt.UNKNOWN_SIGN: "Please use another sign.",
-    Doubt.UNEXPECTED: "I cannot find that.",
-    Doubt.TOO_LONG: "Slowly, please.",
-    Doubt.UNSEEN: "I could not see.",
-    Doubt.NEGATED: "Something else, then.",
-}
+WISH = SlotMenu("wish", ("appointment", "doctor", "toilet|bathroom"))
+DAY = SlotMenu("day", ("today", "tomorrow"), optional=True)  # as in APPOINTMENT TOMORROW
+LABELS = [
+    Label("appointment", "Appointment", "calendar-check"),
+    Label("doctor", "Doctor", "stethoscope"),
+    Label("toilet|bathroom", "Toilet", "toilet"),
+]
+DAYS = [Label("today", "Today", "calendar-check"), Label("tomorrow", "Tomorrow", "calendar-plus")]
+PATIENTS = ["Anna", "Bill", "José", "Lucy", "Müller", "Robert|Bob"]  # examples
+WELCOME = Prompt("What do you need?", "hello you need what")
 
 
-class VisitorLeftError(Exception):
-    pass
+def errand(guide, opening):
+    """The guide runs this again when the visitor goes back, so it acts only after its questions."""
+    said, _ = guide.fill(opening, [WISH, DAY], labels=LABELS)
+    if said["wish"] == "toilet|bathroom":
+        return Prompt("The toilet is on the left.", "bathroom", "arrow-left")
+    if said["wish"] == "doctor":
+        guide.confirm(Prompt("Call a doctor?", "you want doctor", "stethoscope"))
+        raise PersonNeededError("the visitor needs a doctor")
+    return appointment(guide, said.get("day"))
 
 
-class NeedsPersonError(Exception):
-    pass
+def appointment(guide, day):
+    """Today's is checked in with its ticket, and tomorrow's is booked."""
+    guide.plan(Step("Day", "calendar"), Step("Name", "user"), Step("Finish", "flag"))
+    when = Prompt("Which day?", "appointment when", "calendar")
+    day = day or guide.choice(when, DAY.options, labels=DAYS).answer
+    guide.advance()
+    patient = guide.spelling(Prompt("Your name?", "your name what", "user"), PATIENTS)
+    name = patient.translation.wording or patient.answer  # Bob, and not Robert
+    guide.read_back(f"{name}, {day}", f"fs-{name.replace(' ', '-')} {day}")
+    guide.advance()
+    if day == "tomorrow":
+        print(f"Booked for tomorrow: {patient.answer}", flush=True)  # tell your own system here
+        return Prompt("Booked for tomorrow.", "appointment tomorrow finish", "circle-check")
+    which = Prompt("Your ticket number?", "your number what", "ticket")
+    ticket = guide.number(which, between=(1, 999)).answer
+    guide.read_back(f"Ticket {ticket}", ticket)
+    print(f"Checked in: {patient.answer}, ticket {ticket}", flush=True)  # and here
+    return Prompt(f"Ticket {ticket}\nPlease take a seat.", "please sit wait", "armchair")
 
 
-def answer_to(dialogue, ask, prompt, *options):
-    """Asks again by the reason for the doubt, and gives up after two failures."""
-    hint = ""
-    for _ in range(TRIES):
-        result = ask(f"{hint}\n{prompt}".strip(), *options)
-        while result.cause == Cause.NODE_DOWN:  # that is no failure of the visitor's
-            result = ask(prompt, *options)
-        guess = result.translation
-        if result.outcome == Outcome.ANSWERED:
-            return result.answer
-        if result.outcome == Outcome.PERSON_LEFT:
-            raise VisitorLeftError
-        if result.outcome == Outcome.REFUSED:
-            logging.error(result.message)
-            break
-        # A guess at a name is not offered, because it may be somebody else's.
-        is_near = guess.doubt == Doubt.UNSURE and guess.text in MENU
-        if is_near and ask == dialogue.choice and is_confirmed(dialogue, guess.text):
-            return guess.text
-        hint = HINTS.get(guess.doubt, "")
-    raise NeedsPersonError
-
-
-def is_confirmed(dialogue, answer):
-    prompt = f"{answer.partition('|')[0]}\nIs that right?"
-    return answer_to(dialogue, dialogue.yes_no, prompt) == "yes"
-
-
-def check_in(dialogue):
-    ask_name = partial(answer_to, dialogue, dialogue.spelling, "Your name?", APPOINTMENTS)
-    for _ in range(TRIES):
-        if is_confirmed(dialogue, name := ask_name()):
-            ticket = answer_to(dialogue, dialogue.number, "Your ticket number?")
-            print(f"Checked in: {name}, ticket {ticket}", flush=True)  # tell your own system here
-            dialogue.show(f"Ticket {ticket}\nPlease take a seat.")
-            return
-    raise NeedsPersonError
+def call_person(reason):
+    print(f"A person is needed at the desk: {reason}", flush=True)  # ring or page somebody here
 
 
 def serve(dialogue):
-    """One visitor's errand."""
-    try:
-        wish = answer_to(dialogue, dialogue.choice, "What do you need?", MENU)
-        if wish == "appointment":
-            check_in(dialogue)
-        elif wish == "toilet|bathroom":
-            dialogue.show("The toilet is on the left.")
-        else:
-            raise NeedsPersonError
-    except NeedsPersonError:
-        print("A visitor needs a person at the desk.", flush=True)  # ring or page somebody here
-        dialogue.show("A person is coming.")
+    """One visitor, until they leave."""
+    Guide(dialogue).serve(errand, WELCOME, call_person)
 
 
 def main():
@@ -97,13 +72,11 @@ def main():
 
     rclpy.init()
     node = rclpy.create_node("reception", namespace="sign")
-    asker, visitors = Asker(node), Visitors(node)
+    asker, visitors = Asker(node, commands=[Phrases().person]), Visitors(node)
     with suppress(KeyboardInterrupt, ExternalShutdownException):
         while True:
             visitors.wait_for_arrival()
-            with suppress(VisitorLeftError):
-                serve(asker)
-                visitors.wait_for_departure()
+            serve(asker)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the terminal and launch each send one
 
 

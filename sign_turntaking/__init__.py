@@ -39,6 +39,8 @@ if TYPE_CHECKING:
         QuestionKind,
         RobotActive,
         RobotKeypoints,
+        Said,
+        SayOutcome,
         SignerPrediction,
         SlotMenu,
         State,
@@ -51,7 +53,15 @@ if TYPE_CHECKING:
     )
     from sign_turntaking.core.keypoints import Frame, Hands, Signer
     from sign_turntaking.core.lens import Lens
-    from sign_turntaking.dialogue import Dialogue, Guess, ScriptedVisitor
+    from sign_turntaking.dialogue import (
+        Dialogue,
+        Guess,
+        Guide,
+        PersonNeededError,
+        Phrases,
+        Prompt,
+        ScriptedVisitor,
+    )
     from sign_turntaking.parameters import PipelineSettings as Settings
     from sign_turntaking.pipeline import Pipeline
     from sign_turntaking.recordings.sources import open_recording
@@ -61,7 +71,8 @@ __path__ = extend_path(__path__, __name__)
 
 __all__ = [  # noqa: RUF022 - by subject
     "Pipeline", "Conversation", "Settings", "open_recording", "InputError",
-    "Dialogue", "ScriptedVisitor", "Guess",
+    "Dialogue", "Prompt", "Guide", "Phrases", "PersonNeededError", "ScriptedVisitor", "Guess",
+    "Said", "SayOutcome",
     "Event", "Pictures", "Lens", "Frame", "Signer", "Hands", "Darkness", "Tick", "EndOfInput",
     "RobotActive", "RobotKeypoints",
     "Prediction", "SignerPrediction", "Decision", "Action", "Turn", "Gesture", "GestureKind",

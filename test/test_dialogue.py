@@ -11,41 +11,102 @@ from sign_turntaking import (
     Cause,
     Doubt,
     Guess,
+    Guide,
+    InputError,
     Label,
     Outcome,
+    Prompt,
+    SayOutcome,
     ScriptedVisitor,
     Settings,
     SlotMenu,
 )
 from test.support.checkout import ROOT
 
-CALLED, SEATED = ["A person is coming."], ["Ticket 17\nPlease take a seat."]
+BACK, START, HELP = "back", "start", "help"
+WELCOME, DAY, NAME, TICKET = "What do you need?", "Which day?", "Your name?", "Your ticket number?"
+COMING, CALL = "A person is coming.", "Call a person?"
+CHECK_IN = ["appointment today", "bob", "yes", "17", "yes"]
+
+
+@pytest.fixture
+def visit(capsys):
+    """The first line of each prompt at the desk, and what the desk tells its owner."""
+
+    def serve(*replies):
+        visitor = ScriptedVisitor(replies)
+        reception.serve(visitor)
+        serve.asked = visitor.asked
+        return [each.prompt.splitlines()[0] for each in visitor.asked], capsys.readouterr().out
+
+    return serve
+
+
+def test_two_things_said_at_once_are_not_asked_again_and_the_name_is_as_given(visit):
+    prompts, told = visit(*CHECK_IN)
+    assert prompts == [WELCOME, NAME, "Bob, today", TICKET, "Ticket 17", "Ticket 17"]
+    assert told == "Checked in: Robert|Bob, ticket 17\n"
+    assert [sum(step.done for step in each.steps) for each in visit.asked[1:4]] == [1, 1, 2]
+    assert visit.asked[2].signs[0] == "fs-Bob"
 
 
 @pytest.mark.parametrize(
-    ("replies", "shown"),
+    ("replies", "prompts"),
     [
-        (["appointment", "bob", "yes", "17"], SEATED),
-        (["appointment", "anna", "no", "mueller", "yes", Cause.NODE_DOWN, "17"], SEATED),
-        (["bathroom"], ["The toilet is on the left."]),
-        ([Guess("help", Doubt.UNSURE), "yes"], CALLED),
-        (["student", Outcome.NO_ANSWER], CALLED),
-        (["appointment", "zoe", Doubt.UNSEEN], CALLED),
+        (["tomorrow", "appointment"], [WELCOME, WELCOME, NAME]),
+        (["appointment", BACK, "bathroom"], [WELCOME, DAY, WELCOME, "The toilet is on the left."]),
+        (["appointment", "today", BACK], [WELCOME, DAY, NAME, DAY]),
+        (["doctor", "no"], [WELCOME, "Call a doctor?", WELCOME]),
+        ([*CHECK_IN[:3], BACK], [WELCOME, NAME, "Bob, today", TICKET, NAME]),
+        ([*CHECK_IN[:4], "no"], [WELCOME, NAME, "Bob, today", TICKET, "Ticket 17", TICKET]),
+        (["appointment today", START, "yes"], [WELCOME, NAME, "Start again?", WELCOME]),
+        (["appointment today", START, "no"], [WELCOME, NAME, "Start again?", NAME]),
+        (["appointment today", HELP, "no"], [WELCOME, NAME, CALL, NAME]),
+        ([Cause.TIMEOUT, Cause.NODE_DOWN, Cause.TIMEOUT], [WELCOME] * 4),
+        ([Guess("appointment", Doubt.UNSURE), "yes"], [WELCOME, "Appointment", DAY]),
+        (["bathroom", *[Doubt.UNEXPECTED] * 3], [WELCOME, *["The toilet is on the left."] * 4]),
     ],
 )
-def test_the_desk_serves_a_visitor(replies, shown):
-    visitor = ScriptedVisitor(replies)
-    reception.serve(visitor)
-    assert visitor.shown == shown
-    assert len(visitor.asked) == len(replies)
+def test_a_visitor_can_go_back_and_take_their_time_without_anything_being_done(
+    visit, replies, prompts
+):
+    assert visit(*replies) == (prompts, "")
 
 
-def test_the_desk_asks_again_by_the_doubt_and_stops_when_the_visitor_leaves(capsys):
-    visitor = ScriptedVisitor([Doubt.NEGATED, "appointment", "anna"])
-    with pytest.raises(reception.VisitorLeftError):
-        reception.serve(visitor)
-    assert visitor.asked[1].prompt == "Something else, then.\nWhat do you need?"
-    assert (visitor.shown, capsys.readouterr().out) == ([], "")
+@pytest.mark.parametrize(
+    ("replies", "reason"),
+    [
+        ([HELP, "yes"], "asked for a person"),
+        ([HELP, HELP], "asked for a person"),
+        (["bathroom", HELP, "yes"], "asked for a person"),
+        (["appointment today", START, HELP, "yes"], "asked for a person"),
+        (["doctor", "yes"], "needs a doctor"),
+        (["appointment today", "zoe", Doubt.UNSEEN], "'Your name?' was not understood"),
+    ],
+)
+def test_a_person_is_called_once_and_told_why(visit, replies, reason):
+    prompts, told = visit(*replies, Doubt.UNSURE, Doubt.UNSURE)
+    assert (prompts[-1], told.count("\n")) == (COMING, 1)
+    assert reason in told
+    assert all(each.commands[-1].option == HELP for each in visit.asked)
+    assert {each.visit for each in visit.asked[1:]} == {1}
+
+
+def test_going_back_repeats_nothing_that_the_robot_has_said():
+    def errand(guide, opening):
+        guide.say("hello")
+        guide.choice(opening, ["today", "tomorrow"])
+        guide.yes_no("Sure?")
+        return opening
+
+    visitor = ScriptedVisitor(["today", BACK, "tomorrow"])
+    Guide(visitor).serve(errand, Prompt("When?"), print)
+    assert (visitor.said, len(visitor.asked)) == (["hello"], 4)
+
+
+def test_a_first_question_that_cannot_be_asked_is_an_error_and_no_endless_call():
+    with pytest.raises(InputError, match="did you mean 'doctor'"):
+        Guide(ScriptedVisitor([])).serve(lambda g, p: g.choice(p, ["docter"]), Prompt(""), print)
 
 
 def test_the_scripted_visitor_refuses_what_the_robot_would():
@@ -53,6 +114,8 @@ def test_the_scripted_visitor_refuses_what_the_robot_would():
     assert "did you mean 'doctor'" in visitor.choice("", ["docter"]).message
     assert visitor.yes_no("", timeout_s=-1).outcome == Outcome.REFUSED
     assert visitor.choice("", ["help"]).answer == "help"
+    assert visitor.say("5 €").outcome == SayOutcome.REFUSED
+    assert visitor.yes_no(Prompt("5 €?", "5 €")).outcome == Outcome.REFUSED
     german = ScriptedVisitor([], Settings(translation_model="dgs"))
     assert "no digits" in german.number("").message
 

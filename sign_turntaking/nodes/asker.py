@@ -1,8 +1,10 @@
-"""For behaviour code: the `ask` action, with or without waiting for its result."""
+"""For behaviour code: the actions `ask` and `say`, with or without waiting for their results."""
 
 import math
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 from typing import Any
@@ -10,15 +12,17 @@ from weakref import WeakKeyDictionary
 
 import rclpy
 from rclpy.action import ActionClient
+from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
 
-from sign_turntaking.action import Ask
-from sign_turntaking.core.events import Cause, Question, Show, State, Status
+from sign_turntaking.action import Ask, Say
+from sign_turntaking.core.events import Behaviour, Cause, Label, Question, Show, State, Status
 from sign_turntaking.dialogue import Dialogue
 from sign_turntaking.nodes.common import topics
 from sign_turntaking.nodes.common.topics import steady_timer
 
 _SILENCE_S = 5.0  # the server sends feedback every second
+_SIGN_OF_LIFE_S = 1.0
 SPIN_S = 0.2
 
 
@@ -43,8 +47,8 @@ def _ignore(message: Any) -> None:
     pass
 
 
-class PendingQuestion:
-    """A goal on its way. `result` is its `Ask.Result` once it has ended, and None until then."""
+class PendingGoal:
+    """A goal of `ask` or `say`. `result` is its result once it has ended, and None until then."""
 
     def __init__(
         self, goal: Any, on_feedback: Callable[[Any], None], on_result: Callable[[Any], None]
@@ -57,12 +61,20 @@ class PendingQuestion:
         self._is_cancelled = False
 
     def cancel(self) -> None:
-        """Its result is then `NO_ANSWER`, unless an answer is on its way already."""
+        """Its result is then `NO_ANSWER` or `STOPPED`, unless another is on its way already."""
         self._is_cancelled = True
         if self._handle:
             self._handle.cancel_goal_async()
         elif not self.is_sent:
-            self.end(_no_answer(Cause.CANCELLED))
+            self.give_up(Cause.CANCELLED)
+
+    def give_up(self, cause: Cause) -> None:
+        if isinstance(self.goal, Say.Goal):
+            self.end(Say.Result(outcome=Say.Result.STOPPED))
+        else:
+            result = Ask.Result(outcome=Ask.Result.NO_ANSWER, visit=self.visit)
+            result.cause, result.message = int(cause), cause.message
+            self.end(result)
 
     def send(self, client: ActionClient) -> None:
         self.received_at, self.is_sent = time.monotonic(), True
@@ -82,7 +94,8 @@ class PendingQuestion:
             self.cancel()
 
     def _on_progress(self, message: Any) -> None:
-        self.received_at, self.visit = time.monotonic(), message.feedback.visit
+        self.received_at = time.monotonic()
+        self.visit = getattr(message.feedback, "visit", self.visit)
         self._on_feedback(message.feedback)
 
 
@@ -91,19 +104,26 @@ class Asker(Dialogue):
     from your main loop and not from a callback.
 
     A plain action client waits for ever when its server is killed. This one gives NO_ANSWER.
+    A screen offers the `commands` while no question is open; the next question gets the touch.
     """
 
     NODE_IS_DOWN = Cause.NODE_DOWN.message
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Node, commands: Sequence[Label] = ()) -> None:
         self._node, self._served = node, served_by(node)
-        self._client = ActionClient(node, Ask, "ask")
+        self._clients = {
+            Ask.Goal: ActionClient(node, Ask, "ask"),
+            Say.Goal: ActionClient(node, Say, "say"),
+        }
         self._screen, self._encoder = topics.publisher(node, Show), topics.new_encoder()
         self.on_feedback: Callable[[Any], None] = _ignore  # for `choice`, `slots` and the like
-        self._pending: list[PendingQuestion] = []
+        self._pending: list[PendingGoal] = []
         self._status: Any = None
         topics.subscription(node, Status, lambda status: setattr(self, "_status", status))
         steady_timer(node, SPIN_S, self._watch)
+        alive = self._encoder.encode(Behaviour(node.get_fully_qualified_name(), tuple(commands)))
+        publisher = topics.publisher(node, Behaviour)
+        threading.Thread(target=_give_signs_of_life, args=(publisher, alive), daemon=True).start()
 
     def wait_until_ready(self, timeout_s: float | None = None) -> bool:
         """Until the turn node answers, and has found the translation node."""
@@ -111,15 +131,20 @@ class Asker(Dialogue):
         while not (
             self._status
             and self._status.state != State.NO_READER
-            and self._client.server_is_ready()
+            and self._clients[Ask.Goal].server_is_ready()
         ):
             if time.monotonic() >= deadline:
                 return False
             rclpy.spin_once(self._node, timeout_sec=SPIN_S)
         return True
 
-    def show(self, text: str = "", clip: str = "") -> None:
-        self._screen.publish(self._encoder.encode(Show(text, clip, self._served.visit)))
+    def show(self, text: str = "", clip: str = "", icon: str = "") -> None:
+        self._screen.publish(self._encoder.encode(Show(text, clip, self._served.visit, icon)))
+
+    def say(self, signs: str, text: str = "", icon: str = "") -> Any:
+        if text or icon:
+            self.show(text, icon=icon)
+        return self.ask(Say.Goal(signs=signs.split(), text=text))
 
     def put(self, question: Question) -> Any:
         message = self._encoder.encode(question)
@@ -128,7 +153,7 @@ class Asker(Dialogue):
         return self.ask(goal, self.on_feedback)
 
     def ask(self, goal: Any, on_feedback: Callable[[Any], None] = _ignore) -> Any:
-        """The goal's `Ask.Result`."""
+        """The result of an `Ask.Goal` or a `Say.Goal`."""
         pending = self.start(goal, on_feedback)
         while pending.result is None:
             rclpy.spin_once(self._node, timeout_sec=SPIN_S)
@@ -139,31 +164,33 @@ class Asker(Dialogue):
         goal: Any,
         on_feedback: Callable[[Any], None] = _ignore,
         on_result: Callable[[Any], None] = _ignore,
-    ) -> PendingQuestion:
-        """Ask without waiting. The question goes on as you spin the node."""
+    ) -> PendingGoal:
+        """Ask or say without waiting. The goal goes on as you spin the node."""
 
         def end(result: Any) -> None:
             self._pending.remove(pending)
-            self._note(result)
+            if isinstance(result, Ask.Result):
+                self._note(result)
             on_result(result)
 
         goal = copy(goal)
         goal.visit = goal.visit or self._served.visit
-        pending = PendingQuestion(goal, on_feedback, end)
+        pending = PendingGoal(goal, on_feedback, end)
         self._pending.append(pending)
-        if self._client.server_is_ready():
-            pending.send(self._client)
+        self._send(pending)
         return pending
+
+    def _send(self, pending: PendingGoal) -> None:
+        client = self._clients[type(pending.goal)]
+        if not pending.is_sent and client.server_is_ready():
+            pending.send(client)
 
     def _watch(self) -> None:
         for pending in list(self._pending):
-            if not pending.is_sent and self._client.server_is_ready():
-                pending.send(self._client)
-            elif time.monotonic() - pending.received_at >= _SILENCE_S:
-                result = _no_answer(Cause.NODE_DOWN)
-                result.visit = pending.visit
+            self._send(pending)
+            if time.monotonic() - pending.received_at >= _SILENCE_S:
                 self._status = None
-                pending.end(result)
+                pending.give_up(Cause.NODE_DOWN)
                 pending.cancel()
 
     def _note(self, result: Any) -> None:
@@ -178,5 +205,9 @@ class Asker(Dialogue):
             served.visit = 0
 
 
-def _no_answer(cause: Cause) -> Any:
-    return Ask.Result(outcome=Ask.Result.NO_ANSWER, cause=int(cause), message=cause.message)
+def _give_signs_of_life(publisher: Any, message: Any) -> None:
+    """In a thread, since a behaviour that plans or drives for a while does not spin meanwhile."""
+    with suppress(rclpy_implementation.InvalidHandle, rclpy_implementation.RCLError):  # at its end
+        while True:
+            publisher.publish(message)
+            time.sleep(_SIGN_OF_LIFE_S)

@@ -8,17 +8,23 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import rclpy
 from action_msgs.msg import GoalStatus
 from rcl_interfaces.msg import Log
 from rclpy.node import Node
 
-from sign_turntaking.action import Ask
+from sign_turntaking.action import Ask, Say
+from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import (
+    Action,
     Decision,
     Floor,
     Label,
     Question,
     QuestionKind,
+    RobotSigning,
+    Saying,
+    SayingState,
     SlotMenu,
     Touch,
     Translation,
@@ -162,6 +168,26 @@ def test_an_asker_gets_each_slot_as_it_is_filled(desk, asker):
     assert (filled, result.touch_only) == ({"wish": "xyzzy", "day": "today"}, ["xyzzy"])
     assert (["xyzzy", ""], ["xyzzy"]) in seen
     assert "least and the greatest" in asker.number("", between=(9, 1)).message
+
+
+def test_say_counts_as_active_gives_keypoints_and_stops_when_the_person_signs(desk, asker):
+    frames, sayings, results = [], [], []
+    topics.listener(desk, RobotSigning, frames.append)
+    topics.listener(desk, Saying, sayings.append)
+    assert "cannot be signed" in asker.say("5 €").message
+    asker.start(Say.Goal(signs=["1", "fs-" + "ab" * 50]), on_result=results.append)
+
+    def has_begun():
+        rclpy.spin_once(asker._node, timeout_sec=0)
+        is_active = desk.events[Decision][-1].action == Action.CONTINUE
+        return is_active and sayings and len(frames) > 45
+
+    desk.repeat(lambda: desk.play(rest(0.1)), until=has_begun)
+    desk.play(spliced("student"))
+    assert desk.wait(lambda: rclpy.spin_once(asker._node, timeout_sec=0) or results)
+    assert (results[0].outcome, results[0].shown) == (Say.Result.GAVE_WAY, 1)
+    assert desk.wait(lambda: sayings[-1].state == SayingState.STOPPED)
+    assert np.ptp([each.signer.points[kp.WRISTS, 1] for each in frames], axis=0).max() > 0.1
 
 
 def test_a_goal_ends_when_it_is_replaced_cancelled_or_out_of_time(desk):
