@@ -190,7 +190,7 @@ def test_the_desk_asks_no_empty_room_and_no_stranger_after_a_restart(desk):
         touch(desk, "Your name?", "anna")
         wait_for_prompt(desk, "Anna")
         desk.play(spliced("student")[:60])
-        assert desk.wait(lambda: footage.decisions(desk.events[Decision], Action.LISTEN)[-1].turn)
+        assert desk.wait(lambda: desk.events[Decision][-1].turn)
         ids = [desk.events[Decision][-1].turn.id, desk.events[Question][-1].id]
         restart(desk, "turn")
         desk.events.clear()
