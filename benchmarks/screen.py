@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import psutil
 
-from sign_turntaking.core.events import Floor, Holder
+from sign_turntaking.core.events import Floor, Holder, Translation
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.core.resampling import RATE_HZ
 from sign_turntaking.nodes.common import topics
@@ -38,7 +38,7 @@ def measure() -> dict[str, Any]:
         port = free.getsockname()[1]
     turn = splicing.rest(0.5) + splicing.sign("yes") + splicing.rest(1.5)
     with ros(), running_nodes(_NAMESPACE, [f"screen_port:={port}"], _NODES) as nodes:
-        probe = Probe(_NAMESPACE, kinds=(Floor,))
+        probe = Probe(_NAMESPACE, kinds=(Floor, Translation))  # or nobody would be listening
         probe.wait_for_nodes(_NODES)
         with browser_page() as page:
             page.goto(f"http://127.0.0.1:{port}/")

@@ -1,61 +1,91 @@
-"""The owner's videos and pictures, and the taught signs, found by the text that they say."""
+"""What shows a text or an option: one of the owner's files, or signs that the figure makes."""
 
-import re
-import unicodedata
+import logging
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import quote
 
 from sign_translation.common.errors import InputError
-from sign_translation.signs.taught_signs import TaughtSigns, read_sign
-from sign_turntaking.screen.skeletons import of_example
+from sign_turntaking.core.events import Saying
+from sign_turntaking.screen import poses
+from sign_turntaking.screen.language import capitals
+from sign_turntaking.signing.clips import kind_of
+from sign_turntaking.signing.performance import Part, Performance, Source
+from sign_turntaking.signing.repertoire import Repertoire
 
-Picture = dict[str, Any]  # the address of a "video" or an "image", or the frames of a "skeleton"
+Picture = dict[str, Any]  # the address of a "video" or an "image", or the frames of a "form"
 
-_KINDS = dict.fromkeys((".mp4", ".m4v", ".mov", ".webm", ".ogv"), "video")
-_KINDS |= dict.fromkeys((".png", ".jpg", ".jpeg", ".webp", ".gif", ".svg"), "image")
+T = TypeVar("T")
+
+_log = logging.getLogger(__name__)
 
 
 class Media:
-    """Both folders are read when they are needed, so that new files count at once."""
+    def __init__(self, repertoire: Repertoire) -> None:
+        self.clips, self._repertoire = repertoire.clips, repertoire
+        self.rest = poses.pose_of(repertoire.rest)
 
-    def __init__(self, clips: str, taught_signs: str) -> None:
-        self._folder = Path(clips).expanduser().resolve() if clips else None
-        if self._folder and not self._folder.is_dir():
-            raise InputError(f"screen_clips: {clips}: no such folder")
-        self._taught = TaughtSigns.named(taught_signs)
+    def file_of(self, *texts: str) -> Picture | None:
+        """Of the first text that has one."""
+        file = self.clips.find(*texts)
+        return {kind_of(file): _address(file)} if file else None
 
-    def clips(self) -> dict[str, Path]:
-        """By file name. A link that leads out of the folder is left out."""
-        files = sorted(self._folder.glob("[!.]*")) if self._folder else []
-        media = (file for file in files if _kind_of(file) and file.is_file())
-        return {file.name: file for file in media if file.resolve().parent == self._folder}
+    def form_of(self, option: str) -> Picture | None:
+        return _form(_attempt(self._repertoire.form_of, option))
 
-    def picture_of(self, *texts: str) -> Picture | None:
-        """Of the first text that has one. Of several lines, the last alone may have a video.
+    def form_of_meaning(self, meaning: str) -> Picture | None:
+        return _form(_attempt(self._repertoire.form_of_meaning, meaning))
 
-        A file's name needs no extension. Without one, a video goes before an image.
-        """
-        texts = tuple(text.strip() for text in texts if text.strip())
-        files = sorted(self.clips().values(), key=_kind_of) if texts else []
-        named = {_plain(name): file for file in files for name in (file.name, file.stem)}
-        for text in [*texts, *(text.splitlines()[-1] for text in texts)]:
-            if file := named.get(_plain(text)):
-                return {_kind_of(file): f"clips/{quote(file.name)}"}
-        return next(filter(None, map(self._skeleton, texts)), None)
-
-    def _skeleton(self, word: str) -> Picture | None:
-        try:
-            sign = read_sign(self._taught.file_of(word)) if self._taught else None
-        except InputError:  # it is not taught; the translation node reports a damaged file
+    def row_of(self, saying: Saying) -> dict[str, Any] | None:
+        """The video of its text, or else its signs, or else the owner's sign of that name."""
+        file = self.clips.find(saying.text)
+        if file and kind_of(file) == "video":
+            return {"video": _address(file)}
+        if saying.signs:
+            performance = _attempt(self._repertoire.perform, saying.signs)
+        else:
+            performance = self._owners_sign(saying.text)
+        if performance is None:
             return None
-        return {"skeleton": of_example(sign.examples[0])} if sign else None
+        return poses.of_performance(performance) | {"parts": list(map(_part, performance.parts))}
+
+    def _owners_sign(self, text: str) -> Performance | None:
+        """The lexicon would sign any text word for word, which may well say something else."""
+        sign = _attempt(self._repertoire.form_of, text)
+        return sign if sign and sign.parts[0].source != Source.LEXICON else None
 
 
-def _kind_of(file: Path) -> str:
-    return _KINDS.get(file.suffix.lower(), "")
+def _attempt(find: Callable[[T], Performance | None], words: T) -> Performance | None:
+    """The text still stands on the screen if its signs cannot be made."""
+    try:
+        return find(words)
+    except InputError as error:
+        _log.warning("the screen shows no sign: %s", error)
+        return None
 
 
-def _plain(text: str) -> str:
-    """So that what_do_you_need.mp4 is the video of "What do you need?"."""
-    return re.sub(r"[\W_]+", " ", unicodedata.normalize("NFC", text).casefold()).strip()
+def _form(performance: Performance | None) -> Picture | None:
+    if performance is None:
+        return None
+    (part,) = performance.parts
+    times = {"start_s": part.start_s, "end_s": part.end_s}
+    return {"form": poses.of_performance(performance) | times}
+
+
+def _part(part: Part) -> dict[str, Any]:
+    symbols = capitals([letter.symbol for letter in part.letters])
+    return {
+        "word": part.word.partition("|")[0],
+        "start_s": part.start_s,
+        "end_s": part.end_s,
+        "video": part.video and _address(Path(part.video)),
+        "letters": [
+            {"symbol": symbol, "start_s": letter.start_s}
+            for symbol, letter in zip(symbols, part.letters, strict=True)
+        ],
+    }
+
+
+def _address(file: Path) -> str:
+    return f"clips/{quote(file.name)}"

@@ -3,8 +3,11 @@
 import asyncio
 import ipaddress
 import json
+import logging
 import threading
-from collections.abc import Callable, Coroutine
+import time
+from collections import deque
+from collections.abc import Callable, Coroutine, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -17,20 +20,26 @@ from pydantic import Field
 
 from sign_translation.common.errors import InputError
 from sign_translation.common.settings import Settings
+from sign_turntaking.core.events import Button, Touch
 from sign_turntaking.core.icons import icons
-from sign_turntaking.screen.media import Media
+from sign_turntaking.signing.clips import Clips
 
 _PAGE = Path(__file__).with_name("page")
 _ALIVE_S = 1.0  # a page that receives nothing for a few of these shows that the robot is down
 _PING_S = 4.0
 _MAX_MESSAGE_BYTES = 4096
+MAX_PAGES = 16
+MAX_MESSAGES_A_SECOND = 100  # of one page
+MAX_WAITING_TOUCHES = MAX_PAGES * MAX_MESSAGES_A_SECOND
+_FLEETING = {"row"}  # a page that connects later must not start it again
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-cache",
 }
+
+_log = logging.getLogger(__name__)
 
 
 class Report(Settings):
@@ -38,8 +47,8 @@ class Report(Settings):
 
     question_id: int | None = Field(None, ge=0, lt=2**32)
     answer: str = Field("", max_length=200, pattern=r"^[^\x00]*$")
+    button: Button = Button.ANSWER
     playing: bool | None = None
-    clip_number: int = 0
 
 
 class _Page:
@@ -48,19 +57,23 @@ class _Page:
     def __init__(self, latest: dict[str, str]) -> None:
         self.unsent, self.has_news = dict(latest), asyncio.Event()
         self.is_playing = False
+        self._arrivals: deque[float] = deque(maxlen=MAX_MESSAGES_A_SECOND + 1)
+
+    def count_message(self) -> None:
+        self._arrivals.append(now := time.monotonic())
+        if len(self._arrivals) > MAX_MESSAGES_A_SECOND and now - self._arrivals[0] < 1:
+            raise InputError(f"it sent more than {MAX_MESSAGES_A_SECOND} messages in a second")
 
 
 class Server:
-    """`on_report` is called in the server's thread, also when a page has gone."""
-
-    def __init__(self, host: str, port: int, media: Media, on_report: Callable[[Report], None]):
-        self._on_report = on_report
+    def __init__(self, host: str, port: int, clips: Clips) -> None:
+        self._touches: deque[Touch] = deque(maxlen=MAX_WAITING_TOUCHES)
         self._pages: set[_Page] = set()
         self._latest: dict[str, str] = {}
         page_files = {file.name: file for file in _PAGE.iterdir()}
         app = web.Application(middlewares=[_guard(host)])
         app.router.add_get("/socket", self._talk)
-        app.router.add_get("/clips/{name}", partial(_one_of, media.clips))
+        app.router.add_get("/clips/{name}", partial(_one_of, clips.files))
         app.router.add_get("/icons/{name}.svg", _icon)
         app.router.add_get("/{name:[^/]*}", partial(_one_of, lambda: page_files))
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
@@ -84,9 +97,14 @@ class Server:
     def is_playing(self) -> bool:
         return any(page.is_playing for page in tuple(self._pages))
 
-    def send(self, kind: str, value: Any) -> None:
-        """To every page, and to those that connect later."""
-        self._loop.call_soon_threadsafe(self._offer, kind, json.dumps({kind: value}))
+    def send(self, news: Mapping[str, Any]) -> None:
+        """The latest of each kind, to every page at once and to those that connect later."""
+        texts = {kind: json.dumps(value, separators=(",", ":")) for kind, value in news.items()}
+        self._loop.call_soon_threadsafe(self._offer, texts)
+
+    def take_touches(self) -> list[Touch]:
+        """Those that have come since the last call."""
+        return [self._touches.popleft() for _ in range(len(self._touches))]
 
     def close(self) -> None:
         self._wait_for(self._runner.cleanup())
@@ -101,60 +119,73 @@ class Server:
         await self._runner.setup()
         await web.TCPSite(self._runner, host, port).start()
 
-    def _offer(self, kind: str, text: str) -> None:
-        if self._latest.get(kind) == text:
-            return
-        self._latest[kind] = text
-        for page in self._pages:
-            page.unsent[kind] = text
+    def _offer(self, texts: dict[str, str]) -> None:
+        changed = {kind: text for kind, text in texts.items() if self._latest.get(kind) != text}
+        self._latest |= {kind: changed[kind] for kind in changed.keys() - _FLEETING}
+        for page in self._pages if changed else ():
+            page.unsent |= changed
             page.has_news.set()
 
     async def _talk(self, request: web.Request) -> web.StreamResponse:
-        socket = web.WebSocketResponse(
-            heartbeat=_PING_S, compress=False, max_msg_size=_MAX_MESSAGE_BYTES
+        if len(self._pages) >= MAX_PAGES:
+            raise web.HTTPServiceUnavailable(text=f"The screen has {MAX_PAGES} pages open already.")
+        socket = web.WebSocketResponse(  # with autoping, pings would pass the limit uncounted
+            heartbeat=_PING_S, autoping=False, compress=False, max_msg_size=_MAX_MESSAGE_BYTES
         )
-        await socket.prepare(request)
         page = _Page(self._latest)
         self._pages.add(page)
+        try:
+            await socket.prepare(request)
+            await self._serve(page, socket)
+        except (InputError, ValueError) as error:
+            _log.warning("the screen dropped a page: %.200s", error)
+            if request.transport:
+                request.transport.abort()  # a polite close would first read all that it sends
+        finally:
+            self._pages.discard(page)
+        return socket
+
+    async def _serve(self, page: _Page, socket: web.WebSocketResponse) -> None:
         sender = asyncio.create_task(_keep_current(page, socket))
         try:
             async for message in socket:
-                if message.type == WSMsgType.TEXT:
+                page.count_message()
+                if message.type == WSMsgType.PING:
+                    await socket.pong(message.data)
+                elif message.type == WSMsgType.TEXT:
                     self._take_report(page, Report.model_validate_json(message.data))
-        except ValueError:
-            await socket.close(message=b"not a report of the screen's page")
         finally:
             sender.cancel()
-            self._pages.discard(page)
-            self._on_report(Report())
-        return socket
 
     def _take_report(self, page: _Page, report: Report) -> None:
         if report.playing is not None:
             page.is_playing = report.playing
-        self._on_report(report)
+        if report.question_id is not None:
+            self._touches.append(Touch(report.question_id, report.answer, report.button))
 
 
 async def _keep_current(page: _Page, socket: web.WebSocketResponse) -> None:
     with suppress(ConnectionError):
         while True:
-            texts, page.unsent = list(page.unsent.values()), {}
+            members = [f'"{kind}":{text}' for kind, text in page.unsent.items()]
+            page.unsent = {}
             page.has_news.clear()
-            for text in texts or ["{}"]:
-                await socket.send_str(text)
-            with suppress(asyncio.TimeoutError):
-                await asyncio.wait_for(page.has_news.wait(), _ALIVE_S)
+            await socket.send_str(f"{{{','.join(members)}}}")
+            alive = asyncio.get_running_loop().call_later(_ALIVE_S, page.has_news.set)
+            await page.has_news.wait()
+            alive.cancel()
 
 
 async def _one_of(files: Callable[[], dict[str, Path]], request: web.Request) -> web.FileResponse:
     if file := files().get(request.match_info["name"] or "index.html"):
-        return web.FileResponse(file)
+        return web.FileResponse(file, headers={"Cache-Control": "no-cache"})
     raise web.HTTPNotFound
 
 
 async def _icon(request: web.Request) -> web.Response:
     if svg := icons().get(request.match_info["name"]):
-        return web.Response(body=svg, content_type="image/svg+xml")
+        kept = {"Cache-Control": "max-age=604800"}  # "Not working" needs one without the server
+        return web.Response(body=svg, content_type="image/svg+xml", headers=kept)
     raise web.HTTPNotFound
 
 

@@ -1,38 +1,35 @@
-"""What the screen is told, as its page draws it, and the screen's own words in each language."""
+"""What the screen is told, as its page draws it."""
 
-from dataclasses import replace
-from pathlib import Path
+from dataclasses import asdict, replace
 from typing import Any
 
-import yaml
-
-from sign_translation.common.errors import InputError
-from sign_translation.common.settings import unknown
 from sign_turntaking.core.events import (
     NO_QUESTION,
+    Behaviour,
     Caption,
     Framing,
     Label,
     Question,
-    QuestionKind,
+    Saying,
+    SayingState,
     Show,
-    SlotMenu,
     State,
     Status,
 )
-from sign_turntaking.core.question_kinds import KINDS
+from sign_turntaking.screen.language import direction_of
 from sign_turntaking.screen.media import Media
+from sign_turntaking.screen.menu import Menu
 
 _TURNS = {
     State.NO_READER: "down",
     State.NO_CAMERA: "down",
+    State.NO_BEHAVIOUR: "down",
     State.EMPTY: "idle",
+    State.NOT_ASKING: "wait",
     State.WAITING: "yours",
     State.LISTENING: "watching",
     State.READING: "watching",
     State.RESPONDING: "robot",
-    State.NO_BEHAVIOUR: "down",
-    State.NOT_ASKING: "robot",
 }
 _RESULTS = {
     Caption.LETTERS: "reading",
@@ -40,125 +37,120 @@ _RESULTS = {
     Caption.TOUCHED: "touched",
     Caption.FOUND: "found",
 }
-
-_LANGUAGES = Path(__file__).with_name("languages")
+_LEAST_SPEED, _GREATEST_SPEED = 0.1, 10.0  # a message's default is 0, which would never end
+_NO_STATUS = Status(0.0, State.NO_READER)
 
 
 class View:
     def __init__(self, media: Media, words: dict[str, str]) -> None:
         self.framing = Framing.NOBODY
         self._media, self._words = media, words
-        self._status = Status(0.0, State.NO_READER)
+        self._status = _NO_STATUS
         self._question = NO_QUESTION  # the latest, which may have ended
+        self._commands: tuple[Label, ...] = ()  # while no question is open
+        self._shown = Show()  # the same
         self._said = ""  # the caption's text, as labelled by the question that it answers
-        self._shown = Show()  # while no question is open
-        self._number = 0  # rises with each message, so that a page plays its clip once
-        self._finished_clip = -1  # that number
-
-    def as_json(self) -> dict[str, Any]:
-        status, question = self._status, self._question
-        if not question.is_open or question.id not in (0, status.question_id):
-            question = NO_QUESTION  # it has ended, or died with its node
-        is_for_them = self._shown.visit in (0, status.visit)
-        message = (
-            Show(question.prompt) if question.is_open else self._shown if is_for_them else Show()
-        )
-        picture = self._media.picture_of(message.clip or message.text)
-        is_poor = self.framing not in (Framing.NOBODY, Framing.READY)
-        return {
-            "turn": _TURNS[status.state],
-            "framing": self.framing.name.lower() if is_poor else None,
-            "message": {"text": message.text, "picture": picture, "number": self._number},
-            "clip_is_over": self._finished_clip == self._number,
-            "question": {
-                "id": question.id,
-                "kind": question.kind.name.lower(),
-                "keys": question.alphabet.upper(),
-                "range": question.range,
-            },
-            "groups": self._groups(question),
-            "found": status.options if status.caption == Caption.FOUND else (),
-            "result": self._result(status),
+        self._saying = Saying()
+        self._can_replay = False
+        self._offered: Question | None = None  # that of the last menu
+        self._menus = 0
+        self._news: dict[str, Any] = {
+            "words": words | {"direction": direction_of(words.values())},
+            "rest": media.rest,
         }
 
+    def news(self) -> dict[str, Any]:
+        """The "view", which is small, and each of the larger parts that has changed."""
+        news, self._news = self._news, {}
+        question = self._open_question() or replace(NO_QUESTION, commands=self._commands)
+        if question != self._offered:
+            self._offered, self._menus = question, self._menus + 1
+            menu = Menu(question, self._media, self._words)
+            news["menu"] = menu.as_json() | {"number": self._menus}
+        return news | {"view": self._view()}
+
     def update(self, status: Status) -> None:
-        has_left = self._status.visit not in (0, status.visit)
-        if has_left and self._shown.visit in (0, self._status.visit):
-            self._shown = Show()
+        if self._status.visit not in (0, status.visit):  # they have left
+            self._saying, self._can_replay = Saying(self._saying.id), False
+            if self._shown.visit in (0, self._status.visit):
+                self._shown = Show()
         if (status.caption, status.text) != (self._status.caption, self._status.text):
-            options = status.options or [status.text]
-            self._said = ", ".join(self._label(option).text for option in options)
+            menu = Menu(self._question, self._media, self._words)
+            self._said = ", ".join(map(menu.text_of, status.options or [status.text]))
         self._status = status
 
     def ask(self, question: Question) -> None:
-        self._question, self._number = question, self._number + 1
+        self._question = question
         if question.is_open:
             self._shown = Show()
 
     def show(self, shown: Show) -> None:
         """An open question stays in front. The news of its end may also just be on its way."""
         self._shown = shown
-        self._number += not self._status.question_id
 
-    def end_clip(self, number: int | None = None) -> None:
-        """That message's, or the present one's. A page that loads again does not play it again."""
-        if number in (None, self._number):
-            self._finished_clip = self._number
+    def offer(self, behaviour: Behaviour) -> None:
+        self._commands = behaviour.commands
 
-    def _groups(self, question: Question) -> list[dict[str, Any]]:
-        """The cards, slot by slot. The only group needs no heading."""
-        whole = SlotMenu("", KINDS[question.kind].cards(question))
-        slots = question.slots if len(question.slots) > 1 else [whole]
-        return [
-            {"heading": slot.prompt or slot.name, "cards": list(map(self._card, slot.options))}
-            for slot in slots
-            if slot.options
-        ]
+    def say(self, saying: Saying) -> None:
+        if saying.id != self._saying.id and self._begins(saying):
+            row = self._media.row_of(saying)
+            self._can_replay = row is not None
+            speed = saying.speed if _LEAST_SPEED <= saying.speed <= _GREATEST_SPEED else 1.0
+            self._news["row"] = (row or {}) | {"id": saying.id, "speed": speed}
+        self._saying = saying
 
-    def _card(self, answer: str) -> dict[str, Any]:
-        label = self._label(answer)
+    def _begins(self, saying: Saying) -> bool:
+        """A row without signs ends at once, and its topic may keep only that end. What is there
+        before any status, though, was latched before this screen started."""
+        is_at_once = saying.state == SayingState.FINISHED and not saying.signs
+        is_live = self._status is not _NO_STATUS
+        return saying.state == SayingState.SIGNING or (is_at_once and is_live)
+
+    def _open_question(self) -> Question | None:
+        """One that the status does not name has ended, or died with its node."""
+        question = self._question
+        is_open = question.is_open and question.id in (0, self._status.question_id)
+        return question if is_open else None
+
+    def _view(self) -> dict[str, Any]:
+        status, message = self._status, self._message()
+        turn, result = _TURNS[status.state], self._result()
+        if turn == "down":
+            return {"turn": turn}
+        if result and status.caption == Caption.DOUBTED:
+            turn = "doubt"
+        if turn == "wait" and (message["text"] or message["icon"] or message["picture"]):
+            turn = "shown"  # which may well be a direction to go in
+        is_poor = self.framing not in (Framing.NOBODY, Framing.READY)
         return {
-            "answer": answer,
-            "label": label.text,
-            "icon": label.icon,
-            "picture": self._media.picture_of(label.picture)
-            or self._media.picture_of(*answer.split("|"), label.text),
-            "touch_only": answer in self._question.touch_only,
+            "turn": turn,
+            "result": result,
+            "visit": status.visit,
+            "seconds_left": status.seconds_left if self._open_question() else 0,
+            "framing": self.framing.name.lower() if is_poor else None,
+            "message": message,
+            "found": status.options if status.caption == Caption.FOUND else (),
+            "row": None if self._saying.state == SayingState.STOPPED else self._saying.id,
+            "can_replay": self._can_replay,
         }
 
-    def _label(self, answer: str) -> Label:
-        question = self._question
-        label = next((each for each in question.labels if each.option == answer), Label(answer))
-        is_ours = question.kind == QuestionKind.YES_NO and answer in ("yes", "no")
-        plain = self._words[f"answer_{answer}"] if is_ours else answer.partition("|")[0]
-        return replace(label, text=label.text.strip() or plain)
+    def _message(self) -> dict[str, Any]:
+        shown = self._shown if self._shown.visit in (0, self._status.visit) else Show()
+        if question := self._open_question():
+            shown = Show(question.prompt, icon=question.icon, steps=question.steps)
+        file = self._media.file_of(shown.clip or shown.text)
+        return {
+            "text": shown.text,
+            "icon": shown.icon,
+            "picture": file if file and "image" in file else None,  # a video is the robot's row
+            "steps": list(map(asdict, shown.steps)),
+        }
 
-    def _result(self, status: Status) -> dict[str, str] | None:
+    def _result(self) -> dict[str, str] | None:
+        status = self._status
+        is_heeded = status.state not in (State.EMPTY, State.NOT_ASKING)
+        if status.caption == Caption.DOUBTED:  # it asks them to sign again
+            return {"state": status.doubt.name.lower(), "text": self._said} if is_heeded else None
         if status.caption == Caption.NONE:
             return None
-        return {
-            "state": _RESULTS.get(status.caption) or status.doubt.name.lower(),
-            "text": self._said,
-        }
-
-
-def read_wording(language: str) -> dict[str, str]:
-    """`language` is a bundled one's name, or a file. What that leaves out stays English."""
-    bundled = {file.stem: file for file in sorted(_LANGUAGES.glob("*.yaml"))}
-    path = bundled.get(language) or Path(language).expanduser()
-    if not path.is_file():
-        raise InputError(f"screen_language: {language}: neither a file nor {' or '.join(bundled)}")
-    english, words = _read(bundled["en"]), _read(path)
-    for name in words.keys() - english.keys():
-        raise InputError(f"{path}: {unknown('key', name, list(english))}")
-    return english | {name: text for name, text in words.items() if text}
-
-
-def _read(path: Path) -> dict[str, str]:
-    try:  # this loader leaves a word such as No as text
-        words = yaml.load(path.read_bytes(), yaml.BaseLoader)
-    except yaml.YAMLError as error:
-        raise InputError(f"{path}: not valid YAML in UTF-8: {error}") from None
-    if not isinstance(words, dict) or not all(isinstance(text, str) for text in words.values()):
-        raise InputError(f"{path}: must be lines of 'key: text', as in {_LANGUAGES / 'en.yaml'}")
-    return words
+        return {"state": _RESULTS[status.caption], "text": self._said}

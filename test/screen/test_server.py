@@ -1,34 +1,25 @@
-"""The server and its page, without ROS."""
+"""The server, without ROS or a browser."""
 
 import http.client
-import json
-import queue
 import socket
+import struct
+import time
+from contextlib import ExitStack, suppress
 from urllib.parse import urlsplit
 
-import numpy as np
 import pytest
-from PIL import Image
 
 from sign_translation.common.errors import InputError
-from sign_translation.signs.taught_signs import TaughtSign, TaughtSigns
-from sign_turntaking.core.events import (
-    Caption,
-    Label,
-    Question,
-    QuestionKind,
-    SlotMenu,
-    State,
-    Status,
+from sign_turntaking.core.events import Touch
+from sign_turntaking.screen.server import (
+    MAX_MESSAGES_A_SECOND,
+    MAX_PAGES,
+    MAX_WAITING_TOUCHES,
+    Server,
 )
-from sign_turntaking.perception.track import utterance_of
-from sign_turntaking.screen.media import Media
-from sign_turntaking.screen.server import Server
-from sign_turntaking.screen.view import View, read_wording
-from test.support import puppet
-from test.support.browser import browser_page
+from test.screen.visit import new_view
 
-MARKUP = "<img src=x onerror=alert(1)>"
+TEXT, BINARY, PING = 0x81, 0x82, 0x89
 UPGRADE = {
     "Connection": "Upgrade",
     "Upgrade": "websocket",
@@ -42,18 +33,14 @@ def media(tmp_path):
     (clips := tmp_path / "clips").mkdir()
     for file in (clips / "Grüß Gott #1.MP4", clips / "notes.txt", tmp_path / "private.mp4"):
         file.write_text("data")
-    Image.new("RGB", (40, 30), "blue").save(clips / "Room 2.png")
     (clips / "link.mp4").symlink_to(tmp_path / "private.mp4")
-    example = utterance_of(np.stack(puppet.signing(1)), 4 / 3)
-    TaughtSigns(tmp_path / "signs").save(TaughtSign("kiosk", [example]))
-    return Media(str(clips), str(tmp_path / "signs"))
+    return new_view(screen_clips=str(clips))[1]
 
 
 @pytest.fixture
 def server(media):
-    reports = queue.SimpleQueue()
-    server = Server("127.0.0.1", 0, media, reports.put)
-    server.reports, server.port = reports, urlsplit(server.address).port
+    server = Server("127.0.0.1", 0, media.clips)
+    server.port = urlsplit(server.address).port
     yield server
     server.close()
 
@@ -66,8 +53,30 @@ def status(server, path, **headers):
     return code
 
 
+def connected(server):
+    page = socket.create_connection(("127.0.0.1", server.port), timeout=60)
+    lines = ["GET /socket HTTP/1.1", "Host: localhost", *map(": ".join, UPGRADE.items())]
+    page.sendall("\r\n".join([*lines, "", ""]).encode())
+    page.recv(1)
+    return page
+
+
+def touch(question_id, kind=TEXT):
+    """As a browser frames it, with a mask of zeros."""
+    data = b'{"question_id": %d}' % question_id
+    return struct.pack("BB4x", kind, 0x80 | len(data)) + data
+
+
+def flood(server, message):
+    """Returns once the server has dropped the page."""
+    with connected(server) as page, suppress(ConnectionError):
+        page.sendall(message)
+        while page.recv(2**16):
+            pass
+
+
 def test_it_serves_its_page_and_the_clips_and_nothing_else(server, media):
-    clip = media.picture_of("Again, please.\ngrüss gott, 1!")["video"]
+    clip = media.file_of("Again, please.\ngrüss gott, 1!")["video"]
     assert [status(server, path) for path in ("/", "/screen.js", f"/{clip}")] == [200] * 3
     others = ("clips/notes.txt", "clips/link.mp4", "clips/..%2Fprivate.mp4", "..%2Fserver.py")
     assert [status(server, f"/{path}") for path in others] == [404] * 4
@@ -82,16 +91,13 @@ def test_other_sites_pages_are_refused(server):
 
 def test_a_port_that_is_taken_is_named(server, media):
     with pytest.raises(InputError, match=f"port {server.port}.*screen_port"):
-        Server("127.0.0.1", server.port, media, print)
+        Server("127.0.0.1", server.port, media.clips)
 
 
 def test_a_page_that_reads_nothing_holds_nobody_up_and_later_gets_the_latest(server):
-    with socket.create_connection(("127.0.0.1", server.port), timeout=60) as slow:
-        lines = ["GET /socket HTTP/1.1", "Host: localhost", *map(": ".join, UPGRADE.items())]
-        slow.sendall("\r\n".join([*lines, "", ""]).encode())
-        slow.recv(1)
+    with connected(server) as slow:
         for number in range(1000):
-            server.send("view", f"{'x' * 100_000} {number}")
+            server.send({"view": f"{'x' * 100_000} {number}"})
         assert status(server, "/") == 200
         received = b""
         while b' 999"' not in received[-200:]:
@@ -99,53 +105,26 @@ def test_a_page_that_reads_nothing_holds_nobody_up_and_later_gets_the_latest(ser
     assert len(received) < 50_000_000
 
 
-@pytest.fixture(scope="module")
-def page(chromium):
-    with browser_page() as page:
-        yield page
+@pytest.mark.parametrize("kind", [TEXT, BINARY, PING])
+def test_a_page_that_sends_a_million_messages_is_dropped_and_the_others_go_on(server, caplog, kind):
+    with connected(server) as other:
+        flood(server, touch(1, kind) * 1_000_000)
+        assert f"more than {MAX_MESSAGES_A_SECOND} messages" in caplog.text
+        assert len(server.take_touches()) <= 2 * MAX_MESSAGES_A_SECOND
+        other.sendall(touch(2))
+        while not (touches := server.take_touches()):
+            time.sleep(0.01)
+        assert touches == [Touch(2)]
 
 
-def open_with(page, server, media, question, status=None):
-    view = View(media, read_wording("de"))
-    view.ask(question)
-    view.update(status or Status(0.0, State.WAITING, question_id=question.id))
-    server.send("words", read_wording("de"))
-    server.send("view", view.as_json())
-    page.goto(server.address)
-    return view
+def test_only_so_many_touches_wait_for_the_node(server):
+    for _ in range(MAX_PAGES + 2):
+        flood(server, touch(1) * 1000)
+    assert len(server.take_touches()) == MAX_WAITING_TOUCHES
 
 
-def test_prompts_and_options_stay_text_and_a_taught_sign_plays(page, server, media):
-    question = Question(QuestionKind.CHOICE, (MARKUP, "Kiosk|shop"), MARKUP, 7)
-    view = open_with(page, server, media, question)
-    page.locator(".card:has(canvas)").tap()
-    assert (page.inner_text("h1"), page.locator("img").count()) == (MARKUP, 0)
-    assert page.locator(".card").all_inner_texts() == [MARKUP, "Kiosk"]
-    assert page.inner_text("#turn") == "Sie sind dran"
-    report = server.reports.get(timeout=60)
-    assert (report.question_id, report.answer) == (7, "Kiosk|shop")
-    assert json.dumps(view.as_json()).count("skeleton") == 1
-
-
-def test_slots_are_groups_of_labelled_cards_and_a_find_is_marked(page, server, media):
-    slots = (SlotMenu("wish", ("pills", "room"), MARKUP), SlotMenu("day", ("today", "tomorrow")))
-    labels = (Label("pills", "دواء", "pill"), Label("room", MARKUP, picture="room_2"))
-    question = Question(QuestionKind.SLOTS, id=7, slots=slots, labels=labels, touch_only=("room",))
-    found = Status(0.0, State.LISTENING, Caption.FOUND, "pills", question_id=7, options=("pills",))
-    open_with(page, server, media, question, found)
-    page.locator(".card:has(.touch-only)").tap()
-    assert server.reports.get(timeout=60).answer == "room"
-    assert page.locator("h2").all_inner_texts() == [MARKUP, "day"]
-    assert page.locator(".group").first.locator(".card").all_inner_texts() == ["دواء", MARKUP]
-    assert page.inner_text("[aria-current=true]") == page.inner_text("#result") == "دواء"
-    page.wait_for_function("() => [...document.images].filter(i => i.naturalWidth).length == 2")
-    assert page.locator("img").count() == 2
-
-
-def test_a_range_is_shown_and_a_number_outside_it_cannot_be_sent(page, server, media):
-    question = Question(QuestionKind.NUMBER, id=7, alphabet="0123456789", range=(5, 12))
-    open_with(page, server, media, question)
-    assert page.inner_text(".range") == "5 \N{EN DASH} 12"
-    for key, is_allowed in (("1", False), ("2", True), ("0", False)):
-        page.get_by_role("button", name=key).tap()
-        assert page.get_by_role("button", name="OK").is_enabled() == is_allowed
+def test_a_page_too_many_is_refused(server):
+    with ExitStack() as pages:
+        for _ in range(MAX_PAGES):
+            pages.enter_context(connected(server))
+        assert status(server, "/socket", **UPGRADE) == 503

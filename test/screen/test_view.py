@@ -4,16 +4,27 @@ from dataclasses import replace
 import pytest
 
 from sign_translation.common.errors import InputError
-from sign_turntaking.core.events import Caption, Label, Question, QuestionKind, Show, State, Status
-from sign_turntaking.screen.media import Media
-from sign_turntaking.screen.view import View, read_wording
+from sign_turntaking.core.events import (
+    Caption,
+    Doubt,
+    Label,
+    Question,
+    QuestionKind,
+    Saying,
+    SayingState,
+    Show,
+    State,
+    Status,
+)
+from sign_turntaking.screen.language import read_wording
+from test.screen.visit import MENU, new_view
 
 NAMES = Question(QuestionKind.SPELLING, ("Anna", "Müller", "Jo|Joe", "Jo|Joan"), "Your name?", 1)
 
 
 @pytest.fixture
 def view():
-    view = View(Media("", ""), read_wording("de"))
+    view, _ = new_view("de")
     view.update(Status(0.0, State.WAITING, visit=7, question_id=1))
     return view
 
@@ -22,22 +33,22 @@ def view():
 @pytest.mark.parametrize("visit", [0, 7])
 def test_what_is_shown_to_a_visitor_goes_when_they_do(view, visit, next_visit):
     view.show(Show("Sorry about your pain.", visit=visit))
-    assert "pain" in json.dumps(view.as_json())
+    assert "pain" in json.dumps(view.news())
     view.update(Status(0.0, State.WAITING, visit=next_visit))
-    assert "pain" not in json.dumps(view.as_json())
+    assert "pain" not in json.dumps(view.news())
     view.show(Show("Sorry about your pain.", visit=7))
-    assert "pain" not in json.dumps(view.as_json())
+    assert "pain" not in json.dumps(view.news())
 
 
 def test_a_question_that_died_with_its_node_is_not_shown_after_the_restart(view):
     view.ask(Question(QuestionKind.YES_NO, prompt="Anna?", id=1))
     view.update(Status(0.0, State.WAITING, visit=900))
-    assert "Anna" not in json.dumps(view.as_json())
+    assert "Anna" not in json.dumps(view.news())
 
 
 def test_yes_and_no_are_in_the_screens_language(view):
     view.ask(Question(QuestionKind.YES_NO))
-    (group,) = view.as_json()["groups"]
+    (group,) = view.news()["menu"]["groups"]
     labels = {card["answer"]: card["label"] for card in group["cards"]}
     assert labels == {"yes": "Ja", "no": "Nein"}
 
@@ -47,20 +58,81 @@ def test_an_answer_keeps_its_label_under_the_next_question(view):
     view.update(Status(0.0, State.WAITING, Caption.UNDERSTOOD, "doctor"))
     view.ask(NAMES)
     view.update(Status(0.0, State.WAITING, Caption.UNDERSTOOD, "doctor", question_id=1))
-    assert view.as_json()["result"] == {"state": "answer", "text": "Ärztin"}
+    assert view.news()["view"]["result"] == {"state": "answer", "text": "Ärztin"}
 
 
-def test_a_list_of_names_gives_keys_and_no_cards(view):
-    view.ask(replace(NAMES, alphabet="жя"))
-    assert (view.as_json()["question"]["keys"], view.as_json()["groups"]) == ("ЖЯ", [])
+def test_a_name_is_shown_as_it_was_given(view):
+    view.ask(NAMES)
+    view.update(Status(0.0, State.WAITING, Caption.UNDERSTOOD, "Joan"))
+    assert view.news()["view"]["result"]["text"] == "Joan"
+
+
+@pytest.mark.parametrize(
+    ("alphabet", "keys"),
+    [("жя", "ЖЯ"), ("sßä", "SßÄ"), ("აბ", "აბ"), ("بت", "بت"), ("hi\u0131", "hi\u0131")],
+)
+def test_a_list_of_names_gives_a_key_for_each_letter_and_no_cards(view, alphabet, keys):
+    view.ask(replace(NAMES, alphabet=alphabet))
+    menu = view.news()["menu"]
+    assert (menu["question"]["keys"], menu["groups"]) == (list(keys), [])
+    assert "Anna" not in json.dumps(menu)
+
+
+def test_the_cards_signs_are_sent_once_and_not_with_each_status(view):
+    view.ask(replace(MENU, id=1, touch_only=("appointment",)))
+    (group,) = view.news()["menu"]["groups"]  # the optional slot has none
+    assert [bool(card["picture"]) for card in group["cards"][:3]] == [False, True, True]
+    view.update(Status(0.0, State.LISTENING, visit=7, question_id=1, seconds_left=5))
+    assert len(json.dumps(view.news())) < 1000
+
+
+@pytest.mark.parametrize(
+    ("state", "shown", "turn", "has_doubt"),
+    [
+        (State.WAITING, "", "doubt", True),
+        (State.RESPONDING, "", "doubt", True),
+        (State.NOT_ASKING, "", "wait", False),
+        (State.NOT_ASKING, "Go to room 2", "shown", False),
+        (State.NO_BEHAVIOUR, "", "down", False),
+    ],
+)
+def test_a_doubt_replaces_the_turn_only_if_somebody_listens(view, state, shown, turn, has_doubt):
+    view.show(Show(shown))
+    view.update(Status(0.0, state, Caption.DOUBTED, doubt=Doubt.UNSURE, visit=7))
+    drawn = view.news()["view"]
+    assert (drawn["turn"], bool(drawn.get("result"))) == (turn, has_doubt)
+
+
+def test_a_row_begins_once_and_ends_with_its_visit(view):
+    view.say(saying := Saying(4, SayingState.SIGNING, ("help", "fs-bo")))
+    assert [part["word"] for part in view.news()["row"]["parts"]] == ["help", "fs-bo"]
+    view.say(replace(saying, state=SayingState.FINISHED))
+    news = view.news()
+    assert ("row" in news, news["view"]["row"], news["view"]["can_replay"]) == (False, 4, True)
+    view.update(Status(0.0, State.WAITING, visit=8))
+    assert [view.news()["view"][key] for key in ("row", "can_replay")] == [None, False]
+
+
+def test_a_row_whose_beginning_was_overwritten_begins_unless_it_is_older_than_the_screen(view):
+    late, _ = new_view()
+    for each in (view, late):
+        each.say(Saying(4, SayingState.FINISHED, text="help"))
+    assert view.news()["row"] == {"id": 4, "speed": 1}  # and no text is signed word for word
+    assert "row" not in late.news()
+
+
+def test_a_row_that_cannot_be_signed_is_passed_over(view, caplog):
+    view.say(Saying(4, SayingState.SIGNING, ("€",)))
+    assert "frames" not in view.news()["row"]
+    assert "€" in caplog.text
 
 
 def test_a_text_that_overtakes_the_end_of_the_question_is_shown_after_it(view):
     view.ask(NAMES)
     view.show(Show("Thank you."))
-    assert view.as_json()["message"]["text"] == "Your name?"
+    assert view.news()["view"]["message"]["text"] == "Your name?"
     view.ask(Question(is_open=False))
-    assert view.as_json()["message"]["text"] == "Thank you."
+    assert view.news()["view"]["message"]["text"] == "Thank you."
 
 
 def test_german_has_every_word_of_its_own():

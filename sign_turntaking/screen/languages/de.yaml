@@ -5,9 +5,16 @@ turn_idle: Hallo. Bitte gebärden.
 turn_yours: Sie sind dran
 turn_watching: Ich schaue zu
 turn_robot: Ich bin dran
+turn_wait: Bitte warten
 turn_down: Außer Betrieb
 down_advice: Bitte fragen Sie das Personal.
 mirror: So sieht der Roboter Sie
+figure: Der Roboter gebärdet
+
+start: Zum Start antippen
+replay: Nochmal
+slower: Langsamer
+more_time: Mehr Zeit
 
 framing_too_close: Schritt zurück
 framing_too_far: Näher kommen

@@ -7,9 +7,16 @@ turn_idle: Hello. Sign to me.
 turn_yours: Your turn
 turn_watching: I am watching
 turn_robot: My turn
+turn_wait: Please wait
 turn_down: Not working
 down_advice: Please ask a person.
 mirror: You, as the robot sees you
+figure: The robot signs
+
+start: Touch to start
+replay: Again
+slower: Slower
+more_time: More time
 
 framing_too_close: Step back
 framing_too_far: Come closer
