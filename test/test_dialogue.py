@@ -62,7 +62,12 @@ def test_two_things_said_at_once_are_not_asked_again_and_the_name_is_as_given(vi
         (["appointment today", START, "yes"], [WELCOME, NAME, "Start again?", WELCOME]),
         (["appointment today", START, "no"], [WELCOME, NAME, "Start again?", NAME]),
         (["appointment today", HELP, "no"], [WELCOME, NAME, CALL, NAME]),
-        ([Cause.TIMEOUT, Cause.NODE_DOWN, Cause.TIMEOUT], [WELCOME] * 4),
+        ([Cause.TIMEOUT, Cause.NODE_DOWN, Cause.REPLACED, Cause.CANCELLED], [WELCOME] * 5),
+        (["toilet", "appointment", BACK], [WELCOME, "The toilet is on the left.", DAY, WELCOME]),
+        (
+            [Doubt.UNSEEN, Guess("doctor", Doubt.UNSURE), HELP, "no"],
+            [WELCOME, WELCOME, "Doctor", CALL, "Doctor"],
+        ),
         ([Guess("appointment", Doubt.UNSURE), "yes"], [WELCOME, "Appointment", DAY]),
         (["bathroom", *[Doubt.UNEXPECTED] * 3], [WELCOME, *["The toilet is on the left."] * 4]),
     ],
@@ -115,7 +120,6 @@ def test_the_scripted_visitor_refuses_what_the_robot_would():
     assert visitor.yes_no("", timeout_s=-1).outcome == Outcome.REFUSED
     assert visitor.choice("", ["help"]).answer == "help"
     assert visitor.say("5 €").outcome == SayOutcome.REFUSED
-    assert visitor.yes_no(Prompt("5 €?", "5 €")).outcome == Outcome.REFUSED
     german = ScriptedVisitor([], Settings(translation_model="dgs"))
     assert "no digits" in german.number("").message
 

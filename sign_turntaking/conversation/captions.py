@@ -1,6 +1,7 @@
 """What the visitor is shown of their latest turn or touch."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from sign_translation.reading import Doubt, options_of
@@ -60,7 +61,7 @@ class Captions:
             if isinstance(event, Answer):
                 self._note_answer(event)
             elif isinstance(event, Question) and event.is_open:
-                is_asked_again = _allowed_by(event) == _allowed_by(self._question)
+                is_asked_again = replace(event, id=self._question.id) == self._question
                 if not (is_asked_again and self._shown.caption == Caption.DOUBTED):
                     self.clear()
                 self._question = event
@@ -82,7 +83,3 @@ class Captions:
 
     def _show(self, shown: Shown, visit: int) -> None:
         self._shown, self._visit = shown, visit
-
-
-def _allowed_by(question: Question) -> tuple[object, ...]:
-    return question.kind, question.options, question.slots, question.range

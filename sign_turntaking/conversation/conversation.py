@@ -218,7 +218,7 @@ class Conversation:
         self._framing = self._steady_framing.update(frame.t, framing, _FRAMING_SETTLES_S)
 
     def _touch(self, touch: Touch) -> None:
-        self._visits.touch(is_typing=bool(touch.question_id) and not touch.answer)
+        self._visits.touch(is_typing=touch.is_key)
         turn_id = max((turn.id for turn in self.policy.turns.values()), default=0)
         if self.questions.touch(touch, turn_id):
             self._captions.clear()

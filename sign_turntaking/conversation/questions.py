@@ -24,6 +24,7 @@ from sign_turntaking.core.question_kinds import KINDS
 from sign_turntaking.core.segments import Readout
 
 _NEXT_QUESTION_S = 5.0  # after an answer, for which the visitor is still in a dialogue
+_DOUBLE_TAP_S = 0.5
 _WARNING_S, _WARNING_SHARE = 15.0, 1 / 3  # of the time granted; the shorter counts
 
 
@@ -145,6 +146,9 @@ class Questions:
             return False
         if touch.question_id not in (0, asking.question.id):
             return False
+        is_idle_screens = touch.button == Button.COMMAND and not touch.question_id
+        if is_idle_screens and now - self._answered_at < _DOUBLE_TAP_S:
+            return False
         if touch.button == Button.COMMAND:
             answer = asking.commanded(t, touch.answer)
         elif touch.answer:
@@ -152,7 +156,7 @@ class Questions:
         else:
             answer = None
             asking.grant_more_time(now)
-            if touch.button == Button.ANSWER and touch.question_id:
+            if touch.is_key:
                 asking.note_key(now)
         if answer:
             self._end(answer)

@@ -16,6 +16,9 @@ from sign_turntaking.perception.partner import could_converse, is_behind, near_e
 _ARRIVAL_S = 0.5
 _DEPARTURE_S = 2.0  # for less, they have only turned away or been hidden
 _TOUCH_KEEPS_S = 60.0  # the visit of somebody who uses the screen while the camera misses them
+_BENDING_S = (
+    6.0  # from being seen or touching to the next touch, of somebody who bends to the screen
+)
 
 
 @dataclass
@@ -38,8 +41,9 @@ class _Visit:
     id: int
     signer: int | None  # None for somebody who has only touched the screen
     seen_at: float  # an image's stamp
-    touched_unseen_at: float = -math.inf  # by the clock, as is the next
+    touched_unseen_at: float = -math.inf  # by the clock, as are the next two
     kept_until: float = -math.inf
+    known_at: float = -math.inf  # when they were last seen, or touched with no long gap since
     bystanders: Set[int] = frozenset()  # who was near when the visitor was last seen, or touched
     has_taken_part: bool = False  # by a turn or a touch
 
@@ -83,7 +87,7 @@ class Visits:
         visit = self._visit if self.visitor is not None else None
         if visit and self.is_here:
             visit.seen_at, visit.bystanders = frame.t, self._near
-            visit.touched_unseen_at = -math.inf
+            visit.touched_unseen_at, visit.known_at = -math.inf, self._clock.now
         is_idle = visit and attention.has_turned_away and not visit.has_taken_part
         is_new = not (visit and chosen in visit.bystanders) or (is_idle and not is_engaged)
         has_arrived = is_new and frame.t - self._chosen_at >= _ARRIVAL_S
@@ -114,11 +118,12 @@ class Visits:
             self._admit(self._chosen)
         elif not self.is_here and self._another_may_have_touched():
             self._visit = None
-        self._visit = self._visit or _Visit(next(self._ids), None, -math.inf)
-        self._visit.touched_unseen_at = -math.inf if self.is_here else now
-        self._visit.bystanders = self._near
-        self._visit.has_taken_part = True
-        self._visit.kept_until = now + _TOUCH_KEEPS_S if is_typing or not self.is_here else now
+        visit = self._visit = self._visit or _Visit(next(self._ids), None, -math.inf)
+        visit.bystanders, visit.has_taken_part = self._near, True
+        visit.kept_until = now + (_TOUCH_KEEPS_S if is_typing or not self.is_here else _BENDING_S)
+        goes_on = visit.signer is None or now - visit.known_at <= _BENDING_S
+        if goes_on and not self.is_here:
+            visit.touched_unseen_at = visit.known_at = now
 
     def expire(self) -> None:
         visit, now = self._visit, self._clock.now

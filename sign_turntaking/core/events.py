@@ -176,6 +176,10 @@ class Touch:
     answer: str = ""
     button: Button = Button.ANSWER
 
+    @property
+    def is_key(self) -> bool:
+        return self.button == Button.ANSWER and bool(self.question_id) and not self.answer
+
 
 @dataclass(frozen=True)
 class Show:
@@ -203,6 +207,10 @@ class Saying:
     signs: tuple[str, ...] = ()
     text: str = ""
     speed: float = 1.0
+
+    @property
+    def active(self) -> bool:
+        return self.state == SayingState.SIGNING and bool(self.signs)
 
 
 class SayOutcome(IntEnum):
@@ -250,7 +258,7 @@ class Listeners:
 class Playing:
     """Whether the screen plays a video, which counts as the robot's signing."""
 
-    playing: bool
+    active: bool
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 
 from sign_translation.common.errors import InputError
 from sign_translation.reading import Doubt, Slot
-from sign_turntaking.core.events import Cause, Label, Outcome, Question, QuestionKind, Step
+from sign_turntaking.core.events import Label, Outcome, Question, QuestionKind, Step
 from sign_turntaking.core.question_kinds import KINDS
 from sign_turntaking.dialogue.protocol import Dialogue, Guess, Prompt, Result, question_of
 
 _TRIES = 2
-_NOT_THEIR_FAILURE = (Cause.TIMEOUT, Cause.NODE_DOWN, Cause.CAMERA_STOPPED)
 
 
 class Phrases(NamedTuple):
@@ -24,7 +23,7 @@ class Phrases(NamedTuple):
     start_again_question: Prompt = Prompt("Start again?", "start again", "house")
     person_question: Prompt = Prompt("Call a person?", "you want help", "bell")
     person_called: Prompt = Prompt("A person is coming.\nPlease wait here.", "wait", "hourglass")
-    is_right: Prompt = Prompt("Is that right?", "correct")
+    is_right: Prompt = Prompt("Is that right?", "yes no")
 
 
 class PersonNeededError(Exception):
@@ -69,13 +68,14 @@ class Guide(Dialogue):
         """One visit. `errand(guide, opening)` asks its first question with `opening`, and gives
         its result as a prompt, which opens the next errand. `call_person` gets the reason."""
         self._visit, self._has_served = 0, False
+        latest = opening
         with suppress(_VisitorLeftError):
             while True:
                 try:
-                    opening = self._run(errand, opening)
+                    latest = self._run(errand, latest, opening)
                 except PersonNeededError as reason:
                     call_person(str(reason))
-                    opening = self.phrases.person_called
+                    latest = self.phrases.person_called
                 self._has_served = True
 
     def plan(self, *steps: Step) -> None:
@@ -112,12 +112,14 @@ class Guide(Dialogue):
     def _is_repeating(self) -> bool:
         return self._position < len(self._given)
 
-    def _run(self, errand: Errand, opening: Prompt) -> Prompt:
+    def _run(self, errand: Errand, opening: Prompt, plain_opening: Prompt) -> Prompt:
+        """On the way back, the last errand's result would pass for this one's."""
         self._given = []
         while True:
             self._position, self._steps = 0, ()
             with suppress(_WentBackError):
                 return errand(self, opening)
+            opening = plain_opening
 
     def _next_given(self) -> Any:
         self._position += 1
@@ -159,12 +161,11 @@ class Guide(Dialogue):
     def _agrees(self, prompt: Prompt) -> bool:
         """A question of the guide's own. To call a person once more is to say yes to that."""
         question = question_of(QuestionKind.YES_NO, prompt, commands=(self.phrases.person,))
-        result = self._ask(question)
-        if result.outcome == Outcome.ANSWERED:
-            return bool(result.answer == "yes")
-        if prompt != self.phrases.person_question:
+        while (result := self._ask(question)).outcome == Outcome.COMMAND:
+            if prompt == self.phrases.person_question:
+                return True
             self._obey(result.answer)
-        return prompt == self.phrases.person_question
+        return bool(result.answer == "yes")
 
     def _ask(self, question: Question) -> Any:
         """Until it is answered, or a command is given."""
@@ -182,7 +183,7 @@ class Guide(Dialogue):
                 raise error(f"a question was refused: {result.message}")
             if result.outcome == Outcome.PERSON_LEFT or not self._visit:
                 raise _VisitorLeftError
-            if result.cause in _NOT_THEIR_FAILURE:
+            if result.outcome == Outcome.NO_ANSWER:  # that is no failure of theirs
                 continue
             if offered := self._offer(question, result.translation):
                 return offered

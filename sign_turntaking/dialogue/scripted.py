@@ -51,7 +51,6 @@ class ScriptedVisitor(Dialogue):
     def put(self, question: Question) -> Result:
         try:
             check_timeout(question.timeout_s)
-            self._repertoire.perform(question.signs)
             question = self._reader.check(question)
         except InputError as error:
             return Result(Outcome.REFUSED, message=str(error))

@@ -23,6 +23,7 @@ from sign_turntaking.nodes.common.topics import steady_timer
 
 _SILENCE_S = 5.0  # the server sends feedback every second
 _SIGN_OF_LIFE_S = 1.0
+_RETRY_S = 1.0  # an inactive node answers at once, and whoever asks again would keep a core busy
 SPIN_S = 0.2
 
 
@@ -154,8 +155,12 @@ class Asker(Dialogue):
 
     def ask(self, goal: Any, on_feedback: Callable[[Any], None] = _ignore) -> Any:
         """The result of an `Ask.Goal` or a `Say.Goal`."""
-        pending = self.start(goal, on_feedback)
+        pending, retry_at = self.start(goal, on_feedback), time.monotonic() + _RETRY_S
         while pending.result is None:
+            rclpy.spin_once(self._node, timeout_sec=SPIN_S)
+        while (
+            getattr(pending.result, "cause", 0) == Cause.NODE_DOWN and time.monotonic() < retry_at
+        ):
             rclpy.spin_once(self._node, timeout_sec=SPIN_S)
         return pending.result
 

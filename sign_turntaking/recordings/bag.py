@@ -16,9 +16,11 @@ from sign_turntaking.core.events import (
     EndOfInput,
     Input,
     Pictures,
+    Playing,
     Question,
     RobotActive,
     RobotKeypoints,
+    Saying,
     Touch,
 )
 from sign_turntaking.core.image import Image
@@ -34,7 +36,8 @@ from sign_turntaking.recordings.time_line import TimeLine
 
 _IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
 _FRAME_TYPES = (*_IMAGE_TYPES, TOPICS[Frame][1])
-_REPORTS = (Darkness, EndOfInput, Question, RobotActive, RobotKeypoints, Touch)
+_ACTIVITIES = (RobotActive, Playing, Saying)  # the robot is active while any of them is
+_REPORTS = (Darkness, EndOfInput, Question, RobotKeypoints, Touch, *_ACTIVITIES)
 _STAMPS_CHECKED = 20
 
 _log = logging.getLogger(__name__)
@@ -46,6 +49,7 @@ def read_inputs(path: Path, topics: Sequence[str] = ()) -> Iterator[Input]:
     `topics` names the keypoint topic, or one or two image topics, where the bag has a choice.
     """
     time_line = TimeLine()
+    activities: dict[type, bool] = {}
     with open_storage(path) as storage:
         if storage.is_cut_off:
             if not any(connection.msgcount for connection in storage.connections):
@@ -55,6 +59,9 @@ def read_inputs(path: Path, topics: Sequence[str] = ()) -> Iterator[Input]:
         for item, logged_s in _logged_inputs(path, storage, chosen):
             if isinstance(item, Pictures | Frame):
                 yield from time_line.push(item, logged_s)
+            elif isinstance(item, _ACTIVITIES):
+                activities[type(item)] = item.active
+                yield RobotActive(any(activities.values()))
             elif not (isinstance(item, Question) and item.reports_its_answer):
                 yield item
     if time_line.breaks:
@@ -70,12 +77,12 @@ def image_topics(path: Path) -> list[str]:
 
 def reports_robot(path: Path) -> bool:
     with open_storage(path) as storage:
-        return any(_report_kind(c) is RobotActive and c.msgcount for c in storage.connections)
+        return any(_report_kind(c) in _ACTIVITIES and c.msgcount for c in storage.connections)
 
 
 def _logged_inputs(
     path: Path, storage: Storage, chosen: list[str]
-) -> Iterator[tuple[Input, float]]:
+) -> Iterator[tuple[Input | Playing | Saying, float]]:
     """Each input, with the time at which the bag logged it."""
     if bad_stamps := _bad_stamps(path, storage, chosen):
         _log.warning("%s: %s; using the times at which they were recorded", path, bad_stamps)

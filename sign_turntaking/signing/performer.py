@@ -180,7 +180,8 @@ class Performer:
 
     def _note_touch(self, touch: Touch, now: float) -> None:
         self._touched_at, self._touching_turn = now, self._open_turn
+        is_answering = touch.answer or touch.is_key
         if touch.button in (Button.REPLAY, Button.SLOWER) and self._row:
             self._begin(now, SLOW if touch.button == Button.SLOWER else 1.0)
-        elif touch.answer or (touch.question_id and touch.button == Button.ANSWER):
+        elif is_answering and self._row and touch.question_id in (0, self._row.question_id):
             self._stop(SayOutcome.GAVE_WAY)

@@ -7,7 +7,7 @@ from statistics import median_low
 from typing import NamedTuple
 
 from sign_turntaking.core import keypoints as kp
-from sign_turntaking.core.events import RESUMES_WITHIN_S, Gesture, QuestionKind
+from sign_turntaking.core.events import RESUMES_WITHIN_S, Gesture, GestureKind, QuestionKind
 from sign_turntaking.core.keypoints import Hands, Points
 from sign_turntaking.core.question_kinds import Kind
 from sign_turntaking.core.segments import Progress
@@ -85,7 +85,7 @@ class Participant:
         self._claimed_at = self._fluent_at = -math.inf
         self._rested_s = 0.0  # at the most, since they last moved
         self._began_from_rest_s = 0.0
-        self._head_counts_from = t
+        self._nod_counts_from = self._shake_counts_from = t
         self._head_answered_at = -math.inf  # the start of the gesture that was
         self._asked_to_spell_at: float | None = None
 
@@ -119,8 +119,10 @@ class Participant:
         is_sinking = observation.trend == Trend.SINKING
         self.stretch.update(activity, sinking=is_sinking, in_view=observation.in_view)
         self._time_pause(activity)
-        if not question.takes_head or robot_active or self.stretch.stirring:
-            self._head_counts_from = activity.t
+        if not question.takes_head or self.stretch.stirring:
+            self._nod_counts_from = self._shake_counts_from = activity.t
+        elif robot_active:  # people nod along, but they do not shake their heads along
+            self._nod_counts_from = activity.t
         if not question.is_spelled or robot_active:
             self._asked_to_spell_at = None
         elif self._asked_to_spell_at is None:
@@ -130,11 +132,13 @@ class Participant:
 
     def head_answer(self) -> Gesture | None:
         """A nod or a shake that is a turn of its own, once."""
-        t, head, since = self.activity.t, self.observation.head, self._head_counts_from
+        t, head = self.activity.t, self.observation.head
         if not head or head.start == self._head_answered_at or self.activity.hands == Hands.UNSEEN:
             return None
         if not head.looking:  # it is meant for somebody else
             return None
+        is_nod = head.gesture == GestureKind.NOD
+        since = self._nod_counts_from if is_nod else self._shake_counts_from
         is_new = head.start >= since - _HEAD_LEAD_S or head.end - since >= _HEAD_INSISTS_S
         is_over = t - head.end >= OVER_S
         goes_on = head.end - max(head.start, since) >= _LONGEST_HEAD_ANSWER_S

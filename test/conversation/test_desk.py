@@ -82,9 +82,30 @@ def test_somebody_unseen_is_warned_before_their_visit_ends(robot):
 
 def test_somebody_who_types_bent_out_of_view_is_the_same_visitor_when_they_stand_up(robot):
     frames = puppet.frames(puppet.resting(1) + [None] * 270, [None] * 240 + puppet.resting(2))
-    typing = [*frames[:28], NAMES, Touch(5), *frames[28:230], Touch(5), *frames[230:]]
+    typing = [*frames[:28], NAMES, Touch(5), *frames[28:130], Touch(5), *frames[130:230]]
+    typing += [Touch(5), *frames[230:]]
     (answer,) = of_kind(Answer, robot.push(*typing, Touch(5, "BOB")))
     assert (answer.answer, robot.conversation.status.text) == ("Robert|Bob", "Bob")
+
+
+def test_a_stranger_who_touches_just_before_they_are_seen_does_not_take_the_visit_over(robot):
+    frames = puppet.frames(puppet.resting(1) + [None] * 330, [None] * 300 + puppet.resting(2))
+    typing = [*frames[:28], NAMES, Touch(5), *frames[28:290], Touch(5), *frames[290:]]
+    assert [each.outcome for each in of_kind(Answer, robot.push(*typing))] == [Outcome.PERSON_LEFT]
+
+
+def test_somebody_may_bend_out_of_view_between_a_card_and_the_first_key(robot):
+    frames = puppet.frames(puppet.resting(1) + [None] * 120)
+    events = robot.push(*frames[:28], MENU, Touch(5, "yes"), NAMES, *frames[28:], Touch(5, "anna"))
+    assert [(each.answer, each.visit) for each in of_kind(Answer, events)] == [
+        ("yes", 1),
+        ("Anna", 1),
+    ]
+
+
+def test_a_double_tap_on_the_idle_screen_does_not_confirm_itself(robot):
+    call = Touch(0, "help", Button.COMMAND)
+    assert len(of_kind(Answer, robot.push(*NOBODY, call, MENU, MENU, Tick(0.3), call))) == 1
 
 
 def test_a_command_is_signed_or_touched_and_gets_no_tick(robot):
@@ -117,6 +138,7 @@ def test_a_touch_does_not_wait_for_an_optional_slot(robot):
         ("anna", NAMES, Caption.NONE),
         ("zoe", NAMES, Caption.DOUBTED),
         ("zoe", MENU, Caption.NONE),
+        ("zoe", replace(NAMES, prompt="A person is coming."), Caption.NONE),
         ("zoe", Show("A person is coming."), Caption.NONE),
     ],
 )

@@ -14,7 +14,7 @@ from rcl_interfaces.srv import ListParameters
 from rclpy.node import Node
 from std_msgs.msg import Bool
 
-from sign_turntaking import Action, Answer, Cause, Decision, Question, Touch, Translation
+from sign_turntaking import Answer, Cause, Decision, Question, Touch, Translation
 from sign_turntaking.action import Ask
 from sign_turntaking.nodes.asker import Asker
 from sign_turntaking.nodes.common import topics

@@ -69,3 +69,8 @@ def test_a_nod_while_the_robot_is_active_is_a_backchannel():
     events = footage.converse([YES_NO, RobotActive(True), *head_alone("pitch")])
     assert [each.gesture for each in events if isinstance(each, Gesture)] == [GestureKind.NOD]
     assert not footage.decisions(events, Action.GIVE_WAY, Action.CLAIM)
+
+
+def test_a_shake_answers_while_the_robot_still_signs_its_question():
+    events = footage.converse([YES_NO, RobotActive(True), *head_alone("yaw")])
+    assert [final.reading.text for final in footage.finals(events)] == ["no"]

@@ -13,7 +13,17 @@ from rosbags.rosbag2 import CompressionFormat, CompressionMode, Reader, StorageP
 from rosbags.typesys import Stores, get_typestore
 
 from sign_translation.common.errors import InputError
-from sign_turntaking.core.events import Action, Decision, Floor, Framing, Holder, RobotActive
+from sign_turntaking.core.events import (
+    Action,
+    Decision,
+    Floor,
+    Framing,
+    Holder,
+    Playing,
+    RobotActive,
+    Saying,
+    SayingState,
+)
 from sign_turntaking.recordings.bag_writer import BagWriter, typestore
 from sign_turntaking.recordings.elan import ElanFile
 from sign_turntaking.recordings.sources import open_recording, video_files
@@ -189,3 +199,15 @@ def test_our_bags_store_which_topics_are_latched(tmp_path, demo_frames):
             "/sign/floor": QosDurability.TRANSIENT_LOCAL,
             "/sign/robot/active": QosDurability.TRANSIENT_LOCAL,
         }
+
+
+def test_what_the_robot_signed_or_played_counts_as_its_activity(tmp_path, demo_frames):
+    signing = Saying(1, SayingState.SIGNING, ("hello",))
+    reports = [signing, Playing(True), replace(signing, state=SayingState.FINISHED), Playing(False)]
+    with closing(BagWriter(tmp_path / "bag", {})) as writer:
+        for event in [*demo_frames[:30], *reports]:
+            writer.write(event)
+    replayed = [
+        each for each in open_recording([tmp_path / "bag"]) if isinstance(each, RobotActive)
+    ]
+    assert [each.active for each in replayed] == [True, True, True, False]

@@ -87,6 +87,11 @@ def test_it_stops_and_says_why(event, outcome):
     assert (row.said.outcome, row.said.shown) == (outcome, 1)
 
 
+def test_a_late_tap_on_the_last_question_does_not_stop_this_prompt():
+    performer, _ = saying(question_id=5)
+    assert states(performer, 0, Touch(4, "yes")) == [SIGNING]
+
+
 def test_the_hand_that_asks_for_a_slow_replay_does_not_stop_it():
     performer, row = saying()
     states(performer, 0)

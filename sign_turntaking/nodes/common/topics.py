@@ -3,7 +3,6 @@
 import array
 import time
 from collections.abc import Callable, Sequence
-from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -11,7 +10,7 @@ from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
-from sign_turntaking.core.events import Playing, RobotActive, RobotKeypoints, Saying, SayingState
+from sign_turntaking.core.events import Playing, RobotActive, RobotKeypoints, Saying
 from sign_turntaking.formats.decoding import decode
 from sign_turntaking.formats.encoding import Encoder
 from sign_turntaking.formats.messages import LATCHED, TOPICS
@@ -155,12 +154,7 @@ class RobotActivity:
     def __init__(self, node: Node, on_change: Callable[[bool], None]) -> None:
         self._node, self._on_change = node, on_change
         self._senders: dict[str, set[bytes]] = {}  # of each true topic, from when its value came
-        self._subscriptions = [
-            MatchingSubscription(
-                node, [(message_class(name), topic)], partial(self._on_message, topic), latched=True
-            )
-            for topic, name in (TOPICS[RobotActive], TOPICS[Playing], TOPICS[Saying])
-        ]
+        self._subscriptions = [self._subscribe(kind) for kind in (RobotActive, Playing, Saying)]
         self._timer = steady_timer(node, _POLL_S, self._check_senders)
 
     def destroy(self) -> None:
@@ -172,11 +166,13 @@ class RobotActivity:
         found = self._node.get_publishers_info_by_topic(self._node.resolve_topic_name(topic))
         return {bytes(publisher.endpoint_gid) for publisher in found}
 
-    def _on_message(self, topic: str, message: Any) -> None:
-        if topic == TOPICS[Saying][0]:
-            self._set(topic, is_true=message.state == SayingState.SIGNING and bool(message.signs))
-        else:
-            self._set(topic, is_true=message.data)
+    def _subscribe(self, kind: type) -> MatchingSubscription:
+        topic, name = TOPICS[kind]
+
+        def take(message: Any) -> None:
+            self._set(topic, is_true=decode(kind, message).active)
+
+        return MatchingSubscription(self._node, [(message_class(name), topic)], take, latched=True)
 
     def _set(self, topic: str, *, is_true: bool) -> None:
         was_true = self._senders.pop(topic, None) is not None

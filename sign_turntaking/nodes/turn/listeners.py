@@ -10,7 +10,8 @@ from sign_turntaking.nodes.common.topics import SILENCE_S
 
 CHECK_S = 0.25
 _ASK, _TRANSLATION = "ask/_action/feedback", TOPICS[Translation][0]
-_RECORDERS = ("recorder", "rosbag2_recorder")  # they subscribe to everything, and answer nobody
+_ONLOOKERS = {"recorder", "rosbag2_recorder", "pose"}  # they record or draw, and answer nobody
+_BRIDGE = "hri"  # it stands for a behaviour that we cannot see, unless we have seen one
 
 
 class ListenerWatch:
@@ -40,5 +41,6 @@ class ListenerWatch:
     def _subscriptions(self, topic: str) -> dict[bytes, str]:
         """Their ids, with their nodes' names."""
         found = self._node.get_subscriptions_info_by_topic(self._node.resolve_topic_name(topic))
-        heeding = (each for each in found if each.node_name not in _RECORDERS)
+        onlookers = _ONLOOKERS | {_BRIDGE} if self._silent_checks or self._dead else _ONLOOKERS
+        heeding = (each for each in found if each.node_name not in onlookers)
         return {bytes(each.endpoint_gid): node_name(each) for each in heeding}

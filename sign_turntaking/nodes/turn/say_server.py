@@ -15,6 +15,8 @@ from sign_turntaking.nodes.common.base import StageNode
 from sign_turntaking.nodes.common.topics import steady_timer
 from sign_turntaking.signing.performer import Performer, Row
 
+_NOT_SIGNED = "a prompt is only written; give its signs to `say`, which tells why"
+
 
 class SayServer:
     """The node gives it its `performer` when it loads. Its timer runs only during a row."""
@@ -35,8 +37,13 @@ class SayServer:
         return bool(self._goals)
 
     def prompt_of(self, question: Question) -> Row:
-        """Raises `InputError` if its signs cannot be signed."""
-        row = Row.of(self.performer.repertoire, question.signs, question.prompt)
+        """One that cannot be signed is still asked in writing."""
+        repertoire = self.performer.repertoire
+        try:
+            row = Row.of(repertoire, question.signs, question.prompt)
+        except InputError:  # its message may quote a name, and logs are published on /rosout
+            self._node.get_logger().warning(_NOT_SIGNED, throttle_duration_sec=60)
+            row = Row.of(repertoire, (), question.prompt)
         row.question_id = question.id
         return row
 
