@@ -112,6 +112,10 @@ class View:
         is_open = question.is_open and question.id in (0, self._status.question_id)
         return question if is_open else None
 
+    def _is_row_of_ended_question(self) -> bool:
+        prompt = self._question.prompt
+        return bool(prompt) and self._saying.text == prompt and not self._open_question()
+
     def _view(self) -> dict[str, Any]:
         status, message = self._status, self._message()
         turn, result = _TURNS[status.state], self._result()
@@ -131,7 +135,7 @@ class View:
             "message": message,
             "found": status.options if status.caption == Caption.FOUND else (),
             "row": None if self._saying.state == SayingState.STOPPED else self._saying.id,
-            "can_replay": self._can_replay,
+            "can_replay": self._can_replay and not self._is_row_of_ended_question(),
         }
 
     def _message(self) -> dict[str, Any]:

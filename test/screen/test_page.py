@@ -225,6 +225,17 @@ def test_a_doubt_and_the_countdown_take_the_turns_place_and_move_nothing(page, v
     assert page.get_by_role("button", name="More time").is_enabled()  # the count is no change
 
 
+def test_the_visitors_turn_is_shown_only_once_the_robot_has_stayed_still(page, visit):
+    visit.ask(CONFIRM, state=State.RESPONDING)
+    page.evaluate(
+        """() => new MutationObserver(() => (window.turnAtFirst ??= turn.innerText))
+          .observe(answers, { childList: true })"""
+    )
+    visit.ask(NAME, state=State.WAITING)
+    page.get_by_text("Your turn").wait_for()
+    assert page.evaluate("turnAtFirst") == "My turn"
+
+
 def test_the_figure_signs_a_row_once_and_goes_back_to_rest(page, visit):
     comes_to_rest(visit)
     rest = picture(page, "#figure")
@@ -238,7 +249,7 @@ def test_the_figure_signs_a_row_once_and_goes_back_to_rest(page, visit):
     page.wait_for_selector("#signed", state="hidden")
     comes_to_rest(visit)
     assert picture(page, "#figure") == rest
-    visit.say(text="Kiosk", speed=0.1)
+    visit.say(text="Kiosk", speed=0.3)
     page.get_by_text("Kiosk").wait_for()
     visit.load()
     comes_to_rest(visit)

@@ -18,6 +18,7 @@ from sign_turntaking.core.events import (
 )
 from sign_turntaking.screen.language import read_wording
 from test.screen.visit import MENU, new_view
+from test.support.checkout import ROOT
 
 NAMES = Question(QuestionKind.SPELLING, ("Anna", "Müller", "Jo|Joe", "Jo|Joan"), "Your name?", 1)
 
@@ -113,6 +114,14 @@ def test_a_row_begins_once_and_ends_with_its_visit(view):
     assert [view.news()["view"][key] for key in ("row", "can_replay")] == [None, False]
 
 
+def test_a_prompt_cannot_be_replayed_once_its_question_has_ended(view):
+    view.ask(NAMES)
+    view.say(Saying(4, SayingState.SIGNING, ("name",), NAMES.prompt))
+    assert view.news()["view"]["can_replay"]
+    view.ask(replace(NAMES, is_open=False))
+    assert not view.news()["view"]["can_replay"]
+
+
 def test_a_row_whose_beginning_was_overwritten_begins_unless_it_is_older_than_the_screen(view):
     late, _ = new_view()
     for each in (view, late):
@@ -138,6 +147,11 @@ def test_a_text_that_overtakes_the_end_of_the_question_is_shown_after_it(view):
 def test_german_has_every_word_of_its_own():
     english, german = read_wording("en"), read_wording("de")
     assert [name for name in english if english[name] == german[name]] == ["key_done"]
+
+
+def test_a_language_file_of_an_earlier_release_loads():
+    words = read_wording(str(ROOT / "test/released/2/language.yaml"))
+    assert (words["turn_yours"], words["more_time"]) == ("Sie sind dran", "More time")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -6,12 +6,14 @@ import { OUTLINE, between, depthOf, drawHand, stroke } from "./hand.js";
 
 export const ROBOT = {
   shirt: "#16294d", sleeve: "#203a6d", face: "#c48c64", shade: "#a9734e", hair: "#33231c",
-  hand: "#f5c7a0", palm: "#fff0de", nail: "#fffaf5", crease: "#b3744b", line: "#2a160c",
+  hand: "#f8cfab", leftHand: "#e6af82",
+  palm: "#fff0de", nail: "#fffaf5", crease: "#b3744b", line: "#2a160c",
 };
 // The visitor is given no colour of skin or hair.
 export const VISITOR = {
   shirt: "#3f5d63", sleeve: "#52747b", face: "#a4b8bb", shade: "#8aa1a5", hair: "#7d969b",
-  hand: "#e4edee", palm: "#ffffff", nail: "#ffffff", crease: "#7d969b", line: "#15282c",
+  hand: "#e9f0f1", leftHand: "#cddadc",
+  palm: "#ffffff", nail: "#ffffff", crease: "#7d969b", line: "#15282c",
 };
 const UNITS_A_SHOULDER_WIDTH = 400; // as the node sends them
 const TORSO = new Path2D(
@@ -117,7 +119,7 @@ function drawFace(pen, colours) {
   curve("M-.065.115q.065.04.13 0", 0.016, colours.line);
 }
 
-function drawArm(pen, { shoulder, elbow, wrist }, colours) {
+function drawArm(pen, { shoulder, elbow, wrist, isLeft }, colours) {
   if (!elbow) return;
   stroke(pen, [[shoulder[0] * 0.92, shoulder[1] + 0.04], elbow], 0.23, colours.sleeve);
   if (!wrist) return;
@@ -125,7 +127,7 @@ function drawArm(pen, { shoulder, elbow, wrist }, colours) {
   const cuff = between(wrist, elbow, Math.min(1, 0.17 / length));
   stroke(pen, [between(elbow, cuff, 0.3), cuff], 0.17 + 2 * OUTLINE, colours.shirt);
   stroke(pen, [cuff, wrist], 0.105 + 2 * OUTLINE, colours.line);
-  stroke(pen, [cuff, wrist], 0.105, colours.hand);
+  stroke(pen, [cuff, wrist], 0.105, isLeft ? colours.leftHand : colours.hand);
   stroke(pen, [elbow, between(elbow, cuff, 0.3)], 0.2, colours.sleeve);
   stroke(pen, [elbow, cuff], 0.17, colours.sleeve);
 }

@@ -28,7 +28,9 @@ function blob(pen, points, width, colour) {
   pen.fill();
 }
 
-export function drawHand(pen, hand, isLeft, elbow, colours) {
+// The left hand is a shade darker, so that two hands that touch can be told apart.
+export function drawHand(pen, hand, isLeft, elbow, palette) {
+  const colours = isLeft ? { ...palette, hand: palette.leftHand } : palette;
   // Seen from the little finger to the index finger, a left hand curls the other way.
   const across = unit(isLeft ? minus(hand[17], hand[5]) : minus(hand[5], hand[17]));
   const facing = -unit(cross(across, minus(hand[9], hand[0])))[2]; // 1 if the palm is shown
@@ -47,6 +49,7 @@ export function drawHand(pen, hand, isLeft, elbow, colours) {
   const palm = { points: PALM.map((index) => hand[index]), width: PALM_WIDTH, step: -1 };
   palm.depth = depthOf(palm.points) + 0.2 * facing ** 3;
 
+  for (const { points, width } of bones) stroke(pen, points, width + 3.5 * OUTLINE, colours.line);
   const drawn = [];
   for (const piece of [palm, ...bones].sort((a, b) => b.depth - a.depth)) {
     blob(pen, piece.points, piece.width + 2 * OUTLINE, colours.line);

@@ -13,9 +13,11 @@ import { Stage } from "./stage.js";
 
 const BUTTONS = { answer: 0, command: 1, more_time: 2, replay: 3, slower: 4 }; // as in Touch.msg
 const TEXT_SIZES = [1, 0.85, 0.7, 0.55, 0.4];
+const HANDOVER_MS = 300;
 const NO_MENU = { question: { id: 0, keys: [] }, groups: [], commands: [] };
 
 const told = { words: {}, view: { turn: "down" } }; // the latest of each kind of news
+let handover = null; // the timer that shows the visitor's turn
 const drafts = new Drafts();
 const stage = new Stage({ onPlaying: (playing) => send({ playing }), onChange: letSignsMove });
 
@@ -78,10 +80,24 @@ function show() {
   letSignsMove();
 }
 
+// Between an answer and the next prompt it is the visitor's turn for a moment, which would flash.
+function showTurn(turn) {
+  const paint = () => {
+    document.body.dataset.turn = turn;
+    fill("turn", turn, () => (["doubt", "shown"].includes(turn) ? [] : labelled(`turn_${turn}`)));
+  };
+  if (turn === "yours" && document.body.dataset.turn === "robot") {
+    handover ??= setTimeout(paint, HANDOVER_MS);
+  } else {
+    clearTimeout(handover);
+    handover = null;
+    paint();
+  }
+}
+
 function showState({ turn, result, seconds_left }, questionId) {
-  document.body.dataset.turn = turn;
+  showTurn(turn);
   part("result").dataset.state = result?.state ?? "";
-  fill("turn", turn, () => (["doubt", "shown"].includes(turn) ? [] : labelled(`turn_${turn}`)));
   fill("result", result, () => labelled(`result_${result.state}`, result.text));
   fill("time", seconds_left > 0 && [questionId], () => [
     Object.assign(element("strong", ""), { id: "seconds", role: "timer" }),
