@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from enum import Enum
+from functools import lru_cache
 
 from pydantic import Field
 
@@ -30,6 +31,11 @@ _LISTS = {  # that a word with this meaning stands in
 }
 
 
+@lru_cache(maxsize=64)
+def _keys(words: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(key, words))
+
+
 class Meanings(Settings):
     """A part of each translation model's card. The words are the model's own, or taught ones."""
 
@@ -55,17 +61,20 @@ class Meanings(Settings):
     def of(self, word: str) -> Meaning:
         """A word that is not listed itself negates or asks if a part does, as in "not yet"."""
         for meaning, (name, *_) in _LISTS.items():
-            if key(word) in map(key, getattr(self, name)):
+            if key(word) in _keys(getattr(self, name)):
                 return meaning
         parts = set(key(word).split())
-        if parts.intersection(map(key, self.negations)):
+        if parts & _keys(self.negations):
             return Meaning.NEGATION
-        if parts.intersection(map(key, self.question_words)):
+        if parts & _keys(self.question_words):
             return Meaning.QUESTION
         return Meaning.PLAIN
 
     def negates(self, word: str) -> bool:
-        return key(word) in map(key, self.negations) or self.of(word) == Meaning.NEGATION
+        negations = _keys(self.negations)
+        if key(word) in negations:
+            return True
+        return not negations.isdisjoint(key(word).split()) and self.of(word) == Meaning.NEGATION
 
     def comes_with_a_shake(self, word: str) -> bool:
         return self.negates(word) or self.of(word) == Meaning.QUESTION

@@ -153,9 +153,10 @@ def _weigh(
     stands_s = [after.start - before.end for before, after in pairwise(run)]
     evidence = {}
     for stroke, stand_s in zip(run, [stands_s[0], *stands_s], strict=True):
-        first, last = np.searchsorted(times, [stroke.start, stroke.end])
+        first, last = bisect_left(times, stroke.start), bisect_left(times, stroke.end)
         length = abs(stroke.length) - swing.straying * abs(across[last] - across[first])
-        before, after = np.searchsorted(times, [stroke.start - _BLUR_S, stroke.end + _BLUR_S])
+        before = bisect_left(times, stroke.start - _BLUR_S)
+        after = bisect_left(times, stroke.end + _BLUR_S)
         error = least_error + max(errors[before : after + 1])
         clarity = float(np.interp(length / error, _CLEAR, [0, 1]))
         evidence[stroke] = clarity * _quickness(stroke, stand_s)

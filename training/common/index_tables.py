@@ -60,8 +60,9 @@ def _rows(
 ) -> Iterator[tuple[int, list[str]]]:
     """Each row with the number of its first line."""
     while start < len(lines):
-        cells, length = _quoted_row(lines, start, separator)
-        if cells is None and separator in _OFTEN_UNQUOTED:
+        has_quotes = '"' in lines[start]
+        cells, length = _quoted_row(lines, start, separator) if has_quotes else (None, 0)
+        if cells is None and (not has_quotes or separator in _OFTEN_UNQUOTED):
             cells, length = lines[start].split(separator), 1
         if cells is None:
             raise InputError(
