@@ -16,6 +16,7 @@ test: setup
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
 	"$(BIN)/lint-imports" --no-cache
+	"$(BIN)/python" -m compileall -q sign_translation sign_turntaking training
 	"$(BIN)/pytest" -n 2
 
 setup: .venv/built .venv/extras

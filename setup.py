@@ -90,7 +90,7 @@ setup(
             "py_trees",
             "pytest",
             "pytest-timeout",
-            "pytest-xdist",
+            "pytest-xdist>=3.8",
             "ruff",
             "scikit-learn",
             "types-PyYAML",

@@ -1,5 +1,7 @@
+import gc
 import logging
 import os
+from contextlib import closing
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -12,9 +14,10 @@ from test.support.needs import skip_without
 
 pytest_plugins = ["test.time_limits"]
 
-# Tests that use one of these fixtures run in one worker, which then sets it up only once.
+# Tests that use one of these fixtures run in one worker, which then sets it up only once. So do
+# the other tests of each file.
 # The nodes' tests must also not run side by side, since /camera and /clock have no namespace.
-_SHARED_FIXTURES = ("namespace", "phoenix", "corpus")
+_SHARED_FIXTURES = ("namespace", "tracked")
 
 
 def pytest_configure():
@@ -27,8 +30,13 @@ def pytest_configure():
 @pytest.hookimpl(tryfirst=True)  # before xdist reads the marks
 def pytest_collection_modifyitems(items):
     for item in items:
-        if shared := [name for name in _SHARED_FIXTURES if name in item.fixturenames]:
-            item.add_marker(pytest.mark.xdist_group(shared[0]))
+        shared = (name for name in _SHARED_FIXTURES if name in item.fixturenames)
+        item.add_marker(pytest.mark.xdist_group(next(shared, item.module.__name__)))
+    items.sort(key=lambda item: "namespace" not in item.fixturenames)  # the longest group first
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection would go through all that the libraries have made
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -38,6 +46,30 @@ def _networks_compiled_once():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(networks, "Network", cache(networks.Network))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _bundled_models_loaded_once():
+    """Each pipeline and lesson gets a new reader, around the same weights.
+
+    A test that calls `load_reader` itself gets weights of its own, which it may change.
+    """
+    from sign_translation import kinds
+    from sign_turntaking.core.bundled import MODELS
+    from sign_turntaking.teaching import example_checks
+
+    load, load_once = kinds.load_reader, cache(kinds.load_reader)
+
+    def load_reader(folder, *, device="cpu"):
+        if folder.parent != MODELS:
+            return load(folder, device=device)
+        first = load_once(folder, device=device)
+        return type(first)(first.card, first.network)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(kinds, "load_reader", load_reader)
+        patch.setattr(example_checks, "load_reader", load_reader)
         yield
 
 
@@ -74,10 +106,36 @@ def clip(sign_data):
 
 
 @pytest.fixture(scope="session")
+def tracked(clip):
+    """The keypoints of one of the Intel videos, with two seconds on its last picture."""
+    from test.support import footage
+
+    return cache(lambda word: tuple(footage.track(footage.then_held(clip(word), 2.0))))
+
+
+@pytest.fixture(scope="session")
 def phoenix(sign_data, tmp_path_factory):
+    """The workers share the cache, so that the videos are tracked once."""
     from test.support.phoenix import write_config
 
-    return write_config(sign_data, tmp_path_factory.mktemp("phoenix"))
+    own = tmp_path_factory.getbasetemp()
+    shared = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "phoenix_cache"
+    shared.mkdir(exist_ok=True)
+    folder = tmp_path_factory.mktemp("phoenix")
+    (folder / "cache").symlink_to(shared)
+    return write_config(sign_data, folder)
+
+
+@pytest.fixture
+def jobs_in_process(monkeypatch):
+    """Once called, a sweep starts no process for its jobs, which takes seconds."""
+    from training import sweep
+
+    def submit(experiment, runs):
+        sweep._work(runs)
+        return []
+
+    return lambda: monkeypatch.setattr(sweep, "_submit", submit)
 
 
 @pytest.fixture
@@ -94,6 +152,18 @@ def demo_frames():
     from sign_turntaking.recordings.sources import open_recording
 
     return list(open_recording([str(DEMO_BAG)]))
+
+
+@pytest.fixture(scope="session")
+def short_demo(demo_frames, tmp_path_factory):
+    """A bag of their first two turns."""
+    from sign_turntaking.recordings.bag_writer import BagWriter
+
+    folder = tmp_path_factory.mktemp("short_demo") / "bag"
+    with closing(BagWriter(folder, {})) as bag:
+        for frame in demo_frames[:290]:
+            bag.write(frame)
+    return folder
 
 
 @pytest.fixture(scope="session")

@@ -15,7 +15,7 @@ from sign_translation.kinds import load_reader
 from sign_translation.menu import Menu
 from sign_translation.reading import Alternative, Reading, Sign
 from sign_translation.signs.taught_signs import TaughtSigns, read_sign
-from sign_turntaking.core.bundled import DEMO_BAG, MODELS
+from sign_turntaking.core.bundled import MODELS
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.pipeline import Pipeline
 from test.support.checkout import ROOT
@@ -123,10 +123,10 @@ def test_a_damaged_old_sign_is_named_and_can_be_removed(command, sign_file, capl
 
 
 @pytest.mark.parametrize("spoil", [spoil_a_point, link_to_itself])
-def test_the_other_signs_are_still_read(command, sign_file, tmp_path, spoil):
+def test_the_other_signs_are_still_read(command, short_demo, sign_file, tmp_path, spoil):
     spoil(sign_file)
     options = ["-p", f"taught_signs={sign_file.parent}", "--options", "help,student,again,yes"]
-    status, output, _ = command("sign-turntaking", "run", DEMO_BAG, *options, "--out", tmp_path)
+    status, output, _ = command("sign-turntaking", "run", short_demo, *options, "--out", tmp_path)
     assert (status, '"help"' in output, "not understood" in output) == (0, True, False)
 
 

@@ -114,10 +114,13 @@ def test_nothing_tries_to_connect_out(sign_data, tmp_path):
     assert counts[names.index("OutNoRoutes")] == "0"
 
 
-def test_a_question_is_put_to_every_turn_and_its_bag_answers_the_same(command, tmp_path):
+def test_a_question_is_put_to_every_turn_and_its_bag_answers_the_same(
+    command, tmp_path, short_demo
+):
     run = ("sign-turntaking", "run")
     slots = ("--slot", "wish=Help, xyzzy", "--slot", "who=teacher", "--label", "xyzzy=Magic")
-    assert "wish=Help who=?" in command(*run, DEMO_BAG, *slots, "--out", tmp_path / "a")[1]
+    _, output, _ = command(*run, short_demo, *slots, "--out", tmp_path / "a")
+    assert "wish=Help who=?" in output
     assert command(*run, tmp_path / "a/bag", "--out", tmp_path / "b")[0] == 0
     asked, replayed = (events(tmp_path / name, "translation") for name in "ab")
     finals = [(each["text"], each["doubt"]) for each in asked if each["final"]]

@@ -82,12 +82,6 @@ def test_a_turn_that_ends_in_a_held_sign_is_answered(probe, clip):
     assert sign_and_be_answered(probe, clip("school"))
 
 
-@pytest.mark.parametrize("word", ["help", "learn"])
-def test_a_sign_gets_one_claim_and_its_word(probe, clip, word):
-    assert sign_and_be_answered(probe, clip(word)) == word
-    assert probe.wait(lambda: probe.diagnostics["turn"].level == DiagnosticStatus.OK)
-
-
 def end_the_video(probe):
     """As `play` does."""
     publisher = topics.publisher(probe, EndOfInput)
@@ -118,17 +112,7 @@ def test_a_video_that_ends_within_a_sign_gets_a_repair(probe, clip):
     assert not decided(probe, Action.CLAIM)
 
 
-@pytest.mark.parametrize(
-    "qos",
-    [
-        QoSProfile(depth=1),
-        qos_profile_sensor_data,
-        QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL),
-    ],
-    ids=["reliable", "best effort", "latched"],
-)
-def test_signing_stops_the_robot_and_a_dead_robot_frees_the_floor(probe, clip, qos):
-    video = clip("yes")
+def activate_robot(probe, video, qos):
     active = probe.create_publisher(Bool, "robot/active", qos)
 
     def announce():
@@ -136,6 +120,24 @@ def test_signing_stops_the_robot_and_a_dead_robot_frees_the_floor(probe, clip, q
         show(probe, video[:1])
 
     probe.repeat(announce, until=lambda: decided(probe, Action.CONTINUE))
+    return active
+
+
+@pytest.mark.parametrize(
+    "qos",
+    [qos_profile_sensor_data, QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)],
+    ids=["best effort", "latched"],
+)
+def test_a_robot_with_another_qos_takes_the_floor_and_frees_it_when_it_dies(probe, clip, qos):
+    active = activate_robot(probe, clip("yes"), qos)
+    assert probe.wait(lambda: Holder.ROBOT in [floor.holder for floor in probe.events[Floor][-1:]])
+    probe.destroy_publisher(active)
+    wait_until_the_floor_is_free(probe, clip("yes"))
+
+
+def test_signing_stops_the_robot_and_a_dead_robot_frees_the_floor(probe, clip):
+    video = clip("yes")
+    active = activate_robot(probe, video, QoSProfile(depth=1))
     probe.events.clear()
     sign(probe, video)
     hold_until(probe, video[-1][1], lambda: decided(probe, Action.CONTINUE))
@@ -226,10 +228,11 @@ def test_an_inactive_node_is_silent_and_can_be_activated_again(probe, clip):
     assert sign_and_be_answered(probe, clip("help")) == "help"
 
 
-def test_a_late_subscriber_gets_the_floor_but_no_old_claim_and_the_debug_image_is_drawn(
+def test_a_sign_is_answered_and_a_late_subscriber_gets_the_floor_and_pictures_but_no_old_claim(
     probe, clip
 ):
-    sign_and_be_answered(probe, clip("help"))
+    assert sign_and_be_answered(probe, clip("learn")) == "learn"
+    assert probe.wait(lambda: probe.diagnostics["turn"].level == DiagnosticStatus.OK)
     floors, decisions, pictures = [], [], []
     late = [
         topics.subscription(probe, Floor, floors.append),
@@ -237,7 +240,7 @@ def test_a_late_subscriber_gets_the_floor_but_no_old_claim_and_the_debug_image_i
         probe.create_subscription(Image, "debug_image", pictures.append, 1),
     ]
     assert probe.wait(lambda: floors)
-    probe.repeat(lambda: show(probe, clip("help")[-1:]), until=lambda: pictures)
+    probe.repeat(lambda: show(probe, clip("learn")[-1:]), until=lambda: pictures)
     assert (pictures[0].width, pictures[0].height) == (640, 480)
     assert not [decision for decision in decisions if decision.action == Action.CLAIM]
     for subscription in late:

@@ -1,6 +1,7 @@
 """A decoder that knows four PHOENIX videos by heart, in the real nodes."""
 
 import json
+from itertools import takewhile
 
 import pytest
 
@@ -40,7 +41,8 @@ def test_camera_images_become_a_german_sentence(namespace, phoenix, tmp_path, fe
         probe.wait_for_nodes()
         connect(probe, pictures[0] * 0)
         start_afresh(probe)
-        probe.film(map(serialised, shown), in_step=True)
+        unanswered = takewhile(lambda _: not finals(probe), shown)
+        probe.film(map(serialised, unanswered), in_step=True)
         assert probe.wait(lambda: finals(probe))
         publishers = probe.count_publishers(f"{namespace}/crops")
         probe.destroy_node()

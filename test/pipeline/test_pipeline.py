@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import islice
 
 import pytest
 
@@ -25,10 +26,10 @@ def of_kind(events, kind):
     return [event for event in events if isinstance(event, kind)]
 
 
-def test_each_intel_video_gives_one_claim_after_its_sign_and_one_final_translation(sign_data):
+def test_each_intel_video_gives_one_claim_after_its_sign_and_one_final_translation(tracked):
     right, hold_s = 0, 2.0
     for video in footage.intel_videos():
-        frames = footage.track(footage.held(footage.read_clip(video), hold_s))
+        frames = tracked(video.stem)
         events = footage.converse(frames)
         (claim,) = footage.decisions(events, Action.CLAIM)
         (final,) = footage.finals(events)
@@ -46,7 +47,7 @@ def test_each_intel_video_gives_one_claim_after_its_sign_and_one_final_translati
 
 
 def test_side_by_side_each_word_goes_to_its_signer(clip, tracker):
-    pictures = footage.held(footage.side_by_side(clip("please"), clip("learn")), 1.5)
+    pictures = footage.then_held(footage.side_by_side(clip("please"), clip("learn"))[::2], 1.5)
     assert footage.words_by_side([tracker.process(p.t, *p.images) for p in pictures]) == [
         ["please"],
         ["learn"],
@@ -54,7 +55,8 @@ def test_side_by_side_each_word_goes_to_its_signer(clip, tracker):
 
 
 def test_two_cameras_are_two_observed_signers(clip, tracker):
-    cameras = zip(footage.held(clip("please"), 1.5), footage.held(clip("learn"), 2.0), strict=False)
+    first, second = (footage.then_held(clip(word), 1.5) for word in ("please", "learn"))
+    cameras = islice(zip(first, second, strict=False), 0, None, 2)
     frames = [tracker.process(a.t, *a.images, *b.images) for a, b in cameras]
     camera_of = {signer.id: signer.camera for signer in frames[-1].signers}
     finals = footage.finals(footage.converse(frames, mode="observer"))

@@ -43,10 +43,8 @@ def test_somebody_who_walks_past_the_face_gives_no_gesture(clip, seed):
 @pytest.mark.parametrize(
     ("word", "expected"), [("learn", []), ("bird", []), ("yes", [GestureKind.NOD])]
 )
-def test_a_hand_at_the_face_is_no_gesture_of_the_head(clip, word, expected):
-    events = footage.converse(
-        [Question(QuestionKind.CHOICE, (word,)), *footage.held(clip(word), 0.5)]
-    )
+def test_a_hand_at_the_face_is_no_gesture_of_the_head(tracked, word, expected):
+    events = footage.converse([Question(QuestionKind.CHOICE, (word,)), *tracked(word)])
     assert gestures(events) == expected
     assert said(events) == [(word, Doubt.NONE)]
 

@@ -125,7 +125,7 @@ def test_a_number_with_a_brief_shape_is_that_number_or_a_doubt(
 def test_a_real_teen_whose_first_shape_is_brief_is_doubted(sign_data, video, start):
     """SIXTEEN, EIGHTEEN and NINETEEN, without the first frames of their first shape."""
     clip = footage.read_clip(sign_data / f"wlasl_dictionary/{video}.mp4")[start:]
-    pictures = [each for each in footage.held(clip, 1.5) if each.t >= clip[0][0] + 1.5]
+    pictures = footage.then_held(clip, 1.5, lead_s=0)
     ((_, doubt),) = answers(footage.converse([NUMBER, *footage.track(pictures)]))
     assert doubt == Doubt.UNSURE
 

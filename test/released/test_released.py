@@ -33,6 +33,7 @@ from sign_turntaking.outputs.results import Results
 from test.support import footage, puppet
 from test.support.bags import read_events
 from test.support.spelled import hands_of, spelled
+from test.support.wlasl import write_sample
 from training.translation.data import dgs30
 from training.translation.data.audit import Seen
 
@@ -127,11 +128,10 @@ def test_the_turn_model_projects_what_it_did(stored, recorded):
     np.testing.assert_allclose(bins(events), bins(recorded[Prediction]), atol=1e-3)
 
 
-def test_the_taught_sign_is_read_as_its_word(stored, clip, tmp_path):
+def test_the_taught_sign_is_read_as_its_word(stored, tracked, tmp_path):
     video, word = TAUGHT[stored.name]
     signs = shutil.copytree(stored / "signs", tmp_path / "signs")
-    frames = footage.track(footage.held(clip(video), 1))
-    (final,) = footage.finals(footage.converse(frames, taught_signs=str(signs)))
+    (final,) = footage.finals(footage.converse(tracked(video), taught_signs=str(signs)))
     assert (final.reading.text, final.reading.understood) == (word, True)
 
 
@@ -140,9 +140,9 @@ def test_the_translation_model_runs_in_the_pipeline(demo_frames):
     assert [final.language for final in footage.finals(events)] == ["de"] * 4
 
 
-def test_the_translation_model_gives_german_words(sign_data):
+def test_the_translation_model_gives_german_words(sign_data, tmp_path):
     reader = load_reader(GERMAN_MODEL)
-    clips = dgs30.read_clips(sign_data / "dgs30")[::20]
+    clips = dgs30.read_clips(write_sample(sign_data / "dgs30", tmp_path / "dgs30", step=20))
     readings = [reader.read(clip.source) for clip in clips]
     right = [reading.glosses == clip.glosses for reading, clip in zip(readings, clips, strict=True)]
     assert np.mean(right) > 0.9  # its card says 96.6%

@@ -77,6 +77,11 @@ def held(clip: Clip, hold_s: float = HOLD_S) -> Iterator[Pictures]:
     return (item for item in items if isinstance(item, Pictures))
 
 
+def then_held(clip: Clip, hold_s: float, lead_s: float = 0.5) -> Iterator[Pictures]:
+    """As `held`, with a shorter time on the first picture."""
+    return (each for each in held(clip, hold_s) if each.t >= clip[0][0] + hold_s - lead_s)
+
+
 def side_by_side(left: Clip, right: Clip) -> Clip:
     """The shorter clip stays on its last frame."""
     frames = range(max(len(left), len(right)))

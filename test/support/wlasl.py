@@ -19,8 +19,18 @@ def write_subset(
         if gloss.upper() in by_gloss and split in (None, its_split):
             by_gloss[gloss.upper()].append(line)
     kept = [line for each in by_gloss.values() for line in each[:count]]
+    return _write(source, folder, [header, *kept])
+
+
+def write_sample(source: Path, folder: Path, step: int) -> Path:
+    """Every `step`-th clip of any set with an `index.csv` and a `clips.npz`."""
+    header, *lines = (source / "index.csv").read_text().splitlines()
+    return _write(source, folder, [header, *lines[::step]])
+
+
+def _write(source: Path, folder: Path, lines: list[str]) -> Path:
     folder.mkdir()
-    (folder / "index.csv").write_text("\n".join([header, *kept]))
+    (folder / "index.csv").write_text("\n".join(lines))
     (folder / "clips.npz").symlink_to(source / "clips.npz")
     return folder
 

@@ -119,7 +119,7 @@ def test_a_face_without_hands_and_hands_without_a_face_are_no_signing(tracker, c
 def test_a_five_megapixel_camera_gives_the_same_word(clip):
     large = (
         Pictures(p.t, (cv2.resize(p.images[0], (2592, 1944)),))
-        for p in footage.held(clip("help"), 0.6)
+        for p in footage.then_held(clip("help")[::2], 0.6, lead_s=0)
     )
     assert [f.reading.text for f in footage.finals(footage.converse(footage.track(large)))] == [
         "help"

@@ -160,7 +160,8 @@ def test_each_member_of_a_committee_starts_from_another_of_the_source(member, so
     assert torch.equal(network.gloss_head.weight, old.network.members[source].gloss_head.weight)
 
 
-def test_a_sweep_writes_each_table_with_one_split_and_a_paired_test(toy, command):
+def test_a_sweep_writes_each_table_with_one_split_and_a_paired_test(toy, command, jobs_in_process):
+    jobs_in_process()
     other = {"kind": "table", "folder": str(toy("other").parent)}
     sweep = {
         "seeds": [1, 2],
@@ -329,7 +330,9 @@ def test_a_full_disk_leaves_no_half_file_in_the_cache(phoenix, tmp_path, command
     assert list((tmp_path / "pictures").iterdir()) == []
 
 
-def test_own_videos_and_an_elan_file_become_a_model_that_the_robot_loads(clip, tmp_path, command):
+def test_own_videos_and_an_elan_file_become_a_model_that_the_robot_loads(
+    clip, tracked, tmp_path, command
+):
     video, spans, t = VideoWriter(tmp_path / "signs.mp4"), [], 0.0
     for word in ("yes", "bird") * 4:
         pictures = [picture[::2, ::2].copy() for _, picture in clip(word)[::3]]
@@ -340,8 +343,9 @@ def test_own_videos_and_an_elan_file_become_a_model_that_the_robot_loads(clip, t
     video.close()
     write_elan(tmp_path / "signs.eaf", {"Gloss": Tier(tuple(spans))})
     changes = [f"corpus.folder={tmp_path}", f"out={tmp_path}/run", f"cache={tmp_path}/cache"]
+    changes += ["trainer.epochs=15"]
     assert command("training", "train", CONFIGS / "own_signs.yaml", *changes)[0] == 0
-    frames = footage.track(footage.held(clip("bird"), 0.6))
+    frames = tracked("bird")
     (final,) = footage.finals(footage.converse(frames, translation_model=f"{tmp_path}/run/model"))
     assert final.reading.text == "my bird"
 

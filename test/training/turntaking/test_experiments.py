@@ -77,7 +77,7 @@ def test_face_modalities_are_refused_for_dialogues_without_faces(config, tmp_pat
     assert (status, "3 of 3 dialogues have no face points" in error) == (2, True)
 
 
-def test_the_sweep_writes_the_tables_resumes_and_its_models_load(config, command):
+def test_the_sweep_writes_the_tables_resumes_and_its_models_load(config, command, jobs_in_process):
     assert command("training", "sweep", config)[0] == 0
     out = config.parent / "run"
     with (out / "table_2.csv").open() as file:
@@ -87,6 +87,7 @@ def test_the_sweep_writes_the_tables_resumes_and_its_models_load(config, command
     assert float(ours[1]["Test CE"]) < np.log(256)
     assert all((out / name).stat().st_size for name in ("table_1.md", "tasks.csv", "table_2.png"))
 
+    jobs_in_process()
     made = {path: path.stat().st_mtime_ns for path in out.glob("*/seed_1/test.json")}
     (out / "eyes/seed_1/test.json").unlink()
     assert command("training", "sweep", config)[0] == 0
