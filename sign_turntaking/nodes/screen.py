@@ -69,8 +69,9 @@ class ScreenNode(StageNode):
         self._view.update(status)
 
     def _on_behaviour(self, behaviour: Behaviour) -> None:
-        self._behaviour_at = time.monotonic()
-        self._view.offer(behaviour)
+        if behaviour.commands:  # a second behaviour without any leaves the first one's alone
+            self._behaviour_at = time.monotonic()
+            self._view.offer(behaviour)
 
     def _on_floor(self, floor: Floor) -> None:
         self._view.framing, self._visitor = floor.framing, floor.partner

@@ -38,14 +38,13 @@ _RESULTS = {
     Caption.FOUND: "found",
 }
 _LEAST_SPEED, _GREATEST_SPEED = 0.1, 10.0  # a message's default is 0, which would never end
-_NO_STATUS = Status(0.0, State.NO_READER)
 
 
 class View:
     def __init__(self, media: Media, words: dict[str, str]) -> None:
         self.framing = Framing.NOBODY
         self._media, self._words = media, words
-        self._status = _NO_STATUS
+        self._status = Status(0.0, State.NO_READER)
         self._question = NO_QUESTION  # the latest, which may have ended
         self._commands: tuple[Label, ...] = ()  # while no question is open
         self._shown = Show()  # the same
@@ -92,19 +91,12 @@ class View:
         self._commands = behaviour.commands
 
     def say(self, saying: Saying) -> None:
-        if saying.id != self._saying.id and self._begins(saying):
+        if saying.id != self._saying.id and saying.state == SayingState.SIGNING:
             row = self._media.row_of(saying)
             self._can_replay = row is not None
             speed = saying.speed if _LEAST_SPEED <= saying.speed <= _GREATEST_SPEED else 1.0
             self._news["row"] = (row or {}) | {"id": saying.id, "speed": speed}
         self._saying = saying
-
-    def _begins(self, saying: Saying) -> bool:
-        """A row without signs ends at once, and its topic may keep only that end. What is there
-        before any status, though, was latched before this screen started."""
-        is_at_once = saying.state == SayingState.FINISHED and not saying.signs
-        is_live = self._status is not _NO_STATUS
-        return saying.state == SayingState.SIGNING or (is_at_once and is_live)
 
     def _open_question(self) -> Question | None:
         """One that the status does not name has ended, or died with its node."""

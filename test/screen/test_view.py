@@ -122,12 +122,9 @@ def test_a_prompt_cannot_be_replayed_once_its_question_has_ended(view):
     assert not view.news()["view"]["can_replay"]
 
 
-def test_a_row_whose_beginning_was_overwritten_begins_unless_it_is_older_than_the_screen(view):
-    late, _ = new_view()
-    for each in (view, late):
-        each.say(Saying(4, SayingState.FINISHED, text="help"))
-    assert view.news()["row"] == {"id": 4, "speed": 1}  # and no text is signed word for word
-    assert "row" not in late.news()
+def test_no_text_is_signed_word_for_word(view):
+    view.say(Saying(4, SayingState.SIGNING, text="help"))
+    assert view.news()["row"] == {"id": 4, "speed": 1}
 
 
 def test_a_row_that_cannot_be_signed_is_passed_over(view, caplog):
