@@ -106,7 +106,7 @@ def test_a_taught_sign_works_with_another_model(teach, clips):
 
 
 def test_a_sign_like_a_known_one_gets_a_warning(teach, clips, sign_data, caplog):
-    assert teach("rescue", *[sign_data / "intel/signs/help.mkv"] * 3)[0] == 0
+    assert teach("rescue", sign_data / "intel/signs/help.mkv")[0] == 0
     assert teach(WORD, *clips)[0] == teach("twin", *clips)[0] == 0
     assert re.findall("'(.*)' looks much like '(.*)'", caplog.text) == [
         ("rescue", "help"),
