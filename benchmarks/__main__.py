@@ -50,6 +50,7 @@ GROUPS = {
         "recorded_questions.how2sign",
         "recorded_questions.popsign",
     ],
+    "commands": ["commands.taken", "commands.answers", "commands.words", "commands.numbers"],
     "phrases": ["phrases.menus", "phrases.slots", "phrases.delay", "phrases.phoenix"],
     "phrase_ends": ["phrase_ends.delay", "phrase_ends.pauses", "phrase_ends.held"],
     "head": ["head.libras", "head.krsl", "head.videos", "head.nobody_answers", "head.false_doubts"],

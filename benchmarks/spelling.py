@@ -1,6 +1,7 @@
 """Spelled words and numbers, real and composed. Every answer comes from `Pipeline`."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from functools import cache
 from itertools import dropwhile
 from pathlib import Path
@@ -39,18 +40,18 @@ _NAMES = (
 )
 
 
-def _words() -> dict[str, Path]:
+def spelled_words() -> dict[str, Path]:
     return {video.stem: video for video in sorted(footage.data().glob("letters/words/*.mp4"))}
 
 
 @cache
-def _frames(video: Path, hold_s: float = 0.0) -> list[Frame]:
+def frames_of(video: Path, hold_s: float = 0.0) -> list[Frame]:
     """As the pipeline tracks them, to be asked several questions. The last picture is held."""
     pictures = dropwhile(lambda p: p.t < hold_s, footage.held(footage.read_clip(video), hold_s))
     return footage.track(pictures)
 
 
-def _between_rests(points: list[Points]) -> list[Frame]:
+def between_rests(points: list[Points]) -> list[Frame]:
     return puppet.frames(puppet.resting(0.3) + points + puppet.resting(1))
 
 
@@ -79,11 +80,11 @@ def words() -> dict[str, Any]:
     """Freely, and among 60 names, of which 18 are the other words."""
     counts: Counter[str] = Counter()
     read = {}
-    for word, video in _words().items():
-        frames = _frames(video)
+    for word, video in spelled_words().items():
+        frames = frames_of(video)
         free = _answer(frames, _SPELLING)
         read[word] = free.text
-        others = [*(other for other in _words() if other != word), *_NAMES.split()[::2]]
+        others = [*(other for other in spelled_words() if other != word), *_NAMES.split()[::2]]
         counts.update(["words", f"freely: {_outcome(free, word)}"])
         counts.update(_among_names(frames, word, others))
         counts["letters"] += len(word)
@@ -105,7 +106,7 @@ def composed_words() -> dict[str, int]:
         hands = able[rng.integers(len(able))]
         points = spelled(word, hands, rng, holds_s.tolist())
         points = [mirroring.mirrored(each) for each in points] if index % 2 else points
-        counts.update(_among_names(_between_rests(points), word, others))
+        counts.update(_among_names(between_rests(points), word, others))
     return dict(counts)
 
 
@@ -118,7 +119,7 @@ def dictionary() -> dict[str, Any]:
         read = {}
         with np.load(folder / "clips.npz") as clips:
             for row in (row for row in rows if row["language"] == language):
-                frames = _between_rests(with_hands(_hands(clips[row["id"]])))
+                frames = between_rests(with_hands(_hands(clips[row["id"]])))
                 read[row["label"].lower()] = _answer(frames, _SPELLING, spelling_model=model).text
         misread = {letter: text for letter, text in read.items() if text != letter}
         results[model] = {"letters": len(read), "misread": misread}
@@ -139,8 +140,8 @@ def _hands(holistic: NDArray[Any]) -> NDArray[np.float32]:
 def unasked() -> dict[str, Any]:
     """With no question: the spelled words, and the videos of signs that are taken for spelling."""
     counts: Counter[str] = Counter()
-    for video in _words().values():
-        events = footage.converse(_frames(video, 6.0))
+    for video in spelled_words().values():
+        events = footage.converse(frames_of(video, 6.0))
         claims = footage.decisions(events, Action.CLAIM, Action.REPAIR)
         doubts = [final.reading.doubt for final in footage.finals(events)]
         counts["words"] += 1
@@ -162,7 +163,7 @@ def signs() -> dict[str, Any]:
     counts: Counter[str] = Counter()
     for clip in others[::_SIGN_STEP]:
         assert isinstance(clip.source, Utterance)
-        frames = _between_rests(with_hands(clip.source.hands))
+        frames = between_rests(with_hands(clip.source.hands))
         counts["clips"] += 1
         for question in (_SPELLING, _NUMBER):
             counts[question.kind.name] += _answer(frames, question).understood
@@ -176,22 +177,26 @@ def real_numbers() -> dict[str, Any]:
     results = defaultdict(list)
     for row in read_table(folder / "index.csv", ["video_id", "gloss"]):
         if (number := numbers.get(row["gloss"])) is not None:
-            answer = _answer(_frames(folder / f"{row['video_id']}.mp4", 2.0), _NUMBER)
+            answer = _answer(frames_of(folder / f"{row['video_id']}.mp4", 2.0), _NUMBER)
             results[_outcome(answer, str(number))].append(number)
     return {outcome: sorted(found) for outcome, found in results.items()}
 
 
 def numbers() -> dict[str, Any]:
-    """Composed from Massey's hands. A third of the digits repeat the one before, with a slide."""
-    rng, counts = np.random.default_rng(0), Counter(numbers=_COMPOSED)
+    counts = Counter(numbers=_COMPOSED)
+    counts.update(_outcome(_answer(frames, _NUMBER), text) for text, frames in composed_numbers())
+    return dict(counts)
+
+
+def composed_numbers() -> Iterator[tuple[str, list[Frame]]]:
+    """From Massey's hands. A third of the digits repeat the one before, with a slide."""
+    rng = np.random.default_rng(0)
     for index in range(_COMPOSED):
         number = str(rng.choice(list(DIGITS)))
         for _ in range(index % 4):
             number += number[-1] if rng.random() < 1 / 3 else rng.choice(list(DIGITS))
         hands = hands_of(signer_id=f"massey{1 + index % 5}")
-        points = spelled(number, hands, rng, hold_s=rng.uniform(0.4, 1.2))
-        counts[_outcome(_answer(_between_rests(points), _NUMBER), number)] += 1
-    return dict(counts)
+        yield number, between_rests(spelled(number, hands, rng, hold_s=rng.uniform(0.4, 1.2)))
 
 
 def brief_numbers() -> dict[str, Any]:
@@ -202,5 +207,5 @@ def brief_numbers() -> dict[str, Any]:
         shapes = {"1": "a", "2": "l"}.get(number[0], number[0]) + number[1]
         hands = hands_of(signer_id=f"massey{1 + int(number) % 5}")
         points = spelled(shapes, hands, rng, hold_s=(0, 0.8))
-        counts[_outcome(_answer(_between_rests(points), _NUMBER), number)] += 1
+        counts[_outcome(_answer(between_rests(points), _NUMBER), number)] += 1
     return dict(counts)
