@@ -82,7 +82,7 @@ GROUPS = {
         "talk.repairs",
     ],
     "projection": ["projection.measure"],
-    "conditions": ["conditions.measure"],
+    "conditions": ["conditions.measure", "framing.advice"],
 }
 MEASURES = [measure for group in GROUPS.values() for measure in group]
 

@@ -33,8 +33,7 @@ from sign_turntaking.core.keypoints import Frame, Hands
 from sign_turntaking.core.segments import ReaderStatus, Readout, Segment, Span
 from sign_turntaking.parameters import TurnSettings
 from sign_turntaking.perception.attention import Attention, FaceFinder
-from sign_turntaking.perception.framing import framing_of
-from sign_turntaking.perception.steady import Steady
+from sign_turntaking.perception.framing import FramingJudge
 from sign_turntaking.perception.track import Track, Tracks
 from sign_turntaking.turns.participant import Observation, PolicyInput
 from sign_turntaking.turns.policy import Policy
@@ -45,7 +44,6 @@ ConversationInput = Passed | ReaderStatus | Readout | Cause | Listeners | Show
 _READER_PATIENCE_S = 3.0  # for a reader that is starting, or starting again
 _PAUSE_S = 3.0  # a turn has opened so long after its first movement
 _NEXT_QUESTION_S = 0.5  # within which a behaviour that is there asks, or else is doing other things
-_FRAMING_SETTLES_S = 0.5  # so that a robot does not nag
 
 
 class Conversation:
@@ -72,7 +70,7 @@ class Conversation:
         self._partner: int | None = None
         self._takers: tuple[int | None, ...] = ()  # who may take a turn
         self._p_more: dict[int, float] = {}
-        self._steady_framing, self._framing = Steady[Framing](), Framing.NOBODY
+        self._framing_judge, self._framing = FramingJudge(), Framing.NOBODY
         self._floor: Floor | None = None
         self._face_finder = FaceFinder()
         self._captions = Captions()
@@ -213,9 +211,9 @@ class Conversation:
         """Someone whose turn is open is judged even while another person hides them."""
         watched = self._tracks.keys() & {*self.policy.turns, self._partner}
         unreadable = any(self._tracks[signer].coverage.hands_unreadable for signer in watched)
-        partner = frame.signer(self._partner)
-        framing = framing_of(frame, partner, too_dark=self._too_dark, hands_unreadable=unreadable)
-        self._framing = self._steady_framing.update(frame.t, framing, _FRAMING_SETTLES_S)
+        self._framing = self._framing_judge.update(
+            frame, frame.signer(self._partner), too_dark=self._too_dark, hands_unreadable=unreadable
+        )
 
     def _touch(self, touch: Touch) -> None:
         self._visits.touch(is_typing=touch.is_key)
@@ -255,7 +253,7 @@ class Conversation:
         interrupted = any(track.is_in_mid_turn for track in self._tracks.values())
         self._break_off("the camera started again")
         self._tracks.start_over(t, interrupted=interrupted)
-        self._p_more, self._steady_framing = {}, Steady()
+        self._p_more, self._framing_judge = {}, FramingJudge()
         for part in (self.policy, self._transcriber, self.questions):
             part.start_over()
 

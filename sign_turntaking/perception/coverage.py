@@ -12,6 +12,7 @@ from typing import NamedTuple
 from sign_turntaking.core.keypoints import Hands, Signer, wrist_depth
 from sign_turntaking.core.segments import Interval
 from sign_turntaking.perception.arms import OUT_OF_VIEW, Arms, HandView
+from sign_turntaking.perception.depths import FOLDED_DEPTH
 
 _HOLE_S = 0.31  # while the hands are up: the shortest of signs
 _ONE_HAND_WEIGHT = 0.5  # of the time in which one of two raised hands is missing
@@ -37,7 +38,8 @@ class Coverage:
         self._arms = Arms()
         self._t = self._seen_at = self._first_seen_at = t
         self._at_rest = True  # at `_seen_at` and, as far as is known, since
-        self._one_hand_s = 0.0  # since `_seen_at`
+        self._one_hand_s = 0.0  # since `_seen_at`, as is the next
+        self._unread_s = 0.0  # in frames that show signing, but not its hands
         self._depth = math.inf  # of the higher wrist
         self._only_sank = False  # the arms, in every frame since `_seen_at`
         self._unreadable_at = self._blind_at = -math.inf
@@ -47,7 +49,7 @@ class Coverage:
 
     @property
     def hands_unreadable(self) -> bool:
-        """Frames came of late, but for the length of a sign they did not show the hands."""
+        """Frames came of late, but for the length of a sign they did not show signing hands."""
         return self._t - self._unreadable_at < _MARGIN_S
 
     @property
@@ -55,7 +57,7 @@ class Coverage:
         """Of late, for whatever cause, no hand at work was seen for the length of a sign."""
         return self._t - self._blind_at < _MARGIN_S
 
-    def observe(self, t: float, signer: Signer | None) -> HandView:
+    def observe(self, t: float, signer: Signer | None, *, is_signing: bool = False) -> HandView:
         """Take in a frame, in which the signer may be out of view."""
         seen = OUT_OF_VIEW
         if signer:
@@ -74,13 +76,14 @@ class Coverage:
         if seen.hands == Hands.UNSEEN or seen.hand_missing:
             if any(arm.found and arm.at_work for arm in self._arms.sides) and signer:
                 self._one_hand_s += min(elapsed, _HOLE_S)
-            if self._lost_s(t) > _HOLE_AT_REST_S and seen.hands == Hands.UNSEEN:
-                self._unreadable_at = t
+            # Hands that lie clasped, in pockets or below the picture are lost too, and may be.
+            if seen.arm_moves or (is_signing and self._depth < FOLDED_DEPTH):
+                self._note_unread(min(elapsed, _HOLE_S), seen)
         else:
             self._at_rest |= resting and self._only_sank  # falling hands blur, and make no sign
             self._holes += self._hole_until(t)
             self._seen_at, self._at_rest, self._one_hand_s = t, resting, 0.0
-            self._only_sank = self._depth > before
+            self._only_sank, self._unread_s = self._depth > before, 0.0
         return seen
 
     def miss(self, start: float, end: float) -> None:
@@ -119,6 +122,11 @@ class Coverage:
 
     def longest_hole_s(self, start: float, end: float) -> float:
         return max((hole.end - hole.start for hole in self.holes(start, end)), default=0.0)
+
+    def _note_unread(self, seconds: float, seen: HandView) -> None:
+        self._unread_s += seconds
+        if seen.hands == Hands.UNSEEN and self._unread_s > _HOLE_AT_REST_S:
+            self._unreadable_at = self._t
 
     def _hole_until(self, t: float) -> list[_Hole]:
         """The hole that has opened since the last full view, if it is one by now."""

@@ -15,6 +15,7 @@ from sign_turntaking.core.keypoints import Frame, Hands, Points, Signer
 from sign_turntaking.core.resampling import Resampler
 from sign_turntaking.core.segments import ReaderStatus, Span
 from sign_turntaking.perception.activity import Activity, Stretch, Trend, WristTrend
+from sign_turntaking.perception.arms import BLINK_S
 from sign_turntaking.perception.attention import Attention
 from sign_turntaking.perception.coverage import Coverage
 from sign_turntaking.perception.head import HeadGestures
@@ -65,11 +66,12 @@ class Track:
         has_paused = self.utterances and self.activity.t - self.utterances[-1].end < _BRIEF_REST_S
         return self._utterance.signing or bool(has_paused)
 
-    def update(self, t: float, signer: Signer | None) -> list[Gesture]:
+    def update(self, t: float, signer: Signer | None, *, in_a_turn: bool = False) -> list[Gesture]:
         """Take in a frame, and give the gestures that it has made sure of."""
         self.signer = signer
         self.seen_at = t if signer else self.seen_at
-        seen = self.coverage.observe(t, signer)
+        is_signing = in_a_turn or self._utterance.moved_s > BLINK_S
+        seen = self.coverage.observe(t, signer, is_signing=is_signing)
         self.activity = self.activity.after(t, seen.hands, arm_moves=seen.arm_moves)
         if self.activity.moving:
             self.moved_at = t
@@ -153,7 +155,9 @@ class Tracks(dict[int, Track]):
                 coverage = Coverage(t, from_the_start=self._at_start, interrupted=interrupted)
                 self[signer.id] = Track(signer.id, t, coverage)
         self._at_start = False
-        gestures = [g for track in self.values() for g in track.update(t, frame.signer(track.id))]
+        gestures = []
+        for track in self.values():
+            gestures += track.update(t, frame.signer(track.id), in_a_turn=track.id in in_a_turn)
         if not frame.repeated:
             for track in self.values():
                 track.coverage.note_stillness(max(self._new_picture_at, track.first_seen_at), t)

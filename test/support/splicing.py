@@ -73,3 +73,13 @@ def without_hands(frames: Iterable[Frame], hands: Iterable[slice] = kp.HANDS) ->
             points[hand] = 0
         result.append(replace(frame, signers=(replace(frame.signers[0], points=points),)))
     return result
+
+
+def clasped(frame: Frame, depth: float) -> list[Frame]:
+    """That one frame with the wrists together at that depth, and hands that hide each other."""
+    signer = frame.signers[0]
+    points, shoulders = signer.points.copy(), signer.points[kp.SHOULDERS, :2]
+    width = abs(shoulders[0, 0] - shoulders[1, 0])
+    offsets = width * np.array([(0.1, depth * signer.aspect), (-0.1, depth * signer.aspect)])
+    points[kp.WRISTS, :2], points[kp.WRISTS, 3] = shoulders.mean(0) + offsets, 1
+    return without_hands([replace(frame, signers=(replace(signer, points=points),))])

@@ -47,6 +47,13 @@ def swap(first: Clip, second: Clip, after_s: float, walk_s: float = 0.0) -> Clip
     return joined(first, timed(leaving), still(room, after_s), timed(arriving), second)
 
 
+def visit(image: Image, walk_s: float, stand_s: float) -> Clip:
+    """The person slides into an empty room, stands, and slides out."""
+    room, shifts = empty_room(image), np.linspace(0, _PERSON.stop, round(walk_s * RATE_HZ))
+    arriving, leaving = (timed(_slid(image, room, each)) for each in (shifts[::-1], -shifts))
+    return joined(still(room, 0.7), arriving, still(image, stand_s), leaving, still(room, 0.7))
+
+
 def hidden(clip: Clip, at_s: float, for_s: float) -> Clip:
     """The clip pauses at `at_s`, and the room is empty meanwhile."""
     index = round(at_s * RATE_HZ)
