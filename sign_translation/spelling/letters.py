@@ -44,6 +44,7 @@ class Spelled:
     slots: list[Slot]
     explained: float  # the share of the time with a raised hand that went into letters
     may_be_a_sign: bool = False  # many signs have the shape of a letter or a digit
+    is_two_handed: bool = False
 
     @property
     def is_deliberate(self) -> bool:

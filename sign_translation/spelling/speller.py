@@ -74,7 +74,7 @@ class Speller:
         may_be_a_sign = is_two_handed or _is_at_the_face(hand, held) or _is_flicked(held)
         if alphabet == DIGITS:
             may_be_a_sign = may_be_a_sign or passes_over_a_shape(holds, path, probabilities)
-        return Spelled(alphabet, slots, explained, bool(may_be_a_sign))
+        return Spelled(alphabet, slots, explained, bool(may_be_a_sign), bool(is_two_handed))
 
 
 def _is_at_the_face(hand: Tensor, holds: list[Hold]) -> bool:

@@ -53,6 +53,17 @@ class Spelling:
         """The letters alone, which answer nothing while more may follow."""
         return self.answer(utterance, Question(question.kind)).doubted(Doubt.SPELLING)
 
+    def explains(self, utterance: Utterance, question: Question, *, is_over: bool) -> bool:
+        """Whether this may be a part of the answer, though it looks like a sign. WRONG is a Y at
+        the chin, where some people spell, so only the turn's end tells it from a first letter."""
+        letters, digits = self._shapes.alphabets
+        alphabet = digits if KINDS[question.kind].in_digits and digits else letters
+        spelled = self._shapes.examine(utterance, alphabet)
+        if not spelled.present or spelled.explained < _EXPLAINED or spelled.is_two_handed:
+            return False
+        is_a_row = len(spelled.present) > 1 and not spelled.may_be_a_sign
+        return is_a_row or spelled.is_deliberate or not is_over
+
     def unasked(self, utterance: Utterance) -> Reading | None:
         """The letters, if this is spelling: several held shapes of one hand in one place."""
         spelled = self._shapes.examine(utterance, self._shapes.alphabets.letters)

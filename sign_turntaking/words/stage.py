@@ -89,7 +89,7 @@ class ReadingStage:
         self.translator.refresh()
         examined = [self._examine(segment, span) for span in segment.utterances]
         evidence = [each for each in examined if each is not None]
-        reading = self.translator.with_commands(answer or Reading(), evidence, segment.question)
+        reading = self.translator.with_commands(answer or Reading(), evidence, segment)
         if not reading.is_command:
             return reading if answer else None
         reading = with_head(reading, _heads(segment), self.translator.reader, yes_no=False)

@@ -4,6 +4,8 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from sign_translation.common.errors import InputError
 from sign_translation.inputs.crops import PictureSpec
 from sign_translation.inputs.features import KeypointSpec
@@ -17,6 +19,7 @@ from sign_translation.signs.vocabulary import ALL
 from sign_turntaking.core.bundled import find_model, spelling_model
 from sign_turntaking.core.events import Question
 from sign_turntaking.core.question_kinds import KINDS, check_parts
+from sign_turntaking.core.segments import Interval, Purpose, Segment
 from sign_turntaking.parameters import TranslationSettings
 from sign_turntaking.words.commands import Commands
 from sign_turntaking.words.spelling import Spelling
@@ -89,14 +92,19 @@ class Translator:
             menu = Menu({})
         return self.reader.interpret(turn, menu)
 
-    def with_commands(
-        self, answer: Reading, turn: Sequence[Evidence], question: Question
-    ) -> Reading:
+    def with_commands(self, answer: Reading, turn: Sequence[Evidence], segment: Segment) -> Reading:
+        question, keypoints = segment.question, segment.keypoints
         try:
             commands = self._commands(question, self._menu(question))
         except InputError:  # as in `read`
             return answer
-        return commands.read(turn, answer)
+
+        def is_spelled(time: Interval) -> bool:
+            frames = np.flatnonzero((time.start <= keypoints.times) & (keypoints.times < time.end))
+            is_over = segment.purpose == Purpose.TURN
+            return self.spelling.explains(keypoints.at(frames), question, is_over=is_over)
+
+        return commands.read(turn, answer, is_spelled)
 
     def _commands(self, question: Question, menu: Menu | Slots | None) -> Commands:
         if self.taught_signs:

@@ -105,6 +105,15 @@ def test_letters_and_digits_are_no_command(sign_data, kind, text):
     assert (reading.text.lower(), reading.understood, reading.is_command) == (text, True, False)
 
 
+def test_a_first_letter_that_looks_like_a_command_does_not_end_the_spelling(sign_data):
+    """WRONG is a Y at the chin."""
+    hands, rng = hands_of(signer_id="massey1"), np.random.default_rng(0)
+    points = spelled("yul", hands, rng, hold_s=(1.8, 0.6, 0.6), at=(-0.25, -0.1))
+    question = replace(asked("spelling"), options=("Yul", "Abe"))
+    reading = read(question, puppet.frames(puppet.resting(0.5) + points + puppet.resting(1)))
+    assert (reading.text, reading.understood) == ("Yul", True)
+
+
 @pytest.mark.parametrize(
     ("parts", "cause"),
     [
