@@ -44,7 +44,8 @@ _QUESTIONS = (
 def taken(split: str = "test") -> dict[str, Any]:
     """Each clip's sign as one of three commands and, to compare, as an option. The delay is the
     claim's, beyond that option's."""
-    outcomes, delays = defaultdict(list), defaultdict(list)
+    outcomes: dict[str, list[bool]] = defaultdict(list)
+    delays: dict[str, list[float]] = defaultdict(list)
     for word, frames in _clips(split, _COMMAND_SIGNS):
         commands = _COMMANDS
         if not any(word in command.split("|") for command in commands):

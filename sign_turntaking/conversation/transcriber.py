@@ -98,12 +98,13 @@ class Transcriber:
             return
         spans = [*track.utterances, *filter(None, [track.open_utterance()])]
         own = tuple(span for span in spans if span.end >= start)
+        is_whole = track.coverage.is_whole(start, t, is_spelled=kind.is_spelled)
+        about = {"start": start, "doubt": Doubt.NONE if is_whole else Doubt.UNSEEN}
         if kind.is_spelled:
             signs = own if question.commands and may_be_a_whole_command(track, start) else ()
-            self._send(Purpose.PREVIEW, track, question, start, signs, start=start, end=t)
+            self._send(Purpose.PREVIEW, track, question, start, signs, end=t, **about)
         elif own:
-            doubt = Doubt.NONE if track.coverage.is_whole(start, t) else Doubt.UNSEEN
-            self._send(Purpose.PREVIEW, track, question, start, own, start=start, doubt=doubt)
+            self._send(Purpose.PREVIEW, track, question, start, own, **about)
         else:
             return
         open_turn.previews.note_sent(start, t)
