@@ -65,6 +65,24 @@ def sweep(config: Config, changes: Changes = None) -> None:
     print(f"All tables are in {experiment.config.out}")
 
 
+@app.command(
+    epilog="Example: python -m training lexicon training/configs/asl.yaml --sign-language ase"
+)
+def lexicon(
+    config: Config,
+    sign_language: Annotated[str, typer.Option(help="Its ISO 639-3 code: ase is ASL, gsg DGS.")],
+    changes: Changes = None,
+    model: Annotated[str | None, typer.Option(help="By default, the config's own.")] = None,
+) -> None:
+    """Compute the forms that the robot signs a model's words or letters with."""
+    from sign_turntaking.core.bundled import find_model
+    from training.lexicon.command import make_lexicon
+
+    experiment = _experiment(config, changes)
+    folder = find_model(model or str(experiment.config.model_folder))
+    print(make_lexicon(experiment.config, folder, sign_language))
+
+
 @app.command(epilog="Example: python -m training events dialogue.eaf --json")
 def events(
     file: Annotated[Path, typer.Argument(help="An ELAN file of a dialogue.")],

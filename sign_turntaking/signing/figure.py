@@ -14,10 +14,10 @@ _ORIGIN = np.array([0.5, 0.42, 0.0], np.float32)  # as fractions of the picture
 
 UPPER_ARM, FOREARM = 0.82, 0.74
 # Of the left and the right wrist while they sign. The dominant hand is the one in front.
-SIGNING_Z = np.array([-0.6, -0.75], np.float32)
+SIGNING_Z = np.array([-0.5, -0.65], np.float32)
 
 _SHOULDERS = np.array([[0.5, 0, 0], [-0.5, 0, 0]], np.float32)
-_ELBOWS_POINT = np.array([[0.45, 1, 0.35], [-0.45, 1, 0.35]], np.float32)  # out, down and back
+_ELBOWS_POINT = np.array([[0.35, 1, 0.12], [-0.35, 1, 0.12]], np.float32)  # out, down and back
 _ROUGH_HAND = [17, 18, 19, 20, 21, 22]  # the body's own points for the hands
 _IN_HAND = [17, 5, 4]  # the same: the little and the index finger's knuckle, and the thumb's tip
 _HEAD_AND_HIPS = {  # by the numbers of a left point and of its mirror image

@@ -9,25 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sign_translation.common.errors import InputError
-from sign_translation.inputs.utterance import (
-    MIN_FRAMES,
-    REST_DEPTH,
-    Utterance,
-    raised,
-    steadied,
-)
+from sign_translation.inputs.utterance import MIN_FRAMES, REST_DEPTH, HandArray, Utterance, raised
+from sign_turntaking.perception.depths import FOLDED_DEPTH, IDLE_DEPTH
 from sign_turntaking.signing.figure import REST, SIGNING_Z
 from sign_turntaking.signing.hands import PALM_LENGTH, Array, length, palm_length
 
 Form = Array
 
 _TAKES_PART = 0.35  # of the frames, in which the weak hand is up
-_IDLE_DEPTH = 0.9  # a hand whose middle stays below this only waits
-_TRAVEL = 0.025  # a frame, upward or downward, of a hand that rises or falls
+_TRAVEL = 0.04  # a frame, upward or downward, of a hand that rises or falls
 _LOW = 0.35  # below the sign's usual height
-_STILL = 0.07  # no point of a held hand moves farther
+_STILL = 0.05  # no point of a held hand moves farther
 _HOLD_FRAMES = 5  # that are kept of a hold at either end
-_SMOOTHING = np.array([1, 4, 6, 4, 1], np.float32) / 16
+_SAME_HAND = 0.08  # between the points of two hands, on average
 
 
 def form_of_utterance(utterance: Utterance) -> Form:
@@ -44,21 +38,31 @@ def stroke_of(utterance: Utterance) -> tuple[Array, NDArray[np.bool_]]:
 
     A lost hand is filled in. A weak hand that takes no part is found nowhere.
     """
-    signing, _ = raised(utterance, REST_DEPTH)
+    signing, _ = raised(Utterance(without_doubles(utterance.hands)), REST_DEPTH)
     if (signing.hands[:, 1, 0, 3] > 0).sum() < MIN_FRAMES:
         raise InputError("it shows no raised hand")
-    tracked = steadied(signing).hands
+    tracked = signing.hands
     found = tracked[:, :, 0, 3] > 0
     hands = np.stack([_filled(tracked[:, side, :, :3], found[:, side]) for side in (0, 1)], 1)
-    stroke = _without_rise_and_fall(hands[:, 1, :, 1].mean(-1), found[:, 1])
+    stroke = _without_rise_and_fall(smoothed(hands[:, 1, :, 1].mean(-1)), found[:, 1])
+    hands = np.median(_with_neighbours(hands), 0)  # a tracker jumps for single frames
     hands, found = hands[stroke], found[stroke]
     moving = _without_long_holds(hands)
     hands, found = hands[moving], found[moving]
     strong_depth, weak_depth = np.median(hands[:, ::-1, :, 1].mean(-1), 0)
-    only_waits = weak_depth > max(_IDLE_DEPTH, strong_depth + 2 * _LOW)
+    only_waits = weak_depth > max(IDLE_DEPTH, strong_depth + 2 * _LOW)
     if found[:, 0].mean() < _TAKES_PART or only_waits:
         found[:, 0] = False
     return hands, found
+
+
+def without_doubles(hands: HandArray) -> HandArray:
+    """A tracker may find one hand twice. The side on which it is found more often keeps it."""
+    found = hands[:, :, 0, 3] > 0
+    apart = length(hands[:, 0, :, :2] - hands[:, 1, :, :2]).mean((1, 2))
+    single = hands.copy()
+    single[found.all(1) & (apart < _SAME_HAND), found.sum(0).argmin()] = 0
+    return single
 
 
 def placed(hand: Array, side: int) -> Array:
@@ -81,8 +85,13 @@ def at_frames(frames: Array, places: NDArray[np.floating[Any]]) -> Array:
 
 
 def smoothed(frames: Array) -> Array:
-    neighbours = (np.arange(len(frames))[:, None] + np.arange(-2, 3)).clip(0, len(frames) - 1)
-    return np.einsum("tn...,n->t...", frames[neighbours], _SMOOTHING)
+    """Only a little, since a sign may shake five times a second."""
+    before, now, after = _with_neighbours(frames)
+    return (before + 2 * now + after) / 4
+
+
+def _with_neighbours(frames: Array) -> Array:
+    return frames[(np.arange(len(frames)) + np.arange(-1, 2)[:, None]).clip(0, len(frames) - 1)]
 
 
 def _filled(hand: Array, found: NDArray[np.bool_]) -> Array:
@@ -101,12 +110,10 @@ def _without_rise_and_fall(depths: Array, found: NDArray[np.bool_]) -> slice:
 
 
 def _rise_frames(depths: Array) -> int:
-    """A hand that begins far below the sign rises until it slows down up there."""
-    is_low = depths > np.percentile(depths, 40) + _LOW
-    if not is_low[0]:
-        return 0
+    """A hand lies low, and then rises until it first slows down."""
+    lies_low = depths > max(float(np.percentile(depths, 40)) + _LOW, FOLDED_DEPTH)
     is_rising = np.diff(depths, append=depths[-1]) < -_TRAVEL
-    return int(np.argmin(is_low | is_rising))
+    return int(np.argmin(lies_low | is_rising))
 
 
 def _without_long_holds(hands: Array) -> slice:

@@ -74,6 +74,12 @@ def between(first: Array, second: Array, share: ArrayLike) -> Array:
     return from_bones(wrists, bones @ palm[..., None, :, :])
 
 
+def curl(hands: Array) -> Array:
+    """(...,): how far the fingers lie before a right hand's palm. A left hand gives below 0."""
+    out = _palm_axes(hands)[..., 1:2, :]
+    return ((hands - hands[..., :1, :]) * out).sum(-1).mean(-1) / (palm_length(hands) + 1e-6)
+
+
 def _palm_axes(hands: Array) -> Array:
     """Rows: along the palm, out of a right palm, and toward its thumb."""
     along = unit(hands[..., 9, :] - hands[..., 0, :])

@@ -29,7 +29,7 @@ MAX_DURATION_S = 180.0
 _FORCED_SPELLING = re.compile(r"\s*fs[-:]", re.IGNORECASE)
 _HOLD_FRAMES = 12  # of a letter or a digit
 _WORD_END_FRAMES = 6  # for which the last letter is held longer
-_DOUBLING_SLIDE = np.array([[[0, 0, 0]], [[-0.16, 0, 0]]], np.float32)  # the right hand, outward
+_DOUBLING_SLIDE = np.array([[[0, 0, 0]], [[-0.22, 0, 0]]], np.float32)  # the right hand, outward
 _LONGEST_PHRASE = 4  # words that may be one sign
 
 
