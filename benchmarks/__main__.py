@@ -65,6 +65,7 @@ GROUPS = {
         "spelling.numbers",
         "spelling.brief_numbers",
     ],
+    "signing": ["signing.signs", "signing.letters", "signing.speed"],
     "visits": ["identity.intel", "identity.wlasl"],
     "screen": ["screen.measure"],
     "senses": ["mouthing.measure", "leak.measure"],

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 LETTERS = "abcdefghijklmnopqrstuvwxyz"  # of the bundled spellers
 DIGITS = "0123456789"
 
+# Unicode does not take these apart into a letter and an accent.
+_PLAIN = {"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"}
 _DELIBERATE_HOLDS_S = {2: 0.7, 3: 0.25}  # so many holds, each so long
 
 Probabilities = NDArray[np.float64]
@@ -17,6 +19,12 @@ Probabilities = NDArray[np.float64]
 def lower_case(text: str) -> str:
     """With each accented letter as one character, however it was typed."""
     return unicodedata.normalize("NFC", text).replace("İ", "i").lower()
+
+
+def without_accent(letter: str) -> str:
+    """That may be two letters, as for æ and ß."""
+    parts = unicodedata.normalize("NFKD", _PLAIN.get(letter, letter).casefold())
+    return "".join(filter(str.isalnum, parts))
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,13 +10,17 @@ import numpy as np
 from sign_translation.common.errors import InputError
 from sign_translation.menu import MAX_OPTION_LENGTH, wordings
 from sign_translation.spelling.card import ASL_LOOK_ALIKES
-from sign_translation.spelling.letters import DIGITS, Probabilities, Spelled, lower_case
+from sign_translation.spelling.letters import (
+    DIGITS,
+    Probabilities,
+    Spelled,
+    lower_case,
+    without_accent,
+)
 
 MAX_NAMES = 1000
 
 _DOTLESS_I = "\u0131"
-# Unicode does not take these apart into a letter and an accent.
-_PLAIN = {"ø": "o", "ł": "l", "đ": "d", _DOTLESS_I: "i", "æ": "ae", "œ": "oe"}
 _UMLAUTS = {"ä": "ae", "ö": "oe", "ü": "ue"}
 
 _MISREAD, _MISREAD_ALIKE = 0.0005, 0.015  # for any letter, and for one that is much like the hand
@@ -222,10 +226,8 @@ def _written(name: str, alphabet: str) -> str:
 def _spellings(written: str, alphabet: str) -> list[str]:
     """A letter that the alphabet lacks loses its accent, and an umlaut may be spelled out."""
     return [
-        "".join(each if each in alphabet else _plain(table.get(each, each)) for each in written)
-        for table in (_PLAIN, _PLAIN | _UMLAUTS)
+        "".join(
+            each if each in alphabet else without_accent(table.get(each, each)) for each in written
+        )
+        for table in ({}, _UMLAUTS)
     ]
-
-
-def _plain(letter: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", letter.casefold())))

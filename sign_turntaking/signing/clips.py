@@ -1,11 +1,13 @@
 """The owner's videos and pictures, found by the text that they say."""
 
 import os
+import re
 import unicodedata
 from functools import lru_cache
 from pathlib import Path
 
 from sign_translation.common.errors import InputError
+from sign_translation.homonyms import key
 
 _KINDS = dict.fromkeys((".mp4", ".m4v", ".mov", ".webm", ".ogv"), "video")
 _KINDS |= dict.fromkeys((".png", ".jpg", ".jpeg", ".webp", ".gif", ".svg"), "image")
@@ -84,3 +86,14 @@ def plain(text: str) -> str:
         for letter in unicodedata.normalize("NFC", text.casefold())
     )
     return " ".join("".join(letters).split())
+
+
+def plain_words(text: str) -> str:
+    """An apostrophe parts no words, or "can't" would begin with the sign CAN."""
+    return plain(re.sub("['\u2019\u02bc`\u00b4]", "", text))
+
+
+@lru_cache(maxsize=16384)
+def sign_key(word: str) -> str:
+    """The same for THANK-YOU and "thank you", and for TUER and "Tür"."""
+    return key(plain_words(word))

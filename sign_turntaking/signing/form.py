@@ -19,6 +19,7 @@ Form = Array
 _TAKES_PART = 0.35  # of the frames, in which the weak hand is up
 _TRAVEL = 0.04  # a frame, upward or downward, of a hand that rises or falls
 _LOW = 0.35  # below the sign's usual height
+_REST_FRAMES = 20  # a shorter time with no raised hand is the tracker's loss
 _STILL = 0.05  # no point of a held hand moves farther
 _HOLD_FRAMES = 5  # that are kept of a hold at either end
 _SAME_HAND = 0.08  # between the points of two hands, on average
@@ -26,7 +27,8 @@ _SAME_HAND = 0.08  # between the points of two hands, on average
 
 def form_of_utterance(utterance: Utterance) -> Form:
     """Of one sign as it was tracked, with any rests, lost hands and jitter."""
-    hands, found = stroke_of(utterance)
+    is_whole = (utterance.hands[..., 3:] > 0).all(2, keepdims=True)
+    hands, found = stroke_of(_longest_stretch(Utterance(utterance.hands * is_whole)))
     form = np.repeat(REST[None], len(hands), 0)
     for side in np.flatnonzero(found.any(0)):
         form[:, side] = placed(_in_standard_size(smoothed(hands[:, side])), side)
@@ -92,6 +94,14 @@ def smoothed(frames: Array) -> Array:
 
 def _with_neighbours(frames: Array) -> Array:
     return frames[(np.arange(len(frames)) + np.arange(-1, 2)[:, None]).clip(0, len(frames) - 1)]
+
+
+def _longest_stretch(utterance: Utterance) -> Utterance:
+    """Between two rests. Any other is a second take, or a hand that reached for the camera."""
+    _, frames = raised(utterance, REST_DEPTH)
+    stretches = np.split(frames, np.flatnonzero(np.diff(frames) > _REST_FRAMES) + 1)
+    longest = max(stretches, key=len)
+    return utterance.at(np.arange(longest[0], longest[-1] + 1) if len(longest) else longest)
 
 
 def _filled(hand: Array, found: NDArray[np.bool_]) -> Array:

@@ -14,7 +14,7 @@ from safetensors import SafetensorError, safe_open
 from sign_translation.common.atomic import atomic_write
 from sign_translation.common.damage import is_within
 from sign_translation.common.errors import InputError
-from sign_turntaking.signing.clips import plain
+from sign_turntaking.signing.clips import sign_key
 from sign_turntaking.signing.figure import REST
 from sign_turntaking.signing.form import Form, resampled
 from sign_turntaking.signing.hands import Array
@@ -44,7 +44,7 @@ class Lexicon:
         return self.about.get("sign_language", "")
 
     def form(self, word: str) -> Form | None:
-        stored = self._stored.get(plain(word))
+        stored = self._stored.get(sign_key(word))
         if stored is None:
             return None
         if stored.shape[1:] not in ((1, 21, 3), (2, 21, 3)) or not is_within(stored, _FARTHEST):
@@ -66,7 +66,7 @@ class Lexicon:
 
 def write_lexicon(model: Path, forms: Mapping[str, Form], about: Mapping[str, str]) -> Path:
     """`about` states the `sign_language`, the `training_data` and its `licence`."""
-    arrays = {plain(word): packed(form) for word, form in forms.items()}
+    arrays = {sign_key(word): packed(form) for word, form in forms.items()}
     data = safetensors.numpy.save(arrays, {**about, "format_version": FORMAT_VERSION})
     with atomic_write(model / FILE_NAME) as temporary:
         temporary.write_bytes(data)

@@ -21,7 +21,7 @@ from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.resampling import RATE_HZ, Resampler
 from sign_turntaking.perception.track import utterance_of
 from sign_turntaking.recordings import keypoint_files
-from sign_turntaking.signing.clips import Clips, entries_of, plain
+from sign_turntaking.signing.clips import Clips, entries_of, plain, plain_words, sign_key
 from sign_turntaking.signing.form import Form, form_of_utterance
 
 MAX_FILE_S = 60.0  # of a .pose file, with its rests
@@ -33,32 +33,35 @@ _log = logging.getLogger(__name__)
 
 
 class OwnSigns:
-    """Words are given in their `plain` spelling."""
-
     def __init__(self, clips: Clips, taught: TaughtSigns | None, poses: Path | None) -> None:
         self._videos = clips.by_text("video")
         self._poses = {
-            plain(entry.name.rpartition(".")[0]): entry.path
+            sign_key(entry.name.rpartition(".")[0]): entry.path
             for entry in entries_of(poses)
             if entry.name.lower().endswith(".pose")
         }
         self._taught: dict[str, str] = {}
         self.meanings: dict[str, Meaning] = {}  # that taught signs state
-        for name, version in sorted(taught.versions().items()) if taught else ():
-            file = f"{taught and taught.folder}/{name}"
+        if taught:
+            self._list(taught)
+
+    def _list(self, taught: TaughtSigns) -> None:
+        for name, version in sorted(taught.versions().items()):
+            file = f"{taught.folder}/{name}"
             if label := _read_once(read_label, file, version):
-                self._taught[plain(label.word)] = file
+                self._taught[sign_key(label.word)] = file
                 self.meanings |= {label.word: label.meaning} if label.meaning else {}
 
     def video(self, word: str) -> tuple[str, float] | None:
         """The file's name, and its length in seconds."""
-        return _read(_video, self._videos.get(word))
+        file = self._videos.get(plain(word)) or self._videos.get(plain_words(word))
+        return _read(_video, file)
 
     def taught(self, word: str) -> Form | None:
-        return _read(_taught_form, self._taught.get(word))
+        return _read(_taught_form, self._taught.get(sign_key(word)))
 
     def pose(self, word: str) -> Form | None:
-        return _read(_pose_form, self._poses.get(word))
+        return _read(_pose_form, self._poses.get(sign_key(word)))
 
 
 def _read(reader: Callable[[Path], T], file: str | None) -> T | None:

@@ -11,11 +11,11 @@ from sign_translation.common.cards import CARD, read_card_values
 from sign_translation.common.errors import InputError
 from sign_translation.meanings import Meaning, Meanings
 from sign_translation.signs.taught_signs import TaughtSigns
-from sign_translation.spelling.letters import lower_case
+from sign_translation.spelling.letters import lower_case, without_accent
 from sign_turntaking.core.bundled import find_model, spelling_model
 from sign_turntaking.core.resampling import RATE_HZ
 from sign_turntaking.parameters import SigningSettings
-from sign_turntaking.signing.clips import Clips, owners_folder, plain
+from sign_turntaking.signing.clips import Clips, owners_folder, plain_words
 from sign_turntaking.signing.figure import REST, on_figure
 from sign_turntaking.signing.form import Form, resampled
 from sign_turntaking.signing.lexicon import Lexicon
@@ -72,7 +72,7 @@ class Repertoire:
     def video_length_s(self, text: str) -> float:
         """Of the owner's video of a whole text, as a screen finds it, or 0 if there is none."""
         file = self.clips.find(text)
-        video = self._own_signs().video(plain(file.name)) if file else None
+        video = self._own_signs().video(file.name) if file else None
         return video[1] if video else 0.0
 
     @cached_property
@@ -105,9 +105,9 @@ class Repertoire:
         for wording in word.split("|"):
             if _FORCED_SPELLING.match(wording) or _symbols_in(wording):
                 continue
-            if video := self._video(plain(wording), own):
+            if video := self._video(wording, own):
                 return [video]
-            signs = [sign for _, sign in self._phrase(plain(wording), own)]
+            signs = [sign for _, sign in self._phrase(plain_words(wording), own)]
             if signs and all(signs):
                 return list(filter(None, signs))
         return []
@@ -150,7 +150,7 @@ class Repertoire:
         """The first wording. In a phrase, the words that have a sign keep it."""
         wording = next((each for each in word.split("|") if each.strip()), "")
         forced = _FORCED_SPELLING.match(wording)
-        text = plain(lower_case(wording[forced.end() if forced else 0 :]))
+        text = plain_words(lower_case(wording[forced.end() if forced else 0 :]))
         if symbols := _symbols_in(wording):
             raise InputError(f"{word!r}: {symbols[0]!r} cannot be signed; write it as a word")
         if not text:
@@ -165,28 +165,22 @@ class Repertoire:
         pieces: list[Piece] = []
         slides = False
         for letter in text:
-            known = self._letter(letter, own) or self._without_accent(letter, own)
-            if known is None:
-                raise InputError(f"{word!r}: has no sign, and {self._why_not_spelled(letter)}")
-            for piece in known:
+            symbols = letter if self._letter(letter, own) else without_accent(letter)
+            for symbol in symbols or letter:
+                piece = self._letter(symbol, own)
+                if piece is None:
+                    raise InputError(f"{word!r}: has no sign, and {self._why_not_spelled(letter)}")
                 slides = bool(pieces) and piece.symbol == pieces[-1].symbol and not slides
                 form = _held(piece.form, _HOLD_FRAMES) + slides * _DOUBLING_SLIDE
                 pieces.append(piece._replace(form=form))
-        if pieces:
-            last = pieces.pop()
-            pieces.append(last._replace(form=_held(last.form, len(last.form) + _WORD_END_FRAMES)))
-        return pieces
+        last = pieces.pop()
+        return [*pieces, last._replace(form=_held(last.form, len(last.form) + _WORD_END_FRAMES))]
 
-    def _letter(self, letter: str, own: OwnSigns) -> list[Piece] | None:
+    def _letter(self, letter: str, own: OwnSigns) -> Piece | None:
         """The owner's sign for a digit is named as the digit, and that for A is `fs-a`."""
         sign = self._sign(letter if letter.isdigit() else f"fs {letter}", own)
         form = sign.form if sign else self._alphabet.form(letter) if self._alphabet else None
-        return None if form is None else [Piece(form, Source.SPELLED, symbol=letter)]
-
-    def _without_accent(self, letter: str, own: OwnSigns) -> list[Piece] | None:
-        bare = [each for each in unicodedata.normalize("NFKD", letter) if each.isalnum()]
-        found = [self._letter(each, own) for each in bare]
-        return [pieces[0] for pieces in found if pieces] if all(found) else None
+        return None if form is None else Piece(form, Source.SPELLED, symbol=letter)
 
     def _why_not_spelled(self, letter: str) -> str:
         if self._alphabet and self._alphabet.words:
