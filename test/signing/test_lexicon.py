@@ -1,6 +1,7 @@
 """The bundled lexicons, and how one is computed."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,7 +14,10 @@ from sign_turntaking.signing.figure import REST, on_figure
 from sign_turntaking.signing.form import resampled
 from sign_turntaking.signing.lexicon import FILE_NAME, Lexicon
 from sign_turntaking.signing.repertoire import Repertoire
+from test.support.wlasl import write_subset
+from training.experiments import Experiment
 from training.lexicon.casting import castings
+from training.lexicon.command import make_lexicon
 from training.lexicon.takes import Take
 from training.lexicon.viewer import Viewer
 
@@ -64,3 +68,25 @@ def test_a_form_is_the_commonest_variant_with_whole_bones_and_other_signers_chec
 @pytest.mark.parametrize("signers", ["aab", ["a", "b", ""], "abc"])
 def test_there_is_no_form_without_three_named_signers_and_one_to_check_it(signers):
     assert not list(castings([take("please", signer) for signer in signers], [], ()))
+
+
+def computed(config, folder, *changes):
+    """For a model that is the bundled one of that name, but for its lexicon."""
+    folder.mkdir()
+    for file in (MODELS / config).glob("model.*"):
+        (folder / file.name).symlink_to(file)
+    experiment = Experiment.read(Path(f"training/configs/{config}.yaml"), changes)
+    make_lexicon(experiment.config, folder, "xyz")
+    return Lexicon(folder)
+
+
+def test_the_bundled_letters_are_what_the_command_computes(sign_data, tmp_path):
+    fresh, bundled = computed("dgs_letters", tmp_path / "model"), Lexicon(MODELS / "dgs_letters")
+    assert fresh.words == bundled.words == list("abcdefghijklmnopqrstuvwxyz")
+    assert all(np.allclose(fresh.form(each), bundled.form(each), atol=0.01) for each in fresh.words)
+
+
+def test_the_command_keeps_only_signs_with_enough_signers(sign_data, tmp_path):
+    corpus = write_subset(sign_data, tmp_path / "corpus", ["NO", "DOCTOR", "START"])
+    lexicon = computed("asl", tmp_path / "model", f"corpus.folder={corpus}", "combined=null")
+    assert (lexicon.words, lexicon.sign_language) == (["doctor", "no"], "xyz")

@@ -60,10 +60,12 @@ def _aligned(reference: Take, takes: Sequence[Take]) -> list[Match]:
     squares -= 2 * own @ others.swapaxes(1, 2)
     distances, paths = _warped(np.sqrt(np.maximum(squares, 0)))
     # A path has a step for each compared frame, and `Match.frames` one for each real frame.
-    paths = resampled(smoothed(paths.T.astype(np.float32)), len(reference.hands)).T / (len(own) - 1)
+    shares = resampled(smoothed(paths.T.astype(np.float32)), len(reference.hands)).T / (
+        len(own) - 1
+    )
     return [
-        Match(take, float(distance), path * (len(take.hands) - 1))
-        for take, distance, path in zip(takes, distances, paths, strict=True)
+        Match(take, float(distance), share * (len(take.hands) - 1))
+        for take, distance, share in zip(takes, distances, shares, strict=True)
     ]
 
 

@@ -23,6 +23,7 @@ from training.spelling.hands import read_hands
 
 _PLACE = np.array([-0.62, -0.14, 0], np.float32)  # of the palm: before the shoulder, below the chin
 _MOST_HANDS = 300  # of one symbol from one source
+_FINGER_WIDTH = 0.04
 _SAME_FORM = 0.06  # shoulder widths between the points of two hands, on average
 # The places that a drawing hand passes: x, y, and its turn about y and about z. The signer writes
 # for their own eyes, so the viewer sees a mirror image.
@@ -39,6 +40,7 @@ def letter_forms(config: SpellingConfig, card: SpellingCard) -> dict[str, Form]:
         for symbol, hand in _typical_hands(source).items():
             typical[symbol].append(hand)
     shapes = {symbol: _consensus(np.stack(hands)) for symbol, hands in typical.items()}
+    shapes = {symbol: _with_clear_thumb(symbol, hand) for symbol, hand in shapes.items()}
     forms = {}
     for symbol in "".join(card.alphabets):
         if movement := card.drawn.get(symbol):
@@ -68,13 +70,27 @@ def _typical_hands(source: HandSource) -> dict[str, Array]:
 
 
 def _consensus(hands: Array) -> Array:
-    """The mean of the sources (N, 21, 3) that agree with the most others."""
+    """The mean of the sources (N, 21, 3) that agree with the medoid."""
     distances = _distances(hands, hands)
-    medoid = np.minimum(distances, 2 * _SAME_FORM).sum(1).argmin()
+    medoid = distances.sum(1).argmin()
     agreeing = hands[distances[medoid] <= _SAME_FORM]
     hand = agreeing.mean(0)
     hand[:, 2] *= len(agreeing) / max(agreeing[..., 2].any(1).sum(), 1)  # some have no depth
     return _standard(hand)
+
+
+def _with_clear_thumb(symbol: str, hand: Array) -> Array:
+    """Only the thumb tells the fists apart, and trackers sink it into the fingers.
+
+    In S it lies before them, and in a T with a curled index finger it shows behind that finger.
+    """
+    hand = hand.copy()
+    if symbol == "s":
+        hand[3:5, 2] = hand[5:, 2].min() - _FINGER_WIDTH
+    if symbol == "t" and hand[8, 1] > hand[6, 1] + _FINGER_WIDTH:
+        gap = hand[[6, 10]].mean(0) - (0, _FINGER_WIDTH, _FINGER_WIDTH)
+        hand[3:5] += (gap - hand[4]) * [[0.6], [1]]
+    return hand
 
 
 def _distances(first: Array, second: Array) -> Array:

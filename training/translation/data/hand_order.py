@@ -1,7 +1,7 @@
 """Hands that come in the order of their detection, sorted into the signer's left and right."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from sign_translation.inputs.utterance import HandArray
 
@@ -18,13 +18,15 @@ def left_then_right(
     `rightness` (T, 2) is any further evidence that a hand is a right one, in shoulder widths.
     """
     hands = np.concatenate([points, np.ones_like(points[..., :1])], -1) * found[..., None, None]
-    swapped = _swaps(points, found, np.zeros(found.shape) if rightness is None else rightness)
+    swapped = _swaps(
+        points, found, np.zeros(found.shape, np.float32) if rightness is None else rightness
+    )
     hands[swapped] = hands[swapped, ::-1]
     return hands.astype(np.float32)
 
 
 def _swaps(
-    points: NDArray[np.float32], found: NDArray[np.bool_], rightness: ArrayLike
+    points: NDArray[np.float32], found: NDArray[np.bool_], rightness: NDArray[np.float32]
 ) -> NDArray[np.bool_]:
     """The frames whose detection order is right, left: the cheapest path under Viterbi.
 
