@@ -9,8 +9,8 @@ from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.keypoints import Points
 from sign_turntaking.signing.hands import RELAXED, Array, length, other_hand, turned, unit
 
-PICTURE_SIZE = 2.8
-_ORIGIN = np.array([0.5, 0.435, 0.0], np.float32)  # as fractions of the picture
+PICTURE_SIZE = 2.88
+_ORIGIN = np.array([0.5, 0.427, 0.0], np.float32)  # as fractions of the picture
 
 UPPER_ARM, FOREARM = 0.82, 0.74
 # Of the left and the right wrist while they sign. The dominant hand is the one in front.

@@ -137,7 +137,7 @@ def _without_long_holds(hands: Array) -> slice:
 
 def _in_standard_size(hand: Array) -> Array:
     """A hand without depth is foreshortened in most frames, so its longest palms count."""
-    has_depth = length(hand[..., 2]).any()
+    has_depth = hand[..., 2].any()
     size = np.percentile(palm_length(hand), 50 if has_depth else 90)
     scale = np.float32(np.clip(PALM_LENGTH / max(float(size), 1e-3), 0.5, 2))
     middle = hand.mean(-2, keepdims=True)

@@ -55,7 +55,7 @@ def take(word, signer, frames=30, turn=0.0):
 
 def test_a_form_is_the_commonest_variant_with_whole_bones_and_other_signers_check_it():
     usual = [take("please", "a", 24, -0.3), take("please", "b", 40, 0.3), take("please", "c")]
-    training = [take("doctor", "d"), take("doctor", "e"), *usual[:2], usual[2].mirrored]
+    training = [take("house", "d"), take("house", "e"), *usual[:2], usual[2].mirrored]
     casting = next(castings(training, [take("please", "f")], ()))
     assert {each.signer for each in casting.makers} == {"a", "b", "c"}
     assert [each.signer for each in casting.teachers] == ["f"]
