@@ -27,6 +27,8 @@ MAX_CHARACTERS = 400  # of the whole row
 MAX_DURATION_S = 180.0
 
 _FORCED_SPELLING = re.compile(r"\s*fs[-:]", re.IGNORECASE)
+_SYMBOLS = ("Sc", "Sm", "So")  # of Unicode's categories
+_WITHIN_A_NUMBER = re.compile(r"(?<=\d)[.,/](?=\d)|^\s*-(?=\d)")
 _HOLD_FRAMES = 12  # of a letter or a digit
 _WORD_END_FRAMES = 6  # for which the last letter is held longer
 _DOUBLING_SLIDE = np.array([[[0, 0, 0]], [[-0.22, 0, 0]]], np.float32)  # the right hand, outward
@@ -192,10 +194,9 @@ class Repertoire:
 
 
 def _symbols_in(text: str) -> list[str]:
-    """Such as € or %. Unlike punctuation, they cannot be left out."""
-    return [
-        each for each in text if unicodedata.category(each) in ("Sc", "Sm", "So") or each in "%&@"
-    ]
+    """Such as €, %, or the point of 3.5. Unlike punctuation, they cannot be left out."""
+    symbols = [each for each in text if unicodedata.category(each) in _SYMBOLS or each in "%&@"]
+    return symbols + _WITHIN_A_NUMBER.findall(text)
 
 
 def _held(form: Form, count: int) -> Form:

@@ -126,7 +126,7 @@ def test_only_j_and_z_move_and_a_doubled_letter_slides_outward():
     assert tips[4].mean() < tips[3].mean() - 0.15 < 0
 
 
-@pytest.mark.parametrize("word", ["", "?", "5€", "Иван", "fs-"])
+@pytest.mark.parametrize("word", ["", "?", "5€", "3.5", "1/2", "-4", "Иван", "fs-"])
 def test_what_cannot_be_spelled_is_refused_by_name(word):
     with pytest.raises(InputError) as refusal:
         ASL.perform(["hello", word])
