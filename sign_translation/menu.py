@@ -74,6 +74,12 @@ class Menu:
         own = {phrase: each for phrase, each in self.options.items() if each in options}
         return Menu(own, frozenset(self.options.keys() - own.keys()))
 
+    @classmethod
+    def of_words(cls, options: Sequence[str]) -> "Menu":
+        """For written words, whether or not they have signs."""
+        pairs = ((wording, option) for option in options for wording in option.split("|"))
+        return cls({tuple(key(wording).split()): option for wording, option in pairs})
+
     def judge(self, words: Phrase, negations: Collection[str]) -> Verdict:
         """One option answers, with any words around it but a negation or another option.
 

@@ -1,7 +1,9 @@
 """Translation scores in percent, in SignJoey's conventions. Words are split at white space."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from statistics import fmean
+from typing import Any, NamedTuple
 
 from sacrebleu.metrics import BLEU, CHRF, BLEUScore
 
@@ -67,3 +69,30 @@ def word_errors(hypothesis: list[str], reference: list[str]) -> int:
             options = [(cost + extra, errors + 1) for (cost, errors), extra in steps]
             row.append(above[j] if word == wanted else min(options, key=lambda option: option[0]))
     return row[-1][1]
+
+
+class CountedScore(NamedTuple):
+    """A corpus's score from the sums of its sentences' counts, so that resampling is quick.
+
+    It is NaN where it has no meaning.
+    """
+
+    counts: Callable[[str, str], Sequence[float]]  # of a hypothesis and its reference
+    of_counts: Callable[[Any], float]
+
+
+def _percent(sums: Any) -> float:
+    return 100 * sums[0] / sums[1] if sums[1] else math.nan
+
+
+_CHRF = CHRF()  # sacrebleu's own resampling goes through the same two methods
+WER = CountedScore(lambda h, r: (word_errors(h.split(), r.split()), len(r.split())), _percent)
+ROUGE_L = CountedScore(lambda h, r: (_rouge_l(h.split(), r.split()), 1), _percent)
+CHR_F = CountedScore(
+    lambda h, r: _CHRF._extract_corpus_statistics([h], [[r]])[0],
+    lambda sums: _CHRF._compute_f_score(sums) if any(sums) else math.nan,
+)
+BLEU_4 = CountedScore(
+    lambda h, r: [*bleu_counts(h, r), len(r.split()) >= 4],
+    lambda sums: bleu_of_counts(sums[:-1]) if sums[-1] else math.nan,
+)

@@ -25,6 +25,7 @@ from sign_turntaking.cli.options import (
     Slots,
     Topics,
     cells,
+    changes_from,
     question_from,
     settings_from,
     takes_parameters,
@@ -148,6 +149,10 @@ def evaluate(
         float,
         Option(min=0, max=1, help="The share of turns that tuning may cut off or miss."),
     ] = 0.05,
+    against: Annotated[
+        list[str] | None,
+        Option(help="Compare with a second replay: a parameter file, or name=value for each."),
+    ] = None,
     topics: Topics = None,
     fps: Fps = None,
     ask: Ask = None,
@@ -158,12 +163,15 @@ def evaluate(
     namespace: FileNamespace = "sign",
     **given: Any,
 ) -> None:
-    """Score the decisions and words against ELAN references, and tune the policy."""
+    """Report on the dialogue, and with ELAN references on the turns and words; tune the policy."""
     from sign_turntaking.cli.evaluate import run_evaluation
 
     settings = settings_from(namespace, **given)
     question = question_from(ask, options, slots, labels, limits)
-    run_evaluation(recording, reference, topics or [], settings, cut_off_rate, out, question, fps)
+    other = changes_from(against, namespace) if against else None
+    run_evaluation(
+        recording, reference, topics or [], settings, cut_off_rate, out, question, fps, other
+    )
 
 
 @app.command(

@@ -82,6 +82,15 @@ def settings_from(namespace: str, **given: Any) -> Parameters:
     return gather(file, pairs, namespace=namespace, **given)
 
 
+def changes_from(texts: list[str], namespace: str) -> Parameters:
+    """Each text is a pair of name and value, or else the one parameter file."""
+    files = [Path(text) for text in texts if "=" not in text or Path(text).is_file()]
+    if len(files) > 1:
+        raise InputError(f"--against: {files[0]} and {files[1]}: give one file, or name=value")
+    pairs = [text for text in texts if Path(text) not in files]
+    return gather(next(iter(files), None), pairs, namespace=namespace)
+
+
 def question_from(
     kind: str | None,
     options: str | None,

@@ -349,6 +349,11 @@ class Decision:
         """A CLAIM, or a YIELD between two observed signers."""
         return self.yields and self.action != Action.GIVE_WAY
 
+    @property
+    def verb(self) -> str:
+        """The action's name, or YIELD between two observed signers."""
+        return "YIELD" if self.yields and self.action == Action.LISTEN else self.action.name
+
 
 class Holder(IntEnum):
     NOBODY = 0

@@ -100,14 +100,8 @@ class ScriptedVisitor(Dialogue):
         """Any wording of an option stands for it, also among other words."""
         words = tuple(key(text).split())
         negations = list(filter(self._reader.translator.reader.meanings.negates, words))
-        option, doubt = _menu_of(options).judge(words, negations)
+        option, doubt = Menu.of_words(options).judge(words, negations)
         return Reading(text=option or text, confidence=1.0).doubted(doubt)
-
-
-def _menu_of(options: Sequence[str]) -> Menu:
-    """By the words of a reply, whether or not they have signs."""
-    wordings = ((wording, option) for option in options for wording in option.split("|"))
-    return Menu({tuple(key(wording).split()): option for wording, option in wordings})
 
 
 def _result_of(guess: Guess, slots: tuple[Slot, ...] = ()) -> Result:

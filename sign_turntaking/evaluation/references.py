@@ -7,6 +7,7 @@ from pathlib import Path
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.events import Input, Pictures, RobotActive
 from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.recordings.bag_storage import is_bag
 from sign_turntaking.recordings.elan import ElanFile, Span
 from sign_turntaking.recordings.sources import is_recording
 from sign_turntaking.recordings.tiers import sides_of
@@ -55,8 +56,10 @@ class Reference:
 
 
 def _with_text(turn: Span, texts: Iterable[Span]) -> Span:
-    inside = (s.text for s in texts if turn.start_ms <= (s.start_ms + s.end_ms) / 2 <= turn.end_ms)
-    return Span(turn.start_ms, turn.end_ms, " ".join(inside))
+    """A guess that still has its draft's question mark says nothing of what was signed."""
+    inside = [s.text for s in texts if turn.start_ms <= (s.start_ms + s.end_ms) / 2 <= turn.end_ms]
+    is_known = not any(text.lstrip().startswith("?") for text in inside)
+    return Span(turn.start_ms, turn.end_ms, " ".join(inside) if is_known else "")
 
 
 def _merged(spans: Iterable[Span]) -> tuple[Span, ...]:
@@ -71,8 +74,11 @@ def _merged(spans: Iterable[Span]) -> tuple[Span, ...]:
 
 def pair_with_references(
     recording: Path, reference: Path | None
-) -> tuple[dict[Path, Path], dict[str, str]]:
-    """Each recording with its ELAN file, and those of a folder that have none."""
+) -> tuple[dict[Path, Path | None], dict[str, str]]:
+    """Each recording with its ELAN file if it has one, and why those of a folder have none.
+
+    Where a folder has references, its other videos are passed over: they hold no dialogue.
+    """
     if not recording.exists():
         raise InputError(f"{recording}: no such file")
 
@@ -81,18 +87,23 @@ def pair_with_references(
             return reference
         return (reference or path.parent) / f"{path.name if path.is_dir() else path.stem}.eaf"
 
+    def found_for(path: Path) -> Path | None:
+        return reference_of(path) if reference_of(path).exists() else None
+
     # Storage files with no metadata are one bag's parts, unless each has its own reference.
-    one_recording = (recording / "metadata.yaml").exists() or (
-        is_recording(recording) and reference_of(recording).is_file()
+    parts = [path for path in sorted(recording.glob("*")) if is_recording(path)]
+    is_one_bag = (recording / "metadata.yaml").exists() or (
+        is_recording(recording) and (found_for(recording) or not any(map(found_for, parts)))
     )
-    if recording.is_file() or one_recording:
-        return {recording: reference_of(recording)}, {}
+    if recording.is_file() or is_one_bag:
+        return {recording: reference_of(recording) if reference else found_for(recording)}, {}
     if reference and not reference.is_dir():
         raise InputError(f"{reference}: a folder of recordings needs a folder of references")
-    found = [path for path in sorted(recording.iterdir()) if is_recording(path)]
-    pairs = {path: reference_of(path) for path in found if reference_of(path).exists()}
-    if not pairs:
-        raise InputError(f"{recording}: holds no recording with an ELAN file of the same name")
-    return pairs, {
-        path.name: f"no {reference_of(path).name}" for path in found if path not in pairs
-    }
+    pairs = {path: found_for(path) for path in parts}
+    if not pairs or (reference and not any(pairs.values())):
+        wanted = " with an ELAN file of the same name" if reference else ""
+        raise InputError(f"{recording}: holds no recording{wanted}")
+    if not any(pairs.values()):
+        return pairs, {}
+    lacking = {path.name: f"no {reference_of(path).name}" for path in pairs if not pairs[path]}
+    return {path: file for path, file in pairs.items() if file or is_bag(path)}, lacking

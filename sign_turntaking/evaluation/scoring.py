@@ -1,23 +1,22 @@
 """A recording's decisions against its reference turns, in seconds from its first frame."""
 
 import math
-from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from operator import add
-from typing import Any
+from itertools import groupby
+from typing import Any, NamedTuple
 
-from sign_turntaking.core.events import Action, Decision, Input
-from sign_turntaking.core.privacy import NameFilter
-from sign_turntaking.evaluation.references import Reference
+from sign_turntaking.core.events import Action, Decision
+from sign_turntaking.core.keypoints import Hands
 from sign_turntaking.outputs.transcript import Transcript
-from sign_turntaking.parameters import PipelineSettings, PolicySettings
-from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.elan import Span
-from sign_turntaking.turns.participant import PolicyInput
-from sign_turntaking.turns.policy import Policy
 
+MIN_PAUSE_S = 0.23  # as in the projection protocol
+DELAY_S = 0.2  # how far into a pause the prediction is read
 _TALKED_OVER_S = 1.0  # a robot that goes on so long into a person's turn should have given way
+
+Turns = Mapping[str, Sequence[Span]]  # by the transcript's names
 
 
 @dataclass(frozen=True, order=True)
@@ -28,17 +27,36 @@ class Fault:
     detail: str = ""
 
 
+class JudgedTurn(NamedTuple):
+    """One of the reference's. A missed turn or give-way has an infinite delay."""
+
+    signer: str
+    span: Span
+    delay_s: float | None  # None if it was cut off, and got no later claim
+    is_cut_off: bool = False
+    give_way_delay_s: float | None = None  # if it began while the robot was active
+
+
 @dataclass
 class Outcome:
-    """A missed turn or give-way has an infinite delay."""
-
-    turns: int = 0
-    delays: list[float] = field(default_factory=list)
-    give_way_delays: list[float] = field(default_factory=list)
+    judged: list[JudgedTurn] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
 
-    def __add__(self, other: "Outcome") -> "Outcome":
-        return Outcome(*map(add, vars(self).values(), vars(other).values()))
+    @classmethod
+    def of_all(cls, outcomes: Iterable["Outcome"]) -> "Outcome":
+        whole = cls()
+        for outcome in outcomes:
+            whole.judged += outcome.judged
+            whole.faults += outcome.faults
+        return whole
+
+    @property
+    def turns(self) -> int:
+        return len(self.judged)
+
+    @property
+    def delays(self) -> list[float]:
+        return [turn.delay_s for turn in self.judged if turn.delay_s is not None]
 
     def count(self, kind: str) -> int:
         return sum(fault.kind == kind for fault in self.faults)
@@ -56,6 +74,7 @@ class Outcome:
         return self.turns > 0 and self.failed_turns / self.turns <= target_rate
 
     def summary(self) -> dict[str, Any]:
+        give_ways = (turn.give_way_delay_s for turn in self.judged)
         return {
             "turns": self.turns,
             "response_delay_s": _spread(self.delays),
@@ -63,7 +82,7 @@ class Outcome:
             "false_cut_off_rate": round(self.cut_off_rate, 4),
             "missed_turns": self.count("missed"),
             "false_claims": self.count("false claim"),
-            "give_way_delay_s": _spread(self.give_way_delays),
+            "give_way_delay_s": _spread([each for each in give_ways if each is not None]),
             "missed_give_ways": self.count("did not give way"),
             "false_give_ways": self.count("false give-way"),
         }
@@ -75,104 +94,85 @@ def percentile(delays: Sequence[float], fraction: float) -> float:
     return (ordered[max(math.ceil(rank) - 1, 0)] + ordered[min(int(rank), len(ordered) - 1)]) / 2
 
 
-@dataclass(frozen=True)
-class Trial:
-    """One recording as the pipeline saw it, beside its reference."""
-
-    name: str
-    transcript: Transcript
-    policy_inputs: list[PolicyInput]
-    turns: Mapping[str, Sequence[Span]]  # by the transcript's names
-
-    def replayed(self, settings: PolicySettings) -> list[Decision]:
-        """What other settings would have decided on the same hand states and predictions."""
-        policy = Policy(settings, self.transcript.mode)
-        decisions = [decision for given in self.policy_inputs for decision in policy.update(given)]
-        return decisions + policy.finish()
-
-    def times(self, decisions: Iterable[Decision], signer: str) -> list[float]:
-        names, origin = self.transcript.names, self.transcript.origin
-        return sorted(
-            d.t - origin for d in decisions if d.turn and names.get(d.turn.signer) == signer
-        )
-
-    def judge(self, decisions: Sequence[Decision]) -> Outcome:
-        outcome = Outcome()
-        for signer, spans in self.turns.items():
-            turns = [(span.start_s, span.end_s) for span in spans]
-            claims = self.times((d for d in decisions if d.completes_turn), signer)
-            yields = self.times((d for d in decisions if d.action == Action.GIVE_WAY), signer)
-            _judge_claims(outcome, signer, turns, claims)
-            self._judge_give_ways(outcome, signer, turns, yields)
-        outcome.faults.sort()
-        return outcome
-
-    def _judge_give_ways(
-        self, outcome: Outcome, signer: str, turns: list[tuple[float, float]], times: list[float]
-    ) -> None:
-        origin = self.transcript.origin
-        robot = [(each.start - origin, each.end - origin) for each in self.transcript.robot]
-        for start, end in turns:
-            robot_end = next((b for a, b in robot if a <= start < b), None)
-            given = _between(times, start, end)
-            if robot_end is not None and given:
-                outcome.give_way_delays.append(given[0] - start)
-            elif robot_end is not None and min(robot_end, end) - start >= _TALKED_OVER_S:
-                outcome.give_way_delays.append(math.inf)
-                outcome.faults.append(Fault(start, signer, "did not give way"))
-        stray = [t for t in times if not any(start <= t < end for start, end in turns)]
-        outcome.faults += [Fault(t, signer, "false give-way") for t in stray]
-
-
-def run_trial(
-    name: str, inputs: Iterable[Input], reference: Reference, settings: PipelineSettings
-) -> Trial:
-    pipeline, transcript = Pipeline(settings), Transcript(settings.mode)
-    names = NameFilter(share_names=settings.share_names)
-    policy_inputs: list[PolicyInput] = []
-    pipeline.conversation.on_policy_input = policy_inputs.append
-    for event in pipeline.run(inputs):
-        transcript.add(names.public(event))
-    return Trial(name, transcript, policy_inputs, _matched_turns(transcript, reference))
-
-
-def _matched_turns(transcript: Transcript, reference: Reference) -> Mapping[str, Sequence[Span]]:
-    """Which observed person is A is settled by whose turns overlap the reference's more."""
-    if transcript.mode == "robot":
-        return {"A": reference.turns["A"] or reference.turns["B"]}
-    found = transcript.tiers()
-
-    def overlap_ms(turns: Mapping[str, Sequence[Span]]) -> int:
-        return sum(
-            max(0, min(ours.end_ms, true.end_ms) - max(ours.start_ms, true.start_ms))
-            for signer in "AB"
-            for ours in found[f"turn_{signer}"].spans
-            for true in turns[signer]
-        )
-
-    swapped = {"A": reference.turns["B"], "B": reference.turns["A"]}
-    return max([reference.turns, swapped], key=overlap_ms)
-
-
-def _judge_claims(
-    outcome: Outcome, signer: str, turns: list[tuple[float, float]], claims: list[float]
-) -> None:
+def judge(transcript: Transcript, turns: Turns, decisions: Sequence[Decision]) -> Outcome:
     """A turn's answer is the first claim between its end and that signer's next turn."""
-    starts = [start for start, _ in turns] + [math.inf]
-    stray = _between(claims, -math.inf, starts[0])
-    for (start, end), following in zip(turns, starts[1:], strict=True):
-        outcome.turns += 1
-        early, after = _between(claims, start, end), _between(claims, end, following)
-        stray += after[1:]
-        if early:
-            detail = f"{end - early[0]:.2f} s early"
-            outcome.faults.append(Fault(early[0], signer, "cut off", detail))
-        if after:
-            outcome.delays.append(after[0] - end)
-        elif not early:
-            outcome.delays.append(math.inf)
-            outcome.faults.append(Fault(end, signer, "missed"))
-    outcome.faults += [Fault(t, signer, "false claim") for t in stray]
+    outcome, origin = Outcome(), transcript.origin
+    robot = [(each.start - origin, each.end - origin) for each in transcript.robot]
+    for signer, spans in turns.items():
+        claims = _times(transcript, (d for d in decisions if d.completes_turn), signer)
+        yields = _times(transcript, (d for d in decisions if d.action == Action.GIVE_WAY), signer)
+        starts = [span.start_s for span in spans] + [math.inf]
+        false_claims, false_yields = _between(claims, -math.inf, starts[0]), set(yields)
+        for span, following in zip(spans, starts[1:], strict=True):
+            start, end = span.start_s, span.end_s
+            early, after = _between(claims, start, end), _between(claims, end, following)
+            given = _between(yields, start, end)
+            delay_s = after[0] - end if after else None if early else math.inf
+            give_way_s = _give_way_delay_s(span, given, robot)
+            outcome.judged.append(JudgedTurn(signer, span, delay_s, bool(early), give_way_s))
+            false_claims += after[1:]
+            false_yields -= set(given)
+            if early:
+                detail = f"{end - early[0]:.2f} s early"
+                outcome.faults.append(Fault(early[0], signer, "cut off", detail))
+            if delay_s == math.inf:
+                outcome.faults.append(Fault(end, signer, "missed"))
+            if give_way_s == math.inf:
+                outcome.faults.append(Fault(start, signer, "did not give way"))
+        outcome.faults += [Fault(t, signer, "false claim") for t in false_claims]
+        outcome.faults += [Fault(t, signer, "false give-way") for t in false_yields]
+    outcome.faults.sort()
+    return outcome
+
+
+class Pause(NamedTuple):
+    """The end of a turn (SHIFT), or a part of one (HOLD)."""
+
+    t: float
+    is_shift: bool
+    claimed: bool
+    p_end: float | None  # by the prediction alone
+
+
+def pauses_of(transcript: Transcript, turns: Turns) -> Iterator[Pause]:
+    origin = transcript.origin
+    for signer, spans in turns.items():
+        claims = _times(transcript, (d for d in transcript.decisions if d.completes_turn), signer)
+        stills = _stills(transcript, signer)
+        curve = transcript.curves[signer]
+        ends = [span.start_s for span in spans[1:]] + [math.inf]
+        for span, following in zip(spans, ends, strict=False):
+            inside = stills[bisect_right(stills, (span.start_s, math.inf)) :]
+            holds = inside[: bisect_left(inside, span.end_s, key=lambda still: still[1])]
+            for start, stop in [(span.end_s, following), *holds]:
+                index = bisect_left(curve.times, origin + start + DELAY_S)
+                p_end = 1 - curve.p_more[index] if index < len(curve.times) else None
+                claimed = bisect_left(claims, start) < bisect_right(claims, stop)
+                yield Pause(start, start == span.end_s, claimed, p_end)
+
+
+def _stills(transcript: Transcript, signer: str) -> list[tuple[float, float]]:
+    """Each stretch without movement that is long enough for a pause."""
+    runs = groupby(transcript.hands[signer], lambda stretch: stretch.hands == Hands.MOVING)
+    stills = [list(run) for is_moving, run in runs if not is_moving]
+    spans = [(run[0].start - transcript.origin, run[-1].end - transcript.origin) for run in stills]
+    return [(start, end) for start, end in spans if end - start >= MIN_PAUSE_S]
+
+
+def _give_way_delay_s(
+    span: Span, given: list[float], robot: list[tuple[float, float]]
+) -> float | None:
+    index = bisect_right(robot, (span.start_s, math.inf)) - 1
+    if index < 0 or robot[index][1] <= span.start_s:
+        return None
+    if given:
+        return given[0] - span.start_s
+    return math.inf if min(robot[index][1], span.end_s) - span.start_s >= _TALKED_OVER_S else None
+
+
+def _times(transcript: Transcript, decisions: Iterable[Decision], signer: str) -> list[float]:
+    own = (d for d in decisions if d.turn and transcript.names.get(d.turn.signer) == signer)
+    return sorted(decision.t - transcript.origin for decision in own)
 
 
 def _between(times: list[float], start: float, end: float) -> list[float]:

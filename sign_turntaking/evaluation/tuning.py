@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from sign_turntaking.evaluation.scoring import Outcome, Trial, percentile
+from sign_turntaking.evaluation.scoring import Outcome, percentile
+from sign_turntaking.evaluation.trials import Trial
 from sign_turntaking.parameters import PRESETS, PolicySettings, Timing
 
 _RISK = 0.05  # of passing a setting whose true error rate is above the target
@@ -89,6 +90,53 @@ class Point:
         return {"preset": settings.preset} | departures
 
 
+@dataclass(frozen=True)
+class Tuning:
+    points: Sequence[Point]  # the first was evaluated
+    chosen: Point
+    evidence: Evidence
+
+    @property
+    def is_as_evaluated(self) -> bool:
+        return self.chosen is self.points[0]
+
+    @property
+    def parameter_values(self) -> dict[str, Any]:
+        """Given with these recordings again, they must also overrule a recorded policy."""
+        policy = self.chosen.settings.policy
+        is_same = policy == self.points[0].settings.policy
+        return self.chosen.departures | ({} if is_same else {"policy": policy})
+
+    def summary(self) -> dict[str, Any]:
+        evidence, outcome = self.evidence, self.chosen.outcome
+        return {
+            "best": {
+                "target_cut_off_rate": evidence.target_rate,
+                "meets_target": outcome.meets(evidence.target_rate),
+                "as_evaluated": self.is_as_evaluated,
+                "more_turns_needed": evidence.more_turns,
+                "more_pauses_needed": evidence.more_pauses,
+                "advice": evidence.advice(),
+                "parameters": self.chosen.values,
+                **outcome.summary(),
+            },
+            "curve": [
+                {"parameters": each.values, **each.outcome.summary()} for each in self.points
+            ],
+        }
+
+
+def tune(
+    trials: Sequence[Trial], base: PolicySettings, pauses: int, target_rate: float
+) -> Tuning | None:
+    """None if no trial has a reference. `pauses` is how many lie within its turns."""
+    if not (trials := [trial for trial in trials if trial.reference]):
+        return None
+    points = sweep(trials, base)
+    evidence = Evidence(points[0].outcome.turns, pauses, target_rate)
+    return Tuning(points, best(points, evidence), evidence)
+
+
 def sweep(trials: Sequence[Trial], base: PolicySettings) -> list[Point]:
     """`base`, and then the timer and the projection policy with the same waits."""
     timing = base.timing
@@ -112,8 +160,10 @@ def sweep(trials: Sequence[Trial], base: PolicySettings) -> list[Point]:
     ]
     given = base.model_dump(include=set(PolicySettings.model_fields))
     candidates = [PolicySettings(**given | change) for change in [{}, *changes]]
-    outcomes = ([trial.judge(trial.replayed(s)) for trial in trials] for s in candidates)
-    return [Point(s, sum(each, Outcome())) for s, each in zip(candidates, outcomes, strict=True)]
+    return [
+        Point(settings, Outcome.of_all(trial.outcome_with(settings) for trial in trials))
+        for settings in candidates
+    ]
 
 
 def best(points: Sequence[Point], evidence: Evidence) -> Point:

@@ -43,8 +43,7 @@ def narrate(event: Event, origin: float, *, ending: bool = False) -> str | None:
     A turn that the input's `ending` cuts short has no final one, so its utterance gets a line.
     """
     if isinstance(event, Decision) and (event.turn or event.action != Action.LISTEN):
-        action = "YIELD" if event.yields and event.action == Action.LISTEN else event.action.name
-        return line(event.t - origin, action, event.reason)
+        return line(event.t - origin, event.verb, event.reason)
     if isinstance(event, Gesture):
         name = event.gesture.name.lower() + ("" if event.looking else ", not at the robot")
         return line(event.t - origin, f"signer {event.signer}", f"({name})")

@@ -1,7 +1,5 @@
 """A conversation as one picture."""
 
-from collections.abc import Mapping, Sequence
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -11,7 +9,6 @@ from matplotlib.patches import Patch
 from sign_turntaking.core.events import Action
 from sign_turntaking.core.keypoints import Hands
 from sign_turntaking.outputs.transcript import Transcript
-from sign_turntaking.recordings.elan import Span
 
 _HAND_COLOURS = {
     Hands.MOVING: "#0072b2",
@@ -21,13 +18,11 @@ _HAND_COLOURS = {
     Hands.UNSEEN: "#555555",
 }
 _MARKS = {"claim": "#009e73", "yield": "#009e73", "give way": "#d55e00", "repair": "#cc79a7"}
-_MAX_LABELS = 40
+_MAX_LABELS, _MAX_CURVE_POINTS = 40, 4000
 
 
-def timeline_figure(
-    transcript: Transcript, reference: Mapping[str, Sequence[Span]] | None = None
-) -> Figure:
-    """A row per signer, and one for the robot. `reference` adds each signer's true turns."""
+def timeline_figure(transcript: Transcript) -> Figure:
+    """A row per signer, and one for the robot."""
     observer = transcript.mode == "observer"
     heights = [3, 3] if observer else [3, 0.6]
     figure = Figure(figsize=(12, 1.3 + 0.6 * sum(heights)), layout="constrained")
@@ -35,8 +30,6 @@ def timeline_figure(
     marks: set[str] = set()
     for name, axes in zip("AB" if observer else "A", rows, strict=False):
         marks |= _draw_signer(axes, transcript, name)
-        turns = [(s.start_s, s.end_s - s.start_s) for s in (reference or {}).get(name, ())]
-        axes.broken_barh(turns, (-0.3, 1.8), color="#f0e442", alpha=0.3, zorder=0)
     if not observer:
         spans = [(s.start - transcript.origin, s.end - s.start) for s in transcript.robot]
         rows[1].broken_barh(spans, (0.15, 0.7), color="#6a51a3")
@@ -46,7 +39,6 @@ def timeline_figure(
         *(Patch(color=colour, label=state.name.lower()) for state, colour in _HAND_COLOURS.items()),
         Line2D([], [], color="black", linewidth=1, label="chance of more signing"),
         *(Line2D([], [], color=_MARKS[mark], linewidth=2, label=mark) for mark in sorted(marks)),
-        *([Patch(color="#f0e442", alpha=0.3, label="reference turn")] if reference else []),
     ]
     figure.legend(
         handles=legend, loc="outside upper center", ncols=len(legend), frameon=False, fontsize=9
@@ -60,14 +52,16 @@ def _draw_signer(axes: Axes, transcript: Transcript, name: str) -> set[str]:
     for state, colour in _HAND_COLOURS.items():
         spans = [(s.start - origin, s.end - s.start) for s in stretches if s.hands == state]
         axes.broken_barh(spans, (-0.28, 0.2), color=colour, linewidth=0)
-    times, probabilities = np.reshape(transcript.curves[name], (-1, 2)).T
-    axes.plot(times - origin, probabilities, color="black", linewidth=1)
+    curve = transcript.curves[name]
+    step = len(curve.times) // _MAX_CURVE_POINTS + 1
+    times = np.subtract(curve.times[::step], origin)
+    axes.plot(times, curve.p_more[::step], color="black", linewidth=1)
     marks = set()
     for decision in transcript.decisions:
         if decision.turn is None or transcript.names[decision.turn.signer] != name:
             continue
         if decision.yields or decision.action == Action.REPAIR:
-            mark = decision.action.name.lower().replace("_", " ").replace("listen", "yield")
+            mark = decision.verb.lower().replace("_", " ")
             axes.vlines(decision.t - origin, -0.3, 1.05, color=_MARKS[mark], linewidth=2)
             marks.add(mark)
     finals = transcript.finals(name)

@@ -1,7 +1,8 @@
 """A conversation's events, condensed to spans."""
 
+from array import array
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import (
@@ -16,10 +17,9 @@ from sign_turntaking.core.events import (
 )
 from sign_turntaking.core.keypoints import Frame, Hands
 from sign_turntaking.core.resampling import MAX_BRIDGE_S
+from sign_turntaking.outputs.dialogue_log import Attempt, DialogueLog
 from sign_turntaking.parameters import Mode
 from sign_turntaking.recordings.elan import Span, Tier
-
-_MAX_CURVE_POINTS = 4000
 
 
 @dataclass
@@ -27,6 +27,14 @@ class Stretch:
     start: float
     end: float
     hands: Hands = Hands.MOVING
+
+
+@dataclass(frozen=True)
+class Curve:
+    """The chance of more signing, packed so that an hour in view takes 1.3 MB."""
+
+    times: "array[float]" = field(default_factory=lambda: array("d"))
+    p_more: "array[float]" = field(default_factory=lambda: array("f"))
 
 
 class Transcript:
@@ -46,10 +54,10 @@ class Transcript:
         self.turns: dict[int, Turn] = {}
         self.decisions: list[Decision] = []
         self.translations: list[Translation] = []
-        self.curves: dict[str, list[tuple[float, float]]] = defaultdict(list)  # of p_more
+        self.curves: dict[str, Curve] = defaultdict(Curve)
+        self.dialogue = DialogueLog()
         self.frame = Frame(0.0, (0, 0))
         self._robot_active = False
-        self._predictions, self._stride = 0, 1
 
     def add(self, event: Event) -> None:
         if isinstance(event, Frame):
@@ -67,6 +75,10 @@ class Transcript:
             if event.active and not self._robot_active:
                 self.robot.append(Stretch(self.frame.t, self.frame.t))
             self._robot_active = event.active
+        self.dialogue.add(event, self.frame.t)
+
+    def attempts(self) -> list[Attempt]:
+        return self.dialogue.attempts(self.translations, self.origin)
 
     def finals(self, name: str) -> list[Translation]:
         """That signer's, less those that a later one includes because it continues their turn."""
@@ -86,7 +98,7 @@ class Transcript:
         if self.mode == "robot":
             spans["turn_robot"] = [self._span(max(s.start, self.origin), s.end) for s in self.robot]
         spans["decisions"] = [
-            self._span(d.t, d.t + 0.1, d.action.name if d.action != Action.LISTEN else "YIELD")
+            self._span(d.t, d.t + 0.1, d.verb)
             for d in self.decisions
             if d.yields or d.action == Action.REPAIR
         ]
@@ -122,17 +134,11 @@ class Transcript:
                     stretches.append(Stretch(frame.t, frame.t, signer.hands))
 
     def _add_prediction(self, prediction: Prediction) -> None:
-        """The curves are thinned as they grow, so that their memory stays bounded."""
-        self._predictions += 1
         people = [signer for signer in prediction.signers if signer.id != ROBOT]
         for signer in sorted(people, key=lambda person: self._place(person.id)):
             curve = self.curves[self._name(signer.id)]
-            if self._predictions % self._stride == 0:
-                curve.append((prediction.t, signer.p_more))
-        if any(len(curve) > _MAX_CURVE_POINTS for curve in self.curves.values()):
-            self._stride *= 2
-            for curve in self.curves.values():
-                del curve[::2]
+            curve.times.append(prediction.t)
+            curve.p_more.append(signer.p_more)
 
     def _place(self, signer_id: int) -> tuple[int, float]:
         signer = self.frame.signer(signer_id)

@@ -1,27 +1,34 @@
 """Reading a rosbag as the pipeline's input, by the message definitions stored in it."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 from rosbags.interfaces import Connection
 
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.events import (
+    Answer,
     Darkness,
+    Decision,
     EndOfInput,
+    Event,
+    Floor,
     Input,
     Pictures,
     Playing,
+    Prediction,
     Question,
     RobotActive,
     RobotKeypoints,
     Saying,
     Touch,
+    Translation,
 )
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Frame
@@ -38,6 +45,7 @@ _IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
 _FRAME_TYPES = (*_IMAGE_TYPES, TOPICS[Frame][1])
 _ACTIVITIES = (RobotActive, Playing, Saying)  # the robot is active while any of them is
 _REPORTS = (Darkness, EndOfInput, Question, RobotKeypoints, Touch, *_ACTIVITIES)
+_OUTPUTS = (Answer, Decision, Floor, Prediction, Translation)
 _STAMPS_CHECKED = 20
 
 _log = logging.getLogger(__name__)
@@ -49,25 +57,34 @@ def read_inputs(path: Path, topics: Sequence[str] = ()) -> Iterator[Input]:
     `topics` names the keypoint topic, or one or two image topics, where the bag has a choice.
     """
     time_line = TimeLine()
-    activities: dict[type, bool] = {}
     with open_storage(path) as storage:
         if storage.is_cut_off:
             if not any(connection.msgcount for connection in storage.connections):
                 raise InputError(f"{path}: the bag is cut off before its first message")
             _log.warning("%s: the bag is cut off; reading as far as it goes", path)
         chosen = _choose(path, storage.connections, topics)
-        for item, logged_s in _logged_inputs(path, storage, chosen):
-            if isinstance(item, Pictures | Frame):
-                yield from time_line.push(item, logged_s)
-            elif isinstance(item, _ACTIVITIES):
-                activities[type(item)] = item.active
-                yield RobotActive(any(activities.values()))
-            elif not (isinstance(item, Question) and item.reports_its_answer):
+        for item in _in_order(_logged(path, storage, chosen, _REPORTS), time_line):
+            if not (isinstance(item, Question) and item.reports_its_answer):
                 yield item
     if time_line.breaks:
         _log.warning("%s: its stamps start again; times in the results run on instead", path)
     if dropped := time_line.stamps.dropped:
         _log.warning("%s: skipped %d frames whose stamps repeat or are out of order", path, dropped)
+
+
+def read_events(path: Path, topics: Sequence[str] = ()) -> Iterator[Event]:
+    """The keypoints and reports, with what the nodes made of them at the time."""
+    with open_storage(path) as storage:
+        keypoints = _topics_of(storage.connections, [TOPICS[Frame][1]])
+        chosen = _choose(path, storage.connections, [each for each in topics if each in keypoints])
+        yield from _in_order(_logged(path, storage, chosen, (*_REPORTS, *_OUTPUTS)), TimeLine())
+
+
+def has_decisions(path: Path) -> bool:
+    """With the keypoints from which they were made."""
+    with open_storage(path) as storage:
+        kinds = {_kind_of(each, (Frame, Decision)) for each in storage.connections if each.msgcount}
+        return kinds >= {Frame, Decision}
 
 
 def image_topics(path: Path) -> list[str]:
@@ -77,16 +94,28 @@ def image_topics(path: Path) -> list[str]:
 
 def reports_robot(path: Path) -> bool:
     with open_storage(path) as storage:
-        return any(_report_kind(c) in _ACTIVITIES and c.msgcount for c in storage.connections)
+        return any(_kind_of(c, _ACTIVITIES) and c.msgcount for c in storage.connections)
 
 
-def _logged_inputs(
-    path: Path, storage: Storage, chosen: list[str]
-) -> Iterator[tuple[Input | Playing | Saying, float]]:
-    """Each input, with the time at which the bag logged it."""
+def _in_order(logged: Iterable[tuple[Any, float]], time_line: TimeLine) -> Iterator[Any]:
+    activities: dict[type, bool] = {}
+    for item, logged_s in logged:
+        if isinstance(item, Pictures | Frame):
+            yield from time_line.push(item, logged_s)
+        elif isinstance(item, _ACTIVITIES):
+            activities[type(item)] = item.active
+            yield RobotActive(any(activities.values()))
+        else:
+            yield time_line.shifted(item) if isinstance(item, _OUTPUTS) else item
+
+
+def _logged(
+    path: Path, storage: Storage, chosen: list[str], kinds: Sequence[type]
+) -> Iterator[tuple[Any, float]]:
+    """Each frame and each event of those kinds, with the time at which the bag logged it."""
     if bad_stamps := _bad_stamps(path, storage, chosen):
         _log.warning("%s: %s; using the times at which they were recorded", path, bad_stamps)
-    reports = {c.topic: c.msgtype for c in storage.connections if _report_kind(c)}
+    reports = {c.topic: c.msgtype for c in storage.connections if _kind_of(c, kinds)}
     pair: CameraPair[Image] = CameraPair()
     lenses = tuple(_lens(storage, topic) for topic in chosen)
     usable = skipped = 0
@@ -95,7 +124,7 @@ def _logged_inputs(
         connection, logged_s = record.connection, record.logged_s
         try:
             message = record.message()
-            if kind := _report_kind(connection):
+            if kind := _kind_of(connection, kinds):
                 yield decode(kind, message), logged_s
                 continue
             t = logged_s if bad_stamps else seconds(message.header.stamp)
@@ -151,8 +180,8 @@ def _cameras(connections: list[Connection]) -> list[str]:
     return [topic for topic in topics if "debug_image" not in topic]
 
 
-def _report_kind(connection: Connection) -> type | None:
-    for kind in _REPORTS:
+def _kind_of(connection: Connection, kinds: Sequence[type]) -> type | None:
+    for kind in kinds:
         topic, message_type = TOPICS[kind]
         if connection.msgtype == message_type and connection.topic.endswith(topic):
             return kind

@@ -31,7 +31,7 @@ from sign_turntaking.formats.messages import LATCHED, TOPICS
 FORMAT_VERSION = 3
 
 _METADATA, _ROOT = "metadata.yaml", "rosbag2_bagfile_information"
-_ABOUT = ("parameters", "models", "taught_signs")
+ABOUT = ("parameters", "models", "taught_signs")
 _LATCHED_TYPES = [TOPICS[kind][1] for kind in LATCHED]
 _FOREVER = QosTime(*divmod(2**63 - 1, 10**9))
 
@@ -49,7 +49,7 @@ def read_about(path: Path) -> dict[str, Any]:
     metadata = (path.parent if path.suffix == ".mcap" else path) / _METADATA
     try:
         stored = yaml.safe_load(metadata.read_bytes())[_ROOT]["custom_data"]
-        return {key: json.loads(stored[key]) for key in _ABOUT if key in stored}
+        return {key: json.loads(stored[key]) for key in ABOUT if key in stored}
     except (OSError, yaml.YAMLError, LookupError, TypeError, ValueError):
         return {}  # it is not one of our bags
 

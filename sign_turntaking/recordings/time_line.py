@@ -1,6 +1,7 @@
 """A recording's times: frame rates that can be believed, and a bag's frames in rising time."""
 
-from dataclasses import replace
+from dataclasses import fields, is_dataclass, replace
+from typing import Any
 
 from sign_turntaking.core.events import Pictures
 from sign_turntaking.core.keypoints import Frame
@@ -9,6 +10,7 @@ from sign_turntaking.core.stamps import MAX_RATE_HZ, StampFilter
 
 RESTART_GAP_S = 2 * MAX_BRIDGE_S  # too long to bridge, so that no sign is read across a restart
 _CLOCK_JUMP_S = 60.0
+_STAMPS = {"t", "start", "end"}
 
 
 def is_possible_rate(fps: float) -> bool:
@@ -33,6 +35,16 @@ class TimeLine:
     def push(self, item: Pictures | Frame, logged_s: float) -> list[Pictures | Frame]:
         passed = self.stamps.push(item.t, (item, logged_s))
         return [self._place(*entry, restarts=restarts) for entry, restarts in passed]
+
+    def shifted(self, event: Any) -> Any:
+        """An event of the present stretch, with each stamp in it shifted as the frames' are."""
+        if isinstance(event, tuple):
+            return tuple(map(self.shifted, event))
+        if not (self._offset_s and is_dataclass(event)) or isinstance(event, type):
+            return event
+        values = {field.name: getattr(event, field.name) for field in fields(event)}
+        stamps = {name: values.pop(name) + self._offset_s for name in values.keys() & _STAMPS}
+        return replace(event, **stamps, **{name: self.shifted(v) for name, v in values.items()})
 
     def _place(
         self, item: Pictures | Frame, logged_s: float, *, restarts: bool

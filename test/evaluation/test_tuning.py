@@ -2,13 +2,16 @@
 
 import pytest
 
-from sign_turntaking.evaluation.scoring import Fault, Outcome
+from sign_turntaking.evaluation.scoring import Fault, JudgedTurn, Outcome
 from sign_turntaking.evaluation.tuning import Evidence, Point, best
 from sign_turntaking.parameters import PolicySettings
+from sign_turntaking.recordings.elan import Span
 
 
 def point(turns, delay_s, *faults, **settings):
-    outcome = Outcome(turns, [delay_s] * turns, faults=[Fault(0, "A", kind) for kind in faults])
+    outcome = Outcome(
+        [JudgedTurn("A", Span(0, 1), delay_s)] * turns, [Fault(0, "A", kind) for kind in faults]
+    )
     return Point(PolicySettings(**settings), outcome)
 
 

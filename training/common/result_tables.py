@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sign_translation.common.atomic import atomic_write, write_text
+from sign_turntaking.core.spreadsheets import as_text
 
 # A cell is text, a number, None, or a figure: a dict of "mean" and any of "sd", "low" and "high".
 Row = dict[str, Any]
@@ -58,6 +59,6 @@ def _flat(row: Row) -> Row:
         if isinstance(cell, dict):
             parts = {part: value for part, value in cell.items() if value is not None}
             flat |= {name if part == "mean" else f"{name} {part}": v for part, v in parts.items()}
-        else:  # a spreadsheet would run text that starts like a formula
-            flat[name] = f"'{cell}" if isinstance(cell, str) and cell[:1] in tuple("=+-@") else cell
+        else:
+            flat[name] = as_text(cell)
     return flat
