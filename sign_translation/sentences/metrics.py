@@ -92,7 +92,7 @@ CHR_F = CountedScore(
     lambda h, r: _CHRF._extract_corpus_statistics([h], [[r]])[0],
     lambda sums: _CHRF._compute_f_score(sums) if any(sums) else math.nan,
 )
-BLEU_4 = CountedScore(
-    lambda h, r: [*bleu_counts(h, r), len(r.split()) >= 4],
-    lambda sums: bleu_of_counts(sums[:-1]) if sums[-1] else math.nan,
+BLEU_4 = CountedScore(  # the last count is negative where most references have under four words
+    lambda h, r: [*bleu_counts(h, r), 1 if len(r.split()) >= 4 else -1],
+    lambda sums: bleu_of_counts(sums[:-1].astype(int)) if sums[-1] >= 0 else math.nan,
 )

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from itertools import pairwise
+from statistics import median_high
 from typing import Any
 
 from sign_translation.sentences.metrics import text_scores, word_error_rate
@@ -126,20 +127,20 @@ def in_short(trials: Sequence[Trial]) -> dict[str, Any]:
 
 
 def _of_words(trials: Sequence[Trial]) -> dict[str, Any] | None:
-    """BLEU has no meaning if no reference has that many words."""
+    """BLEU has no meaning if most references have fewer words than its order."""
     quotes = [quote for trial in trials for quote in trial.quotes]
     if not quotes:
         return None
     hypotheses, targets = [each.hypothesis for each in quotes], [each.target for each in quotes]
     scores = {"wer": word_error_rate(hypotheses, targets), **text_scores(hypotheses, targets)}
-    longest = max(len(target.split()) for target in targets)
+    usual = median_high(len(target.split()) for target in targets)
     return {
         "turns": len(quotes),
         "right": sum(quote.is_right for quote in quotes),
         "understood": sum(quote.understood for quote in quotes),
         "misquoted": sum(quote.is_misquote for quote in quotes),
         **{name: round(value, 2) for name, value in scores.items()},
-        **{f"bleu{order}": None for order in range(longest + 1, 5)},
+        **{f"bleu{order}": None for order in range(usual + 1, 5)},
     }
 
 
