@@ -90,17 +90,18 @@ def replay(
     if reference:
         pipeline.conversation.on_policy_input = policy_inputs.append
     names = NameFilter(share_names=settings.share_names)
-    transcript = _transcript_of(map(names.public, pipeline.run(inputs)), settings.mode)
+    transcript = Transcript(settings.mode)
+    pipeline.conversation.policy.on_waits = transcript.add_waits
+    _fill(transcript, map(names.public, pipeline.run(inputs)))
     meanings = pipeline.reader.translator.reader.meanings
     return Trial(name, transcript, reference, meanings, policy_inputs=policy_inputs)
 
 
 def as_recorded(path: Path, topics: Sequence[str], mode: Mode) -> Transcript:
-    return _transcript_of(bag.read_events(path, topics), mode)
+    return _fill(Transcript(mode), bag.read_events(path, topics))
 
 
-def _transcript_of(events: Iterable[Event], mode: Mode) -> Transcript:
-    transcript = Transcript(mode)
+def _fill(transcript: Transcript, events: Iterable[Event]) -> Transcript:
     for event in events:
         transcript.add(event)
     return transcript

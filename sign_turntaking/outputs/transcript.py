@@ -2,7 +2,9 @@
 
 from array import array
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import (
@@ -20,6 +22,7 @@ from sign_turntaking.core.resampling import MAX_BRIDGE_S
 from sign_turntaking.outputs.dialogue_log import Attempt, DialogueLog
 from sign_turntaking.parameters import Mode
 from sign_turntaking.recordings.elan import Span, Tier
+from sign_turntaking.turns.explanations import Awaited
 
 
 @dataclass
@@ -35,6 +38,15 @@ class Curve:
 
     times: "array[float]" = field(default_factory=lambda: array("d"))
     p_more: "array[float]" = field(default_factory=lambda: array("f"))
+
+
+class Wait(NamedTuple):
+    """What the robot waits for from `t` until this signer's next. It is empty between turns."""
+
+    t: float
+    signer: str
+    text: str
+    threshold: float | None  # below which `p_more` would end the turn sooner
 
 
 class Transcript:
@@ -55,9 +67,11 @@ class Transcript:
         self.decisions: list[Decision] = []
         self.translations: list[Translation] = []
         self.curves: dict[str, Curve] = defaultdict(Curve)
+        self.waits: list[Wait] = []  # only a replay has them
         self.dialogue = DialogueLog()
         self.frame = Frame(0.0, (0, 0))
         self._robot_active = False
+        self._awaited: dict[str, Awaited] = {}
 
     def add(self, event: Event) -> None:
         if isinstance(event, Frame):
@@ -76,6 +90,14 @@ class Transcript:
                 self.robot.append(Stretch(self.frame.t, self.frame.t))
             self._robot_active = event.active
         self.dialogue.add(event, self.frame.t)
+
+    def add_waits(self, t: float, by_signer: Mapping[int, Awaited]) -> None:
+        before = self._awaited
+        self._awaited = {self._name(signer): awaited for signer, awaited in by_signer.items()}
+        for name in before | self._awaited:
+            awaited = self._awaited.get(name, Awaited())
+            if awaited != before.get(name):
+                self.waits.append(Wait(t, name, *awaited))
 
     def attempts(self) -> list[Attempt]:
         return self.dialogue.attempts(self.translations, self.origin)

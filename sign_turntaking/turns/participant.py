@@ -16,6 +16,8 @@ from sign_turntaking.perception.depths import IDLE_DEPTH, LETTER_DEPTH
 from sign_turntaking.perception.head import OVER_S
 from sign_turntaking.perception.track import Track
 
+NOT_PROJECTED = 1.0  # the `p_more` that is below no threshold
+
 _BESIDE = 0.25  # shoulder widths from the middle; a hand at the face or chest is making a sign
 _KNUCKLES = [5, 9, 13, 17]
 
@@ -46,7 +48,8 @@ class Observation(NamedTuple):
         signer = track.signer
         return cls(
             track.activity,
-            1.0 if track.coverage.lost_a_sign else p_more,  # the model takes a hole for silence
+            # The model takes a hole for silence.
+            NOT_PROJECTED if track.coverage.lost_a_sign else p_more,
             in_view=signer is not None,
             may_begin=may_begin and signer is not None,
             trend=track.trend,
@@ -92,6 +95,10 @@ class Participant:
     @property
     def activity(self) -> Activity:
         return self.observation.activity
+
+    @property
+    def hands_are_up(self) -> bool:
+        return self.activity.moving or self.activity.hands == Hands.HELD
 
     @property
     def resumes(self) -> bool:

@@ -1,6 +1,6 @@
 """Hand states, the prediction and the robot's state to decisions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import count
 
@@ -9,8 +9,9 @@ from sign_turntaking.core.keypoints import Hands
 from sign_turntaking.core.question_kinds import KINDS
 from sign_turntaking.core.segments import Progress
 from sign_turntaking.parameters import Mode, PolicySettings
+from sign_turntaking.turns.explanations import GIVING_WAY, Awaited, explain
 from sign_turntaking.turns.participant import Participant, PolicyInput
-from sign_turntaking.turns.rules import needs_repair, turn_end_reason
+from sign_turntaking.turns.rules import Need, needs_of, needs_repair
 
 _BACKCHANNEL_REST_S = 0.15
 _LAST_LETTER_S = 1.0
@@ -26,6 +27,8 @@ class Policy:
     ) -> None:
         self.settings = settings
         self.turns: dict[int, Turn] = {}  # those that are open, by signer, the oldest first
+        # If set, it is told after each frame what the robot still waits for, by signer.
+        self.on_waits: Callable[[float, dict[int, Awaited]], None] | None = None
         self._mode, self._turn_ids = mode, turn_ids or count(1)
         self._people: dict[int, Participant] = {}
         self._partner: int | None = None
@@ -151,15 +154,30 @@ class Policy:
         is_lost = person.activity.unseen_s >= self.settings.repair_s
         if is_lost and not self._another_is_signing(signer):
             return self._repair(turn, _LOST)
-        letter_timeout_s = self.settings.letter_timeout_s
-        if reason := turn_end_reason(person, self._question, self._timing, letter_timeout_s):
-            return self._end(turn, reason, next((i for i in self._takers() if i != signer), None))
+        for need in self._needs(person):
+            if need.is_met(person.observation.p_more):
+                other = next((i for i in self._takers() if i != signer), None)
+                return self._end(turn, need.reason, other)
         if self._robot_active and self._gave_way_in != turn.id and self._insists(person):
             return self._give_way(turn)
         if not self._robot_active and self._gave_way_in == turn.id:
             self._gave_way_in = 0
             return Decision(self._t, Action.LISTEN, "the robot has stopped", turn)
         return None
+
+    def _needs(self, person: Participant) -> list[Need]:
+        return needs_of(person, self._question, self._timing, self.settings.letter_timeout_s)
+
+    def _waits(self) -> dict[int, Awaited]:
+        waits = {}
+        for signer in self.turns or self._takers():
+            person, turn = self._people[signer], self.turns.get(signer)
+            may_give_way = self._gave_way_in != turn.id if turn else person.stretch.stirring
+            if self._robot_active and may_give_way and person.hands_are_up:
+                waits[signer] = GIVING_WAY
+            elif turn:
+                waits[signer] = explain(person, self._needs(person))
+        return waits
 
     def _another_is_signing(self, signer: int) -> bool:
         """Whether a repair would interrupt a new partner, who may be this signer, found anew."""
@@ -183,9 +201,8 @@ class Policy:
         return self._close(Decision(self._t, Action.REPAIR, reason, turn))
 
     def _insists(self, person: Participant) -> bool:
-        is_up = person.activity.moving or person.activity.hands == Hands.HELD
         has_lasted = self._t - person.stretch.start >= self.settings.give_way_s
-        return is_up and (person.resumes or has_lasted)
+        return person.hands_are_up and (person.resumes or has_lasted)
 
     def _give_way(self, turn: Turn) -> Decision:
         self._gave_way_in = turn.id
@@ -213,4 +230,6 @@ class Policy:
 
     def _remember(self, decisions: list[Decision]) -> list[Decision]:
         self._last = decisions[-1] if decisions else self._last
+        if self.on_waits:
+            self.on_waits(self._t, self._waits())
         return decisions
