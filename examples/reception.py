@@ -12,13 +12,16 @@ from contextlib import suppress
 from sign_turntaking import Guide, Label, PersonNeededError, Phrases, Prompt, SlotMenu, Step
 
 WISH = SlotMenu("wish", ("appointment", "doctor", "toilet|bathroom"))
-DAY = SlotMenu("day", ("today", "tomorrow"), optional=True)  # as in APPOINTMENT TOMORROW
+DAY = SlotMenu("day", ("today|now", "tomorrow"), optional=True)  # as in APPOINTMENT TOMORROW
 LABELS = [
     Label("appointment", "Appointment", "calendar-check"),
     Label("doctor", "Doctor", "stethoscope"),
     Label("toilet|bathroom", "Toilet", "toilet"),
 ]
-DAYS = [Label("today", "Today", "calendar-check"), Label("tomorrow", "Tomorrow", "calendar-plus")]
+DAYS = [
+    Label("today|now", "Today", "calendar-check"),
+    Label("tomorrow", "Tomorrow", "calendar-plus"),
+]
 PATIENTS = ["Anna", "Bill", "José", "Lucy", "Müller", "Robert|Bob"]  # examples
 WELCOME = Prompt("What do you need?", "hello you need what")
 
@@ -42,7 +45,7 @@ def appointment(guide, day):
     guide.advance()
     patient = guide.spelling(Prompt("Your name?", "your name what", "user"), PATIENTS)
     name = patient.translation.wording or patient.answer  # Bob, and not Robert
-    guide.read_back(f"{name}, {day}", f"fs-{name.replace(' ', '-')} {day}")
+    guide.read_back(f"{name}, {day.partition('|')[0]}", f"fs-{name.replace(' ', '-')} {day}")
     guide.advance()
     if day == "tomorrow":
         print(f"Booked for tomorrow: {patient.answer}", flush=True)  # tell your own system here

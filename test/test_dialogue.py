@@ -21,6 +21,8 @@ from sign_turntaking import (
     Settings,
     SlotMenu,
 )
+from sign_turntaking.parameters import Parameters
+from sign_turntaking.signing.repertoire import Repertoire
 from test.support.checkout import ROOT
 
 BACK, START, HELP = "back", "start", "help"
@@ -48,6 +50,12 @@ def test_two_things_said_at_once_are_not_asked_again_and_the_name_is_as_given(vi
     assert told == "Checked in: Robert|Bob, ticket 17\n"
     assert [sum(step.done for step in each.steps) for each in visit.asked[1:4]] == [1, 1, 2]
     assert visit.asked[2].signs[0] == "fs-Bob"
+
+
+def test_each_of_the_desks_cards_has_a_sign_to_show():
+    repertoire = Repertoire(Parameters())
+    for option in (*reception.WISH.options, *reception.DAY.options):
+        assert repertoire.form_of(option), option
 
 
 @pytest.mark.parametrize(

@@ -186,7 +186,7 @@ def test_the_desk_asks_no_empty_room_and_no_stranger_after_a_restart(desk):
 
         desk.play(rest(1))
         touch(desk, "What do you need?", "appointment")
-        touch(desk, "Which day?", "today")
+        touch(desk, "Which day?", "today|now")
         touch(desk, "Your name?", "anna")
         wait_for_prompt(desk, "Anna")
         desk.play(spliced("student")[:60])
