@@ -1,6 +1,7 @@
 """The example desk end to end: the real nodes, keypoints at their real speed, and a real browser.
 
-The tests share one desk. Each begins where the last has left it, at the menu.
+The tests share one desk, and each begins where the last has left it. A number is signed in the
+demo's test.
 """
 
 import socket
@@ -89,7 +90,7 @@ class Reception:
             desk = Process([*program, "--ros-args", "-r", f"__ns:={namespace}"], stdout=log)
         self._output = stack.enter_context(printed.open())
         self.desk = stack.enter_context(desk)
-        stack.callback(desk.kill)
+        stack.callback(self._kill_all)
         self.camera = stack.enter_context(Camera(namespace).running())
         self.page = stack.enter_context(browser_page())
         while not is_served(port):
@@ -117,6 +118,10 @@ class Reception:
         assert not self.page.locator("button").count()
         self._nodes[name] = start_node(name, self._namespace, self._parameters)
 
+    def _kill_all(self):
+        for process in (self.desk, *self._nodes.values()):
+            process.kill()
+
 
 def is_served(port):
     with socket.socket() as client:
@@ -143,11 +148,6 @@ def recorded(word):
     return [frame.signers[0].points for frame in frames]
 
 
-def with_real_hands(text):
-    hands = spelled(text, hands_of(signer_id="massey1"), np.random.default_rng(0), hold_s=0.5)
-    return puppet.resting(0.6) + hands + puppet.resting(0.1)
-
-
 def walking(points, start, end):
     """For a second, by shares of the picture's width."""
     is_found = points[:, 3:] > 0
@@ -160,24 +160,20 @@ def test_one_spells_over_the_robot_and_walks_off_as_the_next_walks_in(reception,
     reception.tap("Appointment", "Today")
     reception.shows("Your name?")
     page.locator("#video video").wait_for()
-    name = with_real_hands("bob")
+    hands = spelled("bob", hands_of(signer_id="massey1"), np.random.default_rng(0), hold_s=0.5)
+    name = puppet.resting(0.6) + hands + puppet.resting(0.1)
     camera.film({1: name[:-10]})  # the hand stays up, so that no answer stops the video
     page.locator("#video video").wait_for(state="detached")
     reception.shows("Your name?")
     camera.film({1: name[-10:]})
     reception.shows("Bob, today")
-    reception.tap("Yes")
-    reception.shows("Your ticket number?")
-    camera.film({1: with_real_hands("52")})
-    reception.shows("Ticket 52")
 
     newcomer = recorded("help")[0]
     camera.film({1: walking(puppet.pose(), 0, -0.6), 2: walking(newcomer, 0.6, 0)})
     camera.film({2: [newcomer]})
     reception.shows("What do you need?")
-    for trace in ("Bob", "52", "Back"):
+    for trace in ("Bob", "Back"):
         assert trace not in page.inner_text("body")
-    assert not reception.take_printed()
 
 
 def test_help_is_heeded_after_a_finished_errand(reception):
