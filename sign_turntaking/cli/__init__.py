@@ -69,9 +69,9 @@ def run(
 @app.command(epilog="Example: sign-turntaking demo --out out/demo")
 def demo(
     out: Annotated[Path | None, Option(help="By default a new folder in out/.")] = None,
-    live: Annotated[bool, Option(help="Use the ROS nodes and a scripted robot.")] = False,
+    live: Annotated[bool, Option(help="Show a visit at the desk, on the ROS nodes.")] = False,
 ) -> None:
-    """Play the bundled recording."""
+    """Play the bundled recording, or with --live a composed visit."""
     folders = (Path(f"out/demo-{number}" if number > 1 else "out/demo") for number in count(1))
     out = out or next(folder for folder in folders if not folder.exists())
     if live:

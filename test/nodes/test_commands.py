@@ -26,14 +26,22 @@ def start(*arguments, **options):
     return Process([executable("sign-turntaking"), *map(str, arguments)], **options)
 
 
-def test_the_live_demo_prints_the_conversation_leaves_a_timeline_and_ends(tmp_path):
+def test_the_live_demo_reads_a_whole_visit_at_real_speed_leaves_its_results_and_ends(tmp_path):
     demo = start("demo", "--live", "--out", tmp_path, stdout=subprocess.PIPE, text=True)
-    output, _ = demo.communicate(timeout=120)
-    assert demo.returncode == 0
-    for part in ("CLAIM", '"help"', "Who are you?", "GIVE_WAY", '"yes"', "http://127.0.0.1:"):
+    with demo:
+        output, _ = demo.communicate(timeout=170)
+    assert demo.returncode == 0, output
+    for part in ("composed", "http://127.0.0.1:", "CLAIM", "[YOUR NAME WHAT]", "take a seat"):
         assert part in output
+    assert "Checked in: Lucy, ticket 47" in output
+    events = map(json.loads, (tmp_path / "events.jsonl").read_text().splitlines())
+    *answers, last = (event for event in events if event["type"] == "answer")
+    given = [each["answer"] for each in answers]
+    assert given == ["appointment today|now", "Lucy", "yes", "47", "yes"]
+    assert not any(each["touched"] for each in answers)
+    assert last["outcome"] == "person_left"
+    assert (tmp_path / "bag/metadata.yaml").exists()
     assert (tmp_path / "timeline.png").stat().st_size > 10_000
-    assert json.loads((tmp_path / "summary.json").read_text())["turns"] == 4
 
 
 def until_the_hands_fall(frames, events, turn):

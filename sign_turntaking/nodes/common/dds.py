@@ -44,7 +44,11 @@ def uses_fast_dds() -> bool:
 
 
 def profile_named(name: str) -> Path:
-    file = f"config/fastdds_{name}.xml"
+    return shared_file(f"config/fastdds_{name}.xml")
+
+
+def shared_file(file: str) -> Path:
+    """One of those that are installed in the package's share folder."""
     in_checkout = Path(__file__).parents[3] / file
     if in_checkout.exists():
         return in_checkout
