@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections.abc import Iterable
 from dataclasses import asdict
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +55,17 @@ def start_from_recorded(given: PipelineSettings, recordings: Iterable[Path]) -> 
         print(f"Using the settings that {first} was recorded with: {listed}")
     if changed := _changed_files(bags[first], settings, own):
         print(f"These have changed since it was recorded: {', '.join(changed)}")
+    for path, about in bags.items():
+        for change in about.get("changes", ()):
+            print(f"In {path}, {describe_change(change)}. A replay keeps the earlier value.")
     return settings
+
+
+def describe_change(change: dict[str, Any]) -> str:
+    """One that `record` has noticed in a parameter, a model or a taught sign."""
+    name, value = change["name"], change["value"]
+    what = f"{name} became {value!r}" if change["part"] == "parameters" else f"{name} changed"
+    return f"{what} after {timedelta(seconds=change['after_s'])}"
 
 
 def _recorded_values(bag: Path, about: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:

@@ -60,7 +60,7 @@ def read_inputs(path: Path, topics: Sequence[str] = ()) -> Iterator[Input]:
     with open_storage(path) as storage:
         if storage.is_cut_off:
             if not any(connection.msgcount for connection in storage.connections):
-                raise InputError(f"{path}: the bag is cut off before its first message")
+                raise InputError(f"{path}: the bag is damaged, or cut off before its first message")
             _log.warning("%s: the bag is cut off; reading as far as it goes", path)
         chosen = _choose(path, storage.connections, topics)
         for item in _in_order(_logged(path, storage, chosen, _REPORTS), time_line):

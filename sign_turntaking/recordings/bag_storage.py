@@ -1,11 +1,10 @@
 """A bag's storage files, opened as one: MCAP, SQLite or ROS 1, packed or not, whole or cut off."""
 
 import re
-import struct
 import sys
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -13,9 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import yaml
-from mcap.exceptions import EndOfFile
-from mcap.records import Channel, McapRecord, Message, Schema
-from mcap.stream_reader import StreamReader
+from mcap.records import Channel, Message, Schema
 from mcap.writer import MCAP0_MAGIC
 from rosbags import rosbag1, rosbag2
 from rosbags.interfaces import (
@@ -29,6 +26,7 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
 from sign_translation.common.errors import InputError
+from sign_turntaking.recordings.bag_files import METADATA, ROOT, intact_records, numbers_in
 from sign_turntaking.recordings.bag_writer import typestore
 
 if sys.version_info >= (3, 14):
@@ -36,7 +34,6 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-_METADATA = "metadata.yaml"
 _ROS2_SUFFIXES = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
 _ROS1_SUFFIXES = (".bag", ".bag.active")
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"  # CDR begins with a zero, so no plain message does with this
@@ -56,7 +53,7 @@ class CutOffReader:
         schemas: dict[int, Schema] = {}
         channels: dict[int, Channel] = {}
         counts: Counter[int] = Counter()
-        for record in self._records():
+        for record in intact_records(self._path):
             if isinstance(record, Schema):
                 schemas[record.id] = record
             elif isinstance(record, Channel):
@@ -70,13 +67,9 @@ class CutOffReader:
 
     def messages(self, wanted: Sequence[Connection]) -> Iterator[tuple[Connection, int, bytes]]:
         by_id = {connection.id: connection for connection in wanted}
-        for record in self._records():
+        for record in intact_records(self._path):
             if isinstance(record, Message) and record.channel_id in by_id:
                 yield by_id[record.channel_id], record.log_time, record.data
-
-    def _records(self) -> Iterator[McapRecord]:
-        with self._path.open("rb") as file, suppress(EndOfFile, struct.error):
-            yield from StreamReader(file).records
 
 
 Reader = rosbag1.Reader | rosbag2.Reader | CutOffReader
@@ -125,7 +118,7 @@ class Storage:
 
 def is_bag(path: Path) -> bool:
     if path.is_dir():
-        return (path / _METADATA).exists() or bool(_storage_files(path))
+        return (path / METADATA).exists() or bool(_storage_files(path))
     return path.name.lower().endswith(_ROS2_SUFFIXES + _ROS1_SUFFIXES)
 
 
@@ -151,15 +144,25 @@ def check_unpacked_size(packed: Path, size: int) -> None:
 
 
 def _parts(folder: Path) -> list[Path]:
-    """The storage files that the metadata lists, or else all, in rosbag2's order."""
+    """The storage files that the metadata lists, or else all, in rosbag2's order.
+
+    Metadata from before a power cut may lack the last, which are numbered like the others.
+    """
     files = _storage_files(folder)
-    listed = _listed_names(folder / _METADATA)
+    listed = _listed_names(folder / METADATA)
     if missing := [name for name in listed if name not in files]:
-        raise InputError(f"{folder}: {_METADATA} lists {missing[0]}, which is missing")
+        raise InputError(f"{folder}: {METADATA} lists {missing[0]}, which is missing")
     if not files:
-        raise InputError(f"{folder}: has {_METADATA}, but no MCAP or SQLite file")
-    names = listed or sorted(files, key=lambda name: [int(n) for n in re.findall(r"\d+", name)])
-    return [files[name] for name in names]
+        raise InputError(f"{folder}: has {METADATA}, but no MCAP or SQLite file")
+    in_order = sorted(files, key=lambda name: numbers_in(files[name]))
+    series = {_series(name) for name in listed}
+    later = in_order[in_order.index(listed[-1]) + 1 :] if listed else []
+    names = listed + [name for name in later if _series(name) in series and name not in listed]
+    return [files[name] for name in names or in_order]
+
+
+def _series(name: str) -> str:
+    return re.sub(r"(_\d+)+(?=\.\w+$)", "", name)
 
 
 def _storage_files(folder: Path) -> dict[str, Path]:
@@ -175,7 +178,7 @@ def _storage_files(folder: Path) -> dict[str, Path]:
 def _listed_names(metadata: Path) -> list[str]:
     """None, if a recorder that was killed left the metadata out or unfinished."""
     try:
-        about = yaml.safe_load(metadata.read_bytes())["rosbag2_bagfile_information"]
+        about = yaml.safe_load(metadata.read_bytes())[ROOT]
         return [Path(name).name.removesuffix(".zstd") for name in about["relative_file_paths"]]
     except (FileNotFoundError, yaml.YAMLError, KeyError, TypeError):
         return []
@@ -224,13 +227,13 @@ def _types(name: str, definition: MessageDefinition) -> Typestore:
 
 
 def _is_cut_off(path: Path) -> bool:
+    """Even its first bytes may be lost."""
     if path.suffix != ".mcap":
         return False
     size = len(MCAP0_MAGIC)
     with path.open("rb") as file:
-        begins = file.read(size) == MCAP0_MAGIC
         file.seek(max(size, path.stat().st_size - size))
-        return begins and file.read() != MCAP0_MAGIC
+        return file.read() != MCAP0_MAGIC
 
 
 def _connection(channel: Channel, schema: Schema, count: int) -> Connection:

@@ -1,15 +1,15 @@
-"""Writing rosbag2, as MCAP."""
+"""Writing rosbag2, as MCAP files that survive a power cut."""
 
 import json
+import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-import yaml
 from rosbags.interfaces import (
-    Connection,
     Qos,
     QosDurability,
     QosHistory,
@@ -17,21 +17,25 @@ from rosbags.interfaces import (
     QosReliability,
     QosTime,
 )
-from rosbags.rosbag2 import StoragePlugin, Writer
+from rosbags.rosbag2.metadata import dump_qos_v8
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
-from sign_translation.common.atomic import errors_naming, write_text
+from sign_translation.common.atomic import errors_naming
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.events import Event
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.formats.encoding import Encoder
 from sign_turntaking.formats.messages import LATCHED, TOPICS
+from sign_turntaking.recordings import bag_files
+from sign_turntaking.recordings.bag_files import BagFile, Topic
 
 FORMAT_VERSION = 3
 
-_METADATA, _ROOT = "metadata.yaml", "rosbag2_bagfile_information"
 ABOUT = ("parameters", "models", "taught_signs")
+SYNC_S = 1.0
+# A file's index stays in memory until the file ends, and a power cut leaves it without one.
+MAX_FILE_S, MAX_FILE_BYTES = 900.0, 2**30
 _LATCHED_TYPES = [TOPICS[kind][1] for kind in LATCHED]
 _FOREVER = QosTime(*divmod(2**63 - 1, 10**9))
 
@@ -45,35 +49,43 @@ def typestore() -> Typestore:
 
 
 def read_about(path: Path) -> dict[str, Any]:
-    """What `BagWriter` stored about the bag at `path`, which may also be its storage file."""
-    metadata = (path.parent if path.suffix == ".mcap" else path) / _METADATA
+    """What `BagWriter` stored about the bag at `path`, which may also be its storage file.
+
+    "changes" is there if any of it changed during the recording.
+    """
     try:
-        stored = yaml.safe_load(metadata.read_bytes())[_ROOT]["custom_data"]
-        return {key: json.loads(stored[key]) for key in ABOUT if key in stored}
-    except (OSError, yaml.YAMLError, LookupError, TypeError, ValueError):
+        stored = bag_files.read_metadata(path)["custom_data"]
+        return {key: json.loads(stored[key]) for key in (*ABOUT, "changes") if key in stored}
+    except (LookupError, TypeError, ValueError):
         return {}  # it is not one of our bags
 
 
 class BagWriter:
-    """A new MCAP bag. `about` is stored in its metadata, each value as JSON."""
+    """A new bag, with `about` in its metadata.
+
+    A thread of its own waits for the disk each second, and begins the next file when it is time.
+    """
 
     def __init__(self, path: Path, about: dict[str, Any], namespace: str = "/sign") -> None:
         if path.exists():
             raise InputError(f"{path}: exists already; remove it or name another folder")
-        self._writer = Writer(path, version=8, storage_plugin=StoragePlugin.MCAP)
-        stored = {"format_version": FORMAT_VERSION, **about}
-        stored = {key: json.dumps(value) for key, value in stored.items()}
-        for key, text in stored.items():
-            self._writer.set_custom_data(key, text)
-        self._writer.open()
-        # The writer's own metadata comes only at the end, which a killed recorder never reaches.
-        write_text(path / _METADATA, yaml.safe_dump({_ROOT: {"custom_data": stored}}))
-        self._namespace = namespace.rstrip("/")
+        path.mkdir(mode=0o755, parents=True)
+        bag_files.sync_folder(path.parent)
+        self._path, self._namespace = path, namespace.rstrip("/")
+        self._about = {"format_version": FORMAT_VERSION, **about}
+        self._file = BagFile(path / f"{path.name}.mcap", self._about)
+        self._contents = [self._file.contents]
+        self._topics: dict[str, Topic] = {}
+        self._is_metadata_stale = True
         self._encoder = Encoder(typestore().types.__getitem__, lambda values: values)
-        self._connections: dict[str, Connection] = {}
         self._time_ns = self._offset_ns = 0
         self._failure: OSError | None = None
         self._before_first_frame: list[Event] | None = []
+        self._lock, self._closing = threading.Lock(), threading.Event()
+        with self._writing():
+            self._sync()
+        self._syncer = threading.Thread(target=self._keep_syncing, daemon=True)
+        self._syncer.start()
 
     def write(self, event: Event) -> None:
         """An event is logged right after the latest frame, and time that jumps back runs on."""
@@ -94,36 +106,74 @@ class BagWriter:
     def write_raw(
         self, topic: str, message_type: str, time_ns: int, data: bytes | memoryview
     ) -> None:
-        if self._failure:
-            raise self._failure
-        if topic not in self._connections:
-            self._connections[topic] = self._writer.add_connection(
-                topic,
-                message_type,
-                typestore=typestore(),
-                offered_qos_profiles=[_qos(message_type)],
-            )
-        time_ns = max(time_ns, self._time_ns)
-        with self._writing():
-            self._writer.write(self._connections[topic], time_ns, data)
-        self._time_ns = time_ns + 1  # readers sort by time, which must keep the order
+        with self._lock, self._writing():
+            if topic not in self._topics:
+                self._topics[topic], self._is_metadata_stale = _topic(topic, message_type), True
+            time_ns = max(time_ns, self._time_ns)
+            self._file.write(self._topics[topic], time_ns, bytes(data))
+            self._time_ns = time_ns + 1  # readers sort by time, which must keep the order
+
+    def note_change(self, change: dict[str, Any]) -> None:
+        """Something of `about` is no longer as it was when the bag began."""
+        with self._lock:
+            self._about = self._about | {"changes": [*self._about.get("changes", ()), change]}
+            self._is_metadata_stale = True
 
     def close(self) -> None:
-        if not self._failure:
+        self._closing.set()
+        self._syncer.join()
+        try:
             with self._writing():
-                self._writer.close()
+                self._file.finish(self._about)
+                self._write_metadata()
+        finally:
+            with suppress(OSError):
+                self._file.file.close()
+
+    def _keep_syncing(self) -> None:
+        with suppress(OSError), self._writing():  # the next write raises it
+            while not self._closing.wait(SYNC_S) and not self._failure:
+                self._sync()
+
+    def _sync(self) -> None:
+        """It never waits for the disk while it holds the lock."""
+        file = self._file
+        with self._lock:
+            file.flush()
+        file.sync()
+        if file.file.tell() >= MAX_FILE_BYTES or time.monotonic() - file.made_at >= MAX_FILE_S:
+            name = f"{self._path.name}_{len(self._contents)}.mcap"
+            following = BagFile(self._path / name, self._about)
+            with self._lock:
+                self._file, self._is_metadata_stale = following, True
+                self._contents.append(following.contents)
+            file.finish(self._about)
+        if self._is_metadata_stale:
+            self._write_metadata()
+
+    def _write_metadata(self) -> None:
+        with self._lock:
+            values = bag_files.metadata(self._contents, self._about)
+            self._is_metadata_stale = False
+        bag_files.write_metadata(self._path, values)
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
         """After a failure nothing more is added, so that the file is merely cut off."""
+        if self._failure:
+            raise self._failure
         try:
-            with errors_naming(self._writer.path):
+            with errors_naming(self._path):
                 yield
         except OSError as error:
             self._failure = error
-            with suppress(OSError):
-                self._writer.abort()
             raise
+
+
+def _topic(name: str, message_type: str) -> Topic:
+    definition, _ = typestore().generate_msgdef(message_type, ros_version=2)
+    type_hash = typestore().hash_rihs01(message_type)
+    return Topic(name, message_type, definition, type_hash, dump_qos_v8([_qos(message_type)]))
 
 
 def _qos(message_type: str) -> Qos:

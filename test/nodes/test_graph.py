@@ -5,6 +5,7 @@ import pty
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 from diagnostic_msgs.msg import DiagnosticStatus
@@ -31,6 +32,7 @@ from sign_turntaking.core.lens import Lens
 from sign_turntaking.nodes.common import topics
 from sign_turntaking.nodes.common.dds import subscribers
 from sign_turntaking.recordings import bag
+from sign_turntaking.recordings.bag_writer import read_about
 from sign_turntaking.srv import SetPartner
 from test.nodes.scenario import (
     STILL_TIME,
@@ -181,10 +183,13 @@ def test_a_burst_of_images_leaves_no_backlog(probe, clip):
     assert len(probe.events[Frame]) < len(images)
 
 
+def set_turn_parameter(probe, name, value):
+    parameters = [Parameter(name, value=value).to_parameter_msg()]
+    return probe.call(SetParameters, "turn/set_parameters", parameters=parameters).results[0]
+
+
 def test_policy_parameters_change_while_running_and_others_are_refused(probe, clip):
-    def set_parameter(name, value):
-        parameters = [Parameter(name, value=value).to_parameter_msg()]
-        return probe.call(SetParameters, "turn/set_parameters", parameters=parameters).results[0]
+    set_parameter = partial(set_turn_parameter, probe)
 
     def get_parameter(name):
         (value,) = probe.call(GetParameters, "turn/get_parameters", names=[name]).values
@@ -258,6 +263,7 @@ def test_record_keeps_keypoints_and_outputs_but_no_images(probe, clip, tmp_path,
         assert screen.readline().startswith(b"Recording")
         name = f"{probe.get_namespace()}/recorder"
         assert probe.wait(lambda: name in subscribers(probe, "decision"))
+        set_turn_parameter(probe, "give_way_s", 0.75)
         active = topics.publisher(probe, RobotActive)
         sign_and_be_answered(probe, clip("help"))
         assert probe.wait(lambda: active.get_subscription_count() == 4)  # two for each node
@@ -265,11 +271,15 @@ def test_record_keeps_keypoints_and_outputs_but_no_images(probe, clip, tmp_path,
         probe.repeat(
             lambda: show(probe, clip("help")[-1:]), until=lambda: decided(probe, Action.CONTINUE)
         )
+        assert screen.readline().startswith(b"The bag notes that give_way_s became 0.75 after 0:0")
         probe.call(ListParameters, "recorder/list_parameters")  # it has written what came before
         if ending == "SIGTERM":
             recorder.send_signal(signal.SIGTERM)
             recorder.wait(60)
     assert recorder.wait(60) == 0
+    about = read_about(tmp_path / "bag")
+    assert set_turn_parameter(probe, "give_way_s", about["parameters"]["give_way_s"]).successful
+    assert [(each["name"], each["value"]) for each in about["changes"]] == [("give_way_s", 0.75)]
     probe.destroy_publisher(active)
     wait_until_the_floor_is_free(probe, clip("help"))
     assert not bag.image_topics(tmp_path / "bag")
