@@ -70,6 +70,7 @@ GROUPS = {
     "screen": ["screen.measure"],
     "senses": ["mouthing.measure", "leak.measure"],
     "memory": ["graph.memory", "length.measure"],
+    "day": ["day.one_hour", "day.ten_hours"],
     "training": ["training_step.measure"],
     "decisions": [
         "conversation.turn_ends",
