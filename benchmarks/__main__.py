@@ -10,7 +10,8 @@ import typer
 
 from sign_translation.common.errors import InputError
 from sign_translation.common.settings import unknown
-from sign_turntaking.cli.shell import new_app, run_app, use_one_thread
+from sign_turntaking.cli.shell import new_app, run_app
+from sign_turntaking.core.process_pool import use_one_thread
 
 # Each group's measures, as module.function. A measure can also be named alone.
 GROUPS = {

@@ -8,8 +8,8 @@ from tqdm.contrib.logging import logging_redirect_tqdm
 
 from sign_translation.common.errors import InputError
 from sign_translation.signs.taught_signs import Source, TaughtSign, read_sign
-from sign_turntaking.cli.shell import use_one_thread
 from sign_turntaking.cli.teaching import MORE_EXAMPLES, counted, listed, store_of
+from sign_turntaking.core.process_pool import use_one_thread
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.teaching.dictionary import Entry, Tracked, read_entries, track_entries
 from sign_turntaking.teaching.example_checks import ExampleChecker

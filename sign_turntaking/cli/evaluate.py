@@ -1,45 +1,25 @@
 """`evaluate`: recordings, and their references if they have any, to a report and tuned settings."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
 from sign_translation.common.atomic import write_json, write_text
-from sign_translation.common.errors import InputError
-from sign_turntaking.cli.shell import use_one_thread
 from sign_turntaking.core.events import Question
 from sign_turntaking.core.privacy import NameFilter
 from sign_turntaking.evaluation import summary, tables, tuning
 from sign_turntaking.evaluation.references import Reference, pair_with_references
 from sign_turntaking.evaluation.report import render_report
+from sign_turntaking.evaluation.runs import Recording, make_runs
 from sign_turntaking.evaluation.scoring import Outcome
-from sign_turntaking.evaluation.trials import Run, Trial, as_recorded, replay
+from sign_turntaking.evaluation.trials import Run
 from sign_turntaking.formats.parameter_files import write_parameter_file
 from sign_turntaking.outputs.provenance import provenance, start_from_recorded
 from sign_turntaking.outputs.results import check_unused, question_record
 from sign_turntaking.parameters import PipelineSettings
-from sign_turntaking.recordings import bag
-from sign_turntaking.recordings.bag_storage import is_bag
-from sign_turntaking.recordings.bag_writer import read_about
-from sign_turntaking.recordings.sources import asking, open_recording
 
 FORMAT_VERSION = 1
 _SCORES, _REPORT, _BEST = "scores.json", "report.html", "best_params.yaml"
-_END_SLACK_S = 1.0
-
-
-@dataclass(frozen=True)
-class Recording:
-    """With how it is to be read."""
-
-    path: Path
-    reference: Reference | None
-    topics: list[str]
-    question: Question | None
-    fps: float | None
 
 
 def run_evaluation(
@@ -54,7 +34,6 @@ def run_evaluation(
     against: PipelineSettings | None = None,
 ) -> None:
     """`against` holds the settings in which a second replay differs from the first."""
-    use_one_thread()
     check_unused(out, (_SCORES, _REPORT, _BEST, *tables.NAMES))
     pairs, skipped = pair_with_references(recording, reference)
     recordings = [
@@ -65,7 +44,7 @@ def run_evaluation(
     if against:
         changed = settings.model_copy(update=against.model_dump(exclude_unset=True))
         replays["other"] = _settings_for(recordings, changed)
-    runs = _runs(recordings, replays)
+    runs = make_runs(recordings, replays)
     settings, replayed = replays["replay"], next(run for run in runs if run.name == "replay")
     asked = NameFilter(share_names=settings.share_names).public(question)
     scores = {
@@ -96,47 +75,6 @@ def _settings_for(recordings: Sequence[Recording], given: PipelineSettings) -> P
     if two_signers and "mode" not in settings.model_fields_set:
         return settings.model_copy(update={"mode": "observer"})
     return settings
-
-
-def _runs(recordings: Sequence[Recording], replays: dict[str, PipelineSettings]) -> list[Run]:
-    """What the robot did comes first, if any bag has it."""
-    runs = [
-        Run(name, [_replayed(each, settings) for each in recordings])
-        for name, settings in replays.items()
-    ]
-    pairs = zip(recordings, runs[0].trials, strict=True)
-    recorded = [_recorded(*pair) for pair in pairs if _has_decisions(pair[0].path)]
-    return [Run("recorded", recorded), *runs] if recorded else runs
-
-
-def _has_decisions(path: Path) -> bool:
-    return is_bag(path) and bag.has_decisions(path)
-
-
-def _recorded(recording: Recording, replayed: Trial) -> Trial:
-    """Its times count from the same frame as the replay's, which may be a picture."""
-    about = read_about(recording.path)
-    mode = about.get("parameters", {}).get("mode", replayed.transcript.mode)
-    transcript = as_recorded(recording.path, recording.topics, mode)
-    transcript.origin = replayed.transcript.origin
-    return replace(replayed, transcript=transcript, about=about, policy_inputs=[])
-
-
-def _replayed(recording: Recording, settings: PipelineSettings) -> Trial:
-    path, reference = recording.path, recording.reference
-    inputs = asking(recording.question, open_recording([path], recording.topics, fps=recording.fps))
-    if reference and reference.robot and not (is_bag(path) and bag.reports_robot(path)):
-        inputs = reference.with_robot(inputs)
-    progress = tqdm(inputs, path.name, unit=" frames", disable=None, leave=False)
-    trial = replay(path.name, progress, reference, settings)
-    trial.about = provenance(settings)
-    last_start_s = max((turn.start_s for each in trial.turns.values() for turn in each), default=0)
-    if last_start_s > trial.transcript.seconds + _END_SLACK_S:
-        raise InputError(
-            f"{path}: lasts {trial.transcript.seconds:.1f} s, but its reference has a turn at "
-            f"{last_start_s:.1f} s; do they belong together?"
-        )
-    return trial
 
 
 def _print_findings(scores: dict[str, Any], runs: Sequence[Run]) -> None:

@@ -10,10 +10,11 @@ import cv2
 from tqdm import tqdm
 
 from sign_translation.common.errors import InputError
-from sign_turntaking.cli.shell import use_one_thread
 from sign_turntaking.core.events import Event, Input, Pictures, Question, Translation
 from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.core.process_pool import use_one_thread
+from sign_turntaking.core.progress import Progress
 from sign_turntaking.core.stop_signals import stop_request
 from sign_turntaking.outputs.narration import FramingNotes, narrate
 from sign_turntaking.outputs.overlay import Overlay
@@ -24,7 +25,9 @@ from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.sources import (
     Backdrops,
     asking,
+    counting,
     is_camera,
+    length_of,
     open_recording,
     video_files,
 )
@@ -57,6 +60,7 @@ def run_offline(
     if question:
         pipeline.check(question)  # so that a refusal comes before anything is written
     inputs = asking(question, chain([first], inputs))
+    frames, _ = length_of(names[0], topics)
     videos = video_files(names)
     # ELAN needs a video to show. A camera's pictures go into it only on request.
     filmed = overlay or len(videos) < len(names)
@@ -85,7 +89,8 @@ def run_offline(
 
         # Stored keypoints go faster many at a time.
         step = MAX_STEP_FRAMES if isinstance(first, Frame) and not show else 1
-        counted = iter(tqdm(inputs, unit=" frames", disable=None, leave=False))
+        progress = results.enter_context(closing(Progress("frames", frames)))
+        counted = counting(inputs, progress.advance)
         while not stop.is_set() and (items := list(islice(counted, step))):
             for events in _by_frame(pipeline.push(*items)):
                 keep(events)

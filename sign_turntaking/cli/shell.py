@@ -29,18 +29,6 @@ def new_app(purpose: str) -> typer.Typer:
     )
 
 
-def use_one_thread() -> None:
-    """The steps are too small to share, and idle pools would spin beside the tracker's threads.
-
-    This is for a program to set, and not for the pipeline.
-    """
-    import cv2
-    import torch
-
-    torch.set_num_threads(1)
-    cv2.setNumThreads(1)
-
-
 def _interrupt() -> None:
     on_stop(lambda: None)  # a closing terminal signals twice, and files are still to be closed
     raise KeyboardInterrupt

@@ -19,7 +19,7 @@ from sign_translation.signs.taught_signs import (
     clean_word,
     read_sign,
 )
-from sign_turntaking.cli.shell import use_one_thread
+from sign_turntaking.core.process_pool import use_one_thread
 from sign_turntaking.core.progress import with_progress
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.recordings.sources import is_camera, is_recording, open_recording

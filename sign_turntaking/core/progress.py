@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from contextlib import closing
 from time import monotonic
 from typing import TypeVar
 
@@ -32,11 +32,26 @@ class ProgressLines:
             )
 
 
+class Progress:
+    """Of `total` steps. With 0, as for a camera, a terminal shows only their count."""
+
+    def __init__(self, title: str, total: int) -> None:
+        self.done, self._title, self._total = 0, title, total
+        self._bar = tqdm(desc=title, total=total or None, leave=False, delay=0.5, disable=None)
+        self._lines = ProgressLines(total)
+
+    def advance(self, steps: int = 1) -> None:
+        self.done += steps
+        self._bar.update(steps)
+        if self._total and not sys.stderr.isatty():
+            self._lines.update(self.done, lambda: f"{self._title}: {self.done} of {self._total}")
+
+    def close(self) -> None:
+        self._bar.close()
+
+
 def with_progress(items: Iterable[Item], title: str, total: int) -> Iterator[Item]:
-    if sys.stderr.isatty():
-        yield from tqdm(items, title, total, leave=False, delay=0.5)
-        return
-    lines = ProgressLines(total)
-    for done, item in enumerate(items, 1):
-        yield item
-        lines.update(done, partial("{}: {} of {}".format, title, done, total))
+    with closing(Progress(title, total)) as progress:
+        for item in items:
+            yield item
+            progress.advance()

@@ -1,7 +1,9 @@
 """What really happened in a recording, from the ELAN file that belongs to it."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 
 from sign_translation.common.errors import InputError
@@ -44,11 +46,14 @@ class Reference:
     def with_robot(self, inputs: Iterable[Input]) -> Iterator[Input]:
         """The inputs, with `robot/active` as in the turn_robot tier."""
         origin, active = None, False
+        starts_ms = [span.start_ms for span in self.robot]
+        ends_ms = list(accumulate((span.end_ms for span in self.robot), max))
         for item in inputs:
             if isinstance(item, Pictures | Frame):
                 origin = item.t if origin is None else origin
                 now_ms = (item.t - origin) * 1000
-                if active != any(span.start_ms <= now_ms < span.end_ms for span in self.robot):
+                begun = bisect_right(starts_ms, now_ms)
+                if active != (begun > 0 and now_ms < ends_ms[begun - 1]):
                     active = not active
                     yield RobotActive(active)
             if not isinstance(item, RobotActive):

@@ -2,6 +2,7 @@
 
 import csv
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -35,7 +36,9 @@ def _turns(trial: Trial) -> Iterator[Row]:
         rows.append((start, signer, *own, *_true(judged[signer, spans[-1]] if spans else None)))
     rows += [(turn.span.start_s, turn.signer, *[None] * 9, *_true(turn)) for turn in unmet.values()]
     for start, *row in sorted(rows, key=lambda row: row[0]):
-        yield next((v.id for v in trial.visits if v.start - 1 <= start <= v.end), None), *row
+        index = bisect_left(trial.visits, start, key=lambda visit: visit.end)
+        visits = trial.visits[index : index + 1]
+        yield next((visit.id for visit in visits if visit.start - 1 <= start), None), *row
 
 
 def _own(decision: Decision, final: Translation | None, origin: float) -> Row:

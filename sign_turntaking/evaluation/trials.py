@@ -3,23 +3,26 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from sign_translation.meanings import Meanings
-from sign_turntaking.core.events import Decision, Event, Input
+from sign_turntaking.core.events import Event, Input
 from sign_turntaking.core.privacy import NameFilter
 from sign_turntaking.evaluation.exchanges import Exchange, VisitAccount, accounts_of, exchanges_of
-from sign_turntaking.evaluation.quotes import JudgedAnswer, Quote, judged_answers, quotes_of
+from sign_turntaking.evaluation.policy_log import PolicyLog
+from sign_turntaking.evaluation.quotes import (
+    JudgedAnswer,
+    Quote,
+    judged_answers,
+    overlapping,
+    quotes_of,
+)
 from sign_turntaking.evaluation.references import Reference
 from sign_turntaking.evaluation.scoring import Fault, Outcome, judge
 from sign_turntaking.outputs.transcript import Transcript
-from sign_turntaking.parameters import Mode, PipelineSettings, PolicySettings
+from sign_turntaking.parameters import Mode, PipelineSettings
 from sign_turntaking.pipeline import Pipeline
-from sign_turntaking.recordings import bag
 from sign_turntaking.recordings.elan import Span
-from sign_turntaking.turns.participant import PolicyInput
-from sign_turntaking.turns.policy import Policy
 
 
 @dataclass
@@ -29,7 +32,7 @@ class Trial:
     reference: Reference | None = None
     meanings: Meanings = field(default_factory=Meanings)  # of the reference's words
     about: dict[str, Any] = field(default_factory=dict)  # its settings and models
-    policy_inputs: list[PolicyInput] = field(default_factory=list)  # of a replay, for tuning
+    policy_log: PolicyLog = field(default_factory=PolicyLog)  # of a replay, for tuning
 
     @cached_property
     def turns(self) -> Mapping[str, Sequence[Span]]:
@@ -65,15 +68,6 @@ class Trial:
         wrong = [fault for fault in wrong if (fault.t, fault.signer) not in quoted]
         return sorted(self.outcome.faults + misquotes + wrong)
 
-    def replayed(self, settings: PolicySettings) -> list[Decision]:
-        """What other settings would have decided on the same hand states and predictions."""
-        policy = Policy(settings, self.transcript.mode)
-        decisions = [decision for given in self.policy_inputs for decision in policy.update(given)]
-        return decisions + policy.finish()
-
-    def outcome_with(self, settings: PolicySettings) -> Outcome:
-        return judge(self.transcript, self.turns, self.replayed(settings))
-
 
 @dataclass(frozen=True)
 class Run:
@@ -86,19 +80,21 @@ class Run:
 def replay(
     name: str, inputs: Iterable[Input], reference: Reference | None, settings: PipelineSettings
 ) -> Trial:
-    pipeline, policy_inputs = Pipeline(settings), list[PolicyInput]()
+    pipeline, policy_log = Pipeline(settings), PolicyLog()
     if reference:
-        pipeline.conversation.on_policy_input = policy_inputs.append
+        pipeline.conversation.on_policy_input = policy_log.add
     names = NameFilter(share_names=settings.share_names)
     transcript = Transcript(settings.mode)
     pipeline.conversation.policy.on_waits = transcript.add_waits
     _fill(transcript, map(names.public, pipeline.run(inputs)))
     meanings = pipeline.reader.translator.reader.meanings
-    return Trial(name, transcript, reference, meanings, policy_inputs=policy_inputs)
+    return Trial(name, transcript, reference, meanings, policy_log=policy_log)
 
 
-def as_recorded(path: Path, topics: Sequence[str], mode: Mode) -> Transcript:
-    return _fill(Transcript(mode), bag.read_events(path, topics))
+def as_recorded(
+    name: str, events: Iterable[Event], reference: Reference | None, mode: Mode
+) -> Trial:
+    return Trial(name, _fill(Transcript(mode), events), reference)
 
 
 def _fill(transcript: Transcript, events: Iterable[Event]) -> Transcript:
@@ -118,7 +114,7 @@ def _matched_turns(transcript: Transcript, reference: Reference) -> Mapping[str,
             max(0, min(ours.end_ms, true.end_ms) - max(ours.start_ms, true.start_ms))
             for signer in "AB"
             for ours in found[f"turn_{signer}"].spans
-            for true in turns[signer]
+            for true in overlapping(turns[signer], ours.start_s, ours.end_s)
         )
 
     swapped = {"A": reference.turns["B"], "B": reference.turns["A"]}

@@ -3,10 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
+from functools import partial
+from itertools import chain, product
 from typing import Any
 
-from sign_turntaking.evaluation.scoring import Outcome, percentile
+from sign_turntaking.core.process_pool import map_long_jobs, workers_for
+from sign_turntaking.evaluation.policy_log import decisions_of
+from sign_turntaking.evaluation.scoring import Outcome, judge, percentile
 from sign_turntaking.evaluation.trials import Trial
 from sign_turntaking.parameters import PRESETS, PolicySettings, Timing
 
@@ -14,6 +17,7 @@ _RISK = 0.05  # of passing a setting whose true error rate is above the target
 PAUSES_NEEDED = 10
 _WAITS_S = (0.0, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.1, 1.5, 2.0)
 _THRESHOLDS = (0.15, 0.3, 0.5)
+_DECIDE_S = 0.00002  # roughly, for a frame
 _LEAST_GAIN_S = 0.05  # less than this is no reason to leave known settings
 
 
@@ -160,9 +164,25 @@ def sweep(trials: Sequence[Trial], base: PolicySettings) -> list[Point]:
     ]
     given = base.model_dump(include=set(PolicySettings.model_fields))
     candidates = [PolicySettings(**given | change) for change in [{}, *changes]]
+    outcomes = _outcomes(trials, candidates)
+    return [Point(*pair) for pair in zip(candidates, outcomes, strict=True)]
+
+
+def _outcomes(trials: Sequence[Trial], candidates: list[PolicySettings]) -> list[Outcome]:
+    """Each core takes some of the settings through all the recordings."""
+    logs = [(trial.policy_log, trial.transcript.mode) for trial in trials]
+    frames = sum(log.frames for log, _ in logs)
+    workers = workers_for([frames * _DECIDE_S] * len(candidates))
+    size = math.ceil(len(candidates) / workers)
+    shares = [candidates[start : start + size] for start in range(0, len(candidates), size)]
+    work = partial(decisions_of, logs)
+    made = map_long_jobs(work, shares, workers, "tuning", frames * len(candidates))
     return [
-        Point(settings, Outcome.of_all(trial.outcome_with(settings) for trial in trials))
-        for settings in candidates
+        Outcome.of_all(
+            judge(trial.transcript, trial.turns, decisions)
+            for trial, decisions in zip(trials, by_trial, strict=True)
+        )
+        for by_trial in chain.from_iterable(made)
     ]
 
 

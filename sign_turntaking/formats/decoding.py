@@ -53,6 +53,8 @@ def _like(kind: Any, message: Any, **own: Any) -> Any:
 def _value(name: str, kind: Any, value: Any) -> Any:
     if name in STAMPS:
         return seconds(value)
+    if kind in (bool, int, float, str):  # first, because most are
+        return kind(value)
     if get_origin(kind) is tuple:
         return tuple(_value("", get_args(kind)[0], each) for each in value)
     if is_dataclass(kind):

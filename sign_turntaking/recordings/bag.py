@@ -58,11 +58,9 @@ def read_inputs(path: Path, topics: Sequence[str] = ()) -> Iterator[Input]:
     """
     time_line = TimeLine()
     with open_storage(path) as storage:
+        chosen = _choose(path, storage, topics)
         if storage.is_cut_off:
-            if not any(connection.msgcount for connection in storage.connections):
-                raise InputError(f"{path}: the bag is damaged, or cut off before its first message")
             _log.warning("%s: the bag is cut off; reading as far as it goes", path)
-        chosen = _choose(path, storage.connections, topics)
         for item in _in_order(_logged(path, storage, chosen, _REPORTS), time_line):
             if not (isinstance(item, Question) and item.reports_its_answer):
                 yield item
@@ -76,8 +74,16 @@ def read_events(path: Path, topics: Sequence[str] = ()) -> Iterator[Event]:
     """The keypoints and reports, with what the nodes made of them at the time."""
     with open_storage(path) as storage:
         keypoints = _topics_of(storage.connections, [TOPICS[Frame][1]])
-        chosen = _choose(path, storage.connections, [each for each in topics if each in keypoints])
+        chosen = _choose(path, storage, [each for each in topics if each in keypoints])
         yield from _in_order(_logged(path, storage, chosen, (*_REPORTS, *_OUTPUTS)), TimeLine())
+
+
+def length_of(path: Path, topics: Sequence[str] = ()) -> tuple[int, bool]:
+    """How many frames `read_inputs` gives, and whether they are pictures."""
+    with open_storage(path) as storage:
+        topic = _choose(path, storage, topics)[0]
+        chosen = [each for each in storage.connections if each.topic == topic]
+        return sum(each.msgcount for each in chosen), chosen[0].msgtype in _IMAGE_TYPES
 
 
 def has_decisions(path: Path) -> bool:
@@ -124,12 +130,13 @@ def _logged(
         connection, logged_s = record.connection, record.logged_s
         try:
             message = record.message()
-            if kind := _kind_of(connection, kinds):
+            if connection.topic in reports and (kind := _kind_of(connection, kinds)):
                 yield decode(kind, message), logged_s
                 continue
             t = logged_s if bad_stamps else seconds(message.header.stamp)
             if connection.msgtype not in _IMAGE_TYPES:
-                yield replace(decode(Frame, message), t=t), logged_s
+                frame = decode(Frame, message)
+                yield frame if frame.t == t else replace(frame, t=t), logged_s
             elif images := pair.push(chosen.index(connection.topic), t, decode_image(message)):
                 yield Pictures(t, images, lenses), logged_s
             usable += 1
@@ -188,7 +195,10 @@ def _kind_of(connection: Connection, kinds: Sequence[type]) -> type | None:
     return None
 
 
-def _choose(path: Path, connections: list[Connection], topics: Sequence[str]) -> list[str]:
+def _choose(path: Path, storage: Storage, topics: Sequence[str]) -> list[str]:
+    connections = storage.connections
+    if storage.is_cut_off and not any(connection.msgcount for connection in connections):
+        raise InputError(f"{path}: the bag is damaged, or cut off before its first message")
     keypoints = _topics_of(connections, [TOPICS[Frame][1]])
     images = _topics_of(connections, _IMAGE_TYPES)
     if topics:

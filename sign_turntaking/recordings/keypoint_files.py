@@ -80,6 +80,11 @@ def read(path: Path, fps: float | None = None) -> KeypointFile:
     return _read_openpose(path, fps) if path.is_dir() else _read_pose(path, fps)
 
 
+def count_frames(path: Path) -> int:
+    frames = path.glob("*.json") if path.is_dir() else _read_pose(path, fps=1.0).stored
+    return sum(1 for _ in frames)
+
+
 def _read_pose(path: Path, fps: float | None) -> KeypointFile:
     pose = _read_chunk(path, 0)
     names = [component.name for component in pose.header.components]

@@ -1,14 +1,15 @@
 """Any recording or camera as the pipeline's input."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
+from typing import TypeVar
 
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.events import Input, Pictures, Question
 from sign_turntaking.core.image import Image
-from sign_turntaking.core.keypoints import Signer
+from sign_turntaking.core.keypoints import Frame, Signer
 from sign_turntaking.core.privacy import noting_withheld_lists
 from sign_turntaking.core.resampling import MAX_BRIDGE_S
 from sign_turntaking.core.stamps import MAX_RATE_HZ, paired
@@ -16,9 +17,12 @@ from sign_turntaking.perception.scene import Scene
 from sign_turntaking.recordings import bag, keypoint_files
 from sign_turntaking.recordings.bag_storage import is_bag
 from sign_turntaking.recordings.time_line import is_possible_rate
-from sign_turntaking.recordings.video import TimedImages, read_camera, read_video
+from sign_turntaking.recordings.video import TimedImages, read_camera, read_video, stated_frames
 
 VIDEO_SUFFIXES = (".mp4", ".mkv", ".mov", ".avi", ".webm", ".mpg", ".mpeg", ".m4v", ".gif")
+_COUNTED_TOGETHER = 30
+
+Item = TypeVar("Item")
 
 
 def is_recording(path: Path) -> bool:
@@ -47,6 +51,30 @@ def open_recording(
     if first is None:
         raise InputError(f"{names[0]}: has no frames")
     return chain([first], items)
+
+
+def length_of(name: str | Path, topics: Sequence[str] = ()) -> tuple[int, bool]:
+    """About how many frames it has, or 0 if that is not known, and whether they are pictures."""
+    path = Path(name)
+    if is_camera(str(name)):
+        return 0, True
+    if is_bag(path):
+        return bag.length_of(path, topics)
+    if _is_pose(path):
+        return keypoint_files.count_frames(path), False
+    return stated_frames(path), True
+
+
+def counting(items: Iterable[Item], advance: Callable[[int], None]) -> Iterator[Item]:
+    """The items, while `advance` is told of their frames a few at a time."""
+    frames = 0
+    for item in items:
+        yield item
+        frames += isinstance(item, Frame | Pictures)
+        if frames == _COUNTED_TOGETHER:
+            advance(frames)
+            frames = 0
+    advance(frames)
 
 
 def asking(question: Question | None, inputs: Iterable[Input]) -> Iterator[Input]:

@@ -55,6 +55,8 @@ class TimeLine:
                 self._offset_s += max(waited_s, RESTART_GAP_S) - step_s
                 self.breaks += 1
         self._last = (item.t, logged_s)
+        if not self.breaks:
+            return item
         if isinstance(item, Frame):
             item = replace(item, epoch=item.epoch + self.breaks)
         return replace(item, t=item.t + self._offset_s)

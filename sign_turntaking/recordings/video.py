@@ -6,6 +6,7 @@ import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, islice
 from pathlib import Path
@@ -40,7 +41,7 @@ _log = logging.getLogger(__name__)
 def read_video(path: Path, fps: float | None = None) -> TimedImages:
     """Every readable frame, at rising times: seconds on the file's time line, or as `fps` says."""
     try:
-        with av.open(f"file:{path}", options=_LOCAL_ONLY, metadata_errors="replace") as container:
+        with _open(path) as container:
             stream = container.streams.best("video")
             if not isinstance(stream, av.VideoStream) or container.format.name == "tty":
                 raise InputError("holds no video")
@@ -59,6 +60,19 @@ def read_video(path: Path, fps: float | None = None) -> TimedImages:
         raise InputError(f"{path}: not readable as a video: {error.strerror}") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def stated_frames(path: Path) -> int:
+    """As its header says, or 0. What is wrong with a file is said when it is read."""
+    with suppress(av.FFmpegError), _open(path) as container:
+        if isinstance(stream := container.streams.best("video"), av.VideoStream):
+            seconds = (container.duration or 0) / av.time_base
+            return stream.frames or round(seconds * (stream.guessed_rate or 0))
+    return 0
+
+
+def _open(path: Path) -> InputContainer:
+    return av.open(f"file:{path}", options=_LOCAL_ONLY, metadata_errors="replace")
 
 
 def _display_matrix(frame: av.VideoFrame) -> NDArray[Any]:

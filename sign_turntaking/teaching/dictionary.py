@@ -1,7 +1,6 @@
 """The words of a folder of clips, and their examples, which workers find without torch."""
 
 import hashlib
-import os
 from collections import defaultdict
 from collections.abc import Generator, Sequence
 from concurrent.futures.process import BrokenProcessPool
@@ -15,12 +14,10 @@ import cv2
 from sign_translation.common.errors import InputError
 from sign_translation.inputs.utterance import Utterance
 from sign_translation.signs.taught_signs import MAX_EXAMPLES
-from sign_turntaking.core.process_pool import map_in_processes
+from sign_turntaking.core.process_pool import map_in_processes, usable_cores
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.recordings.word_folders import word_clips, word_key
 from sign_turntaking.teaching.example_cutter import ExampleCutter
-
-_MAX_WORKERS = 8  # each holds a tracker's networks in memory
 
 
 class Entry(NamedTuple):
@@ -63,7 +60,7 @@ def track_entries(
 ) -> Generator[Tracked]:
     """On all cores, and in the entries' order."""
     track = partial(_track, settings.model_copy(update={"threads": 1}), fps)
-    with closing(map_in_processes(track, entries, _workers(), "words")) as results:
+    with closing(map_in_processes(track, entries, usable_cores(), "words")) as results:
         for entry in entries:
             try:
                 yield next(results)
@@ -72,11 +69,6 @@ def track_entries(
                     f"{entry.clips[0]}: tracking was killed at this clip or one of the next; "
                     "the same command goes on from here"
                 ) from None
-
-
-def _workers() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MAX_WORKERS)
 
 
 def _track(settings: PipelineSettings, fps: float | None, entry: Entry) -> Tracked:

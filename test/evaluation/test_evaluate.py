@@ -79,7 +79,8 @@ def test_a_replay_closes_the_last_turn_as_the_pipeline_does():
     settings = PipelineSettings(policy="timer", rest_timeout_s=10.0, hold_timeout_s=10.0)
     trial = replay("t", puppet.frames(SCRIPT), Reference({"A": TURNS, "B": ()}, ()), settings)
     assert trial.transcript.decisions[-1].action == Action.CLAIM
-    assert trial.replayed(settings) == trial.transcript.decisions
+    made = [decision for decision in trial.transcript.decisions if decision.turn]
+    assert trial.policy_log.decisions([settings], "robot") == [made]
 
 
 def test_giving_way_is_timed_from_the_start_of_the_turn():
