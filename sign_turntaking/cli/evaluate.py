@@ -7,7 +7,7 @@ from typing import Any
 from sign_translation.common.atomic import write_json, write_text
 from sign_turntaking.core.events import Question
 from sign_turntaking.core.privacy import NameFilter
-from sign_turntaking.evaluation import summary, tables, tuning
+from sign_turntaking.evaluation import drafts, summary, tables, tuning
 from sign_turntaking.evaluation.references import Reference, pair_with_references
 from sign_turntaking.evaluation.report import render_report
 from sign_turntaking.evaluation.runs import Recording, make_runs
@@ -52,10 +52,13 @@ def run_evaluation(
         **summary.of_runs(runs),
         **summary.in_short(replayed.trials),
         "skipped": skipped,
+        "drafts": drafts.drafts_of(runs),
         "question": asked and question_record(asked),
         **provenance(settings),
     }
-    tuned = tuning.tune(replayed.trials, settings, scores["shift_hold"]["holds"], cut_off_rate)
+    tuned = tuning.tune(
+        replayed.trials, settings, scores["shift_hold"]["holds"], cut_off_rate, scores["drafts"]
+    )
     scores |= tuned.summary() if tuned else {"best": None, "curve": []}
     write_json(out / _SCORES, scores)
     tables.write_tables(out, runs)
@@ -80,6 +83,8 @@ def _settings_for(recordings: Sequence[Recording], given: PipelineSettings) -> P
 def _print_findings(scores: dict[str, Any], runs: Sequence[Run]) -> None:
     for name, cause in scores["skipped"].items():
         print(f"{name} is not scored against a reference: {cause}")
+    for name in scores["drafts"]:
+        print(drafts.warning_of(name))
     for run in runs:
         print(f"{run.name}: {', '.join(_counts(run))}")
     for each in scores["comparisons"]:

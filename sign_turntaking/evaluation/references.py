@@ -12,7 +12,7 @@ from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.recordings.bag_storage import is_bag
 from sign_turntaking.recordings.elan import ElanFile, Span
 from sign_turntaking.recordings.sources import is_recording
-from sign_turntaking.recordings.tiers import sides_of
+from sign_turntaking.recordings.tiers import DRAFT_PROPERTY, fingerprint, sides_of
 
 _TURN_GAP_MS = 1000  # in a corpus, one signer's sentences that lie closer are one turn
 
@@ -23,11 +23,14 @@ class Reference:
 
     turns: dict[str, tuple[Span, ...]]
     robot: tuple[Span, ...]
+    fingerprint: str = ""  # of its turn and text tiers
+    is_unchanged: bool = False  # they are as `run` wrote them
 
     @classmethod
     def read(cls, path: Path, recording: Path) -> "Reference":
         """Times count from the recording's first frame, whatever offset the file links it with."""
-        tiers = ElanFile.read(path).tiers_in(recording)
+        elan = ElanFile.read(path)
+        tiers = elan.tiers_in(recording)
         ours = {name.lower(): tier.spans for name, tier in tiers.items()}
         if {"turn_a", "turn_b"} & set(ours):
             turns = {}
@@ -41,7 +44,9 @@ class Reference:
                     f"{path}: has no tier turn_A; its tiers: {', '.join(tiers) or 'none'}"
                 )
             turns = {n: _merged(s.sentences or s.glosses) for n, s in zip("AB", sides, strict=True)}
-        return cls(turns, ours.get("turn_robot", ()))
+        present = fingerprint(elan.tiers)
+        is_unchanged = present == elan.properties.get(DRAFT_PROPERTY)
+        return cls(turns, ours.get("turn_robot", ()), present, is_unchanged)
 
     def with_robot(self, inputs: Iterable[Input]) -> Iterator[Input]:
         """The inputs, with `robot/active` as in the turn_robot tier."""

@@ -1,7 +1,7 @@
 """Delay against cut-offs over the policy's settings, and the best of those settings."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, product
@@ -31,6 +31,7 @@ class Evidence:
     turns: int
     pauses: int  # within turns
     target_rate: float
+    has_drafts: bool = False  # their turns are the policy's own, and are not among `turns`
 
     @property
     def more_turns(self) -> int | None:
@@ -48,7 +49,7 @@ class Evidence:
 
     def supports(self, errors: int) -> bool:
         """A one-sided binomial test that a setting with so many errors keeps within the target."""
-        if self.more_pauses or self.more_turns != 0:
+        if self.more_pauses or self.more_turns != 0 or not self.turns or errors > self.turns:
             return False
         if self.target_rate == 1:
             return True
@@ -60,7 +61,8 @@ class Evidence:
             return "No number of turns can show a rate of 0, so nothing quicker is offered."
         counts = {"turns": self.more_turns, "pauses within turns": self.more_pauses}
         lacking = [f"{count} more {what}" for what, count in counts.items() if count]
-        return f"Quicker settings need at least {' and '.join(lacking)}." if lacking else ""
+        drafts = " The turns of uncorrected drafts do not count." if self.has_drafts else ""
+        return f"Quicker settings need at least {' and '.join(lacking)}.{drafts}" if lacking else ""
 
     def _probability_of(self, errors: int) -> float:
         """At exactly the target rate. In logarithms, since the number of ways can be huge."""
@@ -131,13 +133,18 @@ class Tuning:
 
 
 def tune(
-    trials: Sequence[Trial], base: PolicySettings, pauses: int, target_rate: float
+    trials: Sequence[Trial],
+    base: PolicySettings,
+    pauses: int,
+    target_rate: float,
+    drafts: Collection[str] = (),
 ) -> Tuning | None:
     """None if no trial has a reference. `pauses` is how many lie within its turns."""
     if not (trials := [trial for trial in trials if trial.reference]):
         return None
     points = sweep(trials, base)
-    evidence = Evidence(points[0].outcome.turns, pauses, target_rate)
+    turns = sum(trial.outcome.turns for trial in trials if trial.name not in drafts)
+    evidence = Evidence(turns, pauses, target_rate, has_drafts=bool(drafts))
     return Tuning(points, best(points, evidence), evidence)
 
 

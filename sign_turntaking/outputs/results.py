@@ -21,10 +21,12 @@ from sign_turntaking.core.events import (
     Turn,
 )
 from sign_turntaking.core.privacy import NameFilter
+from sign_turntaking.outputs.dialogue_tiers import dialogue_tiers
 from sign_turntaking.outputs.timeline import timeline_figure
 from sign_turntaking.outputs.transcript import Transcript
 from sign_turntaking.recordings.bag_writer import BagWriter
 from sign_turntaking.recordings.elan import write_elan
+from sign_turntaking.recordings.tiers import DRAFT_PROPERTY, fingerprint
 
 FORMAT_VERSION = 1
 OVERLAY = "overlay.mp4"
@@ -86,7 +88,9 @@ class Results(ExitStack):
             **self._about,
         }
         write_json(self._folder / "summary.json", summary)
-        write_elan(self._folder / "annotations.eaf", transcript.tiers(), self._media)
+        tiers = transcript.tiers() | dialogue_tiers(transcript)
+        properties = {DRAFT_PROPERTY: fingerprint(tiers)}
+        write_elan(self._folder / "annotations.eaf", tiers, self._media, properties)
         with atomic_write(self._folder / "timeline.png") as temporary:
             timeline_figure(transcript).savefig(temporary, dpi=110)
 

@@ -114,13 +114,13 @@ class Transcript:
             spans[f"turn_{name}"] = []
             spans[f"text_{name}"] = [self._text_span(final) for final in self.finals(name)]
             moving = [s for s in self.hands[name] if s.hands == Hands.MOVING]
-            spans[f"signing_{name}"] = [self._span(s.start, s.end) for s in moving]
+            spans[f"signing_{name}"] = [self.span(s.start, s.end) for s in moving]
         for turn in self.turns.values():
-            spans[f"turn_{self.names[turn.signer]}"].append(self._span(turn.start, turn.end))
+            spans[f"turn_{self.names[turn.signer]}"].append(self.span(turn.start, turn.end))
         if self.mode == "robot":
-            spans["turn_robot"] = [self._span(max(s.start, self.origin), s.end) for s in self.robot]
+            spans["turn_robot"] = [self.span(max(s.start, self.origin), s.end) for s in self.robot]
         spans["decisions"] = [
-            self._span(d.t, d.t + 0.1, d.verb)
+            self.span(d.t, d.t + 0.1, d.verb)
             for d in self.decisions
             if d.yields or d.action == Action.REPAIR
         ]
@@ -128,9 +128,9 @@ class Transcript:
 
     def _text_span(self, final: Translation) -> Span:
         text = final.reading.text if final.reading.understood else f"?{final.reading.text}"
-        return self._span(final.start, final.end, text)
+        return self.span(final.start, final.end, text)
 
-    def _span(self, start: float, end: float, text: str = "") -> Span:
+    def span(self, start: float, end: float, text: str = "") -> Span:
         start_ms, end_ms = (max(0, round((t - self.origin) * 1000)) for t in (start, end))
         return Span(start_ms, end_ms, text)
 

@@ -5,7 +5,7 @@ import os
 import re
 import tempfile
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath, PureWindowsPath
 from typing import Any
@@ -50,11 +50,13 @@ class ElanFile:
     path: Path
     tiers: dict[str, Tier]
     origins_ms: dict[PurePath, int]  # each video's moment at which that time begins
+    properties: dict[str, str]  # of the header, which ELAN keeps when it saves a file
 
     @classmethod
     def read(cls, path: Path) -> "ElanFile":
         eaf = _parse(path)
-        return cls(path, _tiers(eaf), _origins_ms(eaf))
+        properties = {name: (value or "").strip() for name, value in eaf.properties}
+        return cls(path, _tiers(eaf), _origins_ms(eaf), properties)
 
     def origin_ms(self, recording: Path) -> int:
         """The recording's moment at which the annotations' time begins.
@@ -128,21 +130,34 @@ def _likeness(video: PurePath, recording: Path) -> tuple[bool, bool, bool]:
     return True, same_name, _folded(video.parent.name) == _folded(recording.absolute().parent.name)
 
 
-def write_elan(path: Path, tiers: Mapping[str, Tier], media: Sequence[Path] = ()) -> None:
+def write_elan(
+    path: Path,
+    tiers: Mapping[str, Tier],
+    media: Sequence[Path] = (),
+    properties: Mapping[str, str] | None = None,
+) -> None:
     eaf = Eaf(author="sign_turntaking")
     eaf.remove_tier("default")
+    for name, value in (properties or {}).items():
+        eaf.add_property(name, value)
     for file in media:
         relative = Path(os.path.relpath(file, path.parent)).as_posix()
         eaf.add_linked_file(file.resolve().as_uri(), f"./{relative}", "video/*")
     for name, tier in tiers.items():
         eaf.add_tier(name, part=tier.participant or None)
-        free_from = 0  # ELAN allows no overlap within a tier
-        for span in sorted(tier.spans):
-            start = max(span.start_ms, free_from)
-            free_from = max(span.end_ms, start + 1)
-            eaf.add_annotation(name, start, free_from, _NOT_XML.sub("\ufffd", span.text))
+        for span in as_stored(tier.spans):
+            eaf.add_annotation(name, span.start_ms, span.end_ms, span.text)
     with atomic_write(path) as temporary:
         eaf.to_file(str(temporary))
+
+
+def as_stored(spans: Iterable[Span]) -> Iterator[Span]:
+    """As they are read back from a file. ELAN allows no overlap within a tier."""
+    free_from = 0
+    for span in sorted(spans):
+        start = max(span.start_ms, free_from)
+        free_from = max(span.end_ms, start + 1)
+        yield Span(start, free_from, _normal(_NOT_XML.sub("\ufffd", span.text)))
 
 
 def _parse(path: Path) -> Any:

@@ -1,5 +1,7 @@
 """Which tiers of an ELAN file hold whose glosses and sentences, and the words marked on them."""
 
+import hashlib
+import json
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
@@ -9,8 +11,12 @@ from pathlib import Path
 
 from sign_translation.common.errors import InputError
 from sign_translation.common.settings import Settings, unknown
-from sign_turntaking.recordings.elan import ElanFile, Span, Tier
+from sign_turntaking.recordings.elan import ElanFile, Span, Tier, as_stored
 
+DRAFT_PROPERTY = "sign_turntaking.draft"  # the `fingerprint` of the tiers as `run` wrote them
+
+_DRAFTED_TIER = re.compile(r"(turn|text)_[AB]", re.I)
+_REMARK_TIERS = ("decisions", "reasons", "visits", "questions", "answers")  # of `run`
 _TEXT_TIER = re.compile(r"text([_ -][AB])?", re.I)
 _GLOSS_TIER = re.compile(r"gloss(es)?([_ -][AB])?|default", re.I)  # a new file has `default`
 _SIGNER = re.compile(r"[_ -](?:(?P<A>A|S1)|(?P<B>B|S2))$", re.I)
@@ -27,6 +33,17 @@ class TierPatterns(Settings):
 def select_tiers(tiers: Mapping[str, Tier], pattern: str, signer: str = "") -> list[Tier]:
     whole = pattern.replace("{signer}", re.escape(signer))
     return [tier for name, tier in tiers.items() if whole and re.fullmatch(whole, name, re.I)]
+
+
+def fingerprint(tiers: Mapping[str, Tier]) -> str:
+    """Of the turns and texts, which are what people correct. It is empty if there are none."""
+    spans = sorted(
+        (name.lower(), span.start_ms, span.end_ms, span.text)
+        for name, tier in tiers.items()
+        if _DRAFTED_TIER.fullmatch(name)
+        for span in as_stored(tier.spans)
+    )
+    return hashlib.sha256(json.dumps(spans).encode()).hexdigest() if spans else ""
 
 
 _OURS = {"glosses": "signing_{signer}", "sentences": "turn_{signer}"}
@@ -112,7 +129,7 @@ class MarkedWords:
             if span.text
         }
         with_text = [name for name, tier in tiers.items() if any(s.text for s in tier.spans)]
-        unread = [name for name in with_text if name not in names and name != "decisions"]
+        unread = [name for name in with_text if name not in names and name not in _REMARK_TIERS]
         if not marks:
             hint = f"name one of {', '.join(unread)} with --tier" if unread else "mark some"
             raise InputError(f"{path}: no words in {', '.join(names) or 'text_A'}; {hint}")

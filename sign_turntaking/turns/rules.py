@@ -178,10 +178,10 @@ def _patience(person: Participant, question: Kind, timing: Timing) -> tuple[Dura
     if question.has_menu and not goes_on:
         return Duration(), Duration()
     if goes_on < 1 and person.has_signed_fluently:
-        goes_on, cause = 1.0, "this person has signed at length before"
+        goes_on, cause = 1.0, "they have signed at length before"
     usual_s = person.usual_pause_s
     own_s = min(usual_s + _BEYOND_OWN_PAUSE_S, timing.max_own_pause_s) if usual_s else 0.0
-    own = Duration().plus(own_s, "this person has paused and signed on before")
+    own = Duration().plus(own_s, "they have paused and signed on before")
     return Duration(goes_on * timing.long_turn_extra_s, cause), own
 
 
