@@ -10,6 +10,7 @@ from contextlib import closing, suppress
 from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import psutil
 
@@ -20,6 +21,7 @@ from sign_turntaking.core.resampling import RATE_HZ
 from sign_turntaking.outputs.provenance import provenance
 from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.pipeline import Pipeline
+from sign_turntaking.recordings import bag_writer
 from sign_turntaking.recordings.bag_writer import BagWriter
 from sign_turntaking.recordings.elan import Span, Tier, write_elan
 from sign_turntaking.recordings.sources import open_recording
@@ -28,6 +30,7 @@ _WORDS = ("help", "student", "again", "yes")  # the demo's
 _STAMPS = ("t", "start", "end")
 _IDS = ("id", "visit", "question_id", "turn_id", "continues")
 _PERIOD_S = 200  # from one visit of 20 s to the next
+_HASTE = 350  # about so much faster than life is the bag written, so its files are to end sooner
 
 
 def one_hour() -> dict[str, float]:
@@ -50,13 +53,15 @@ def compose(bag: Path, visits: int) -> dict[str, float]:
     """The demo's visitor answers four questions and leaves, again and again.
 
     The recorded outputs are those of one visit, repeated. The reference has the turns that were
-    found, with the true words. It gives the writing process's memory early on and at the end.
+    found, with the true words. It gives the bag's size, and how far the memory grew.
     """
     settings = PipelineSettings()
     visit = _one_visit(settings)
     turns = [e.turn for e in visit if isinstance(e, Decision) and e.completes_turn and e.turn]
     spans, resident_mb = [], []
-    with closing(BagWriter(bag, provenance(settings))) as writer:
+    quick = {name: getattr(bag_writer, name) / _HASTE for name in ("SYNC_S", "MAX_FILE_S")}
+    about = provenance(settings)
+    with patch.multiple(bag_writer, **quick), closing(BagWriter(bag, about)) as writer:
         for number in range(visits):
             for event in visit:
                 writer.write(_later(event, number))
@@ -67,6 +72,7 @@ def compose(bag: Path, visits: int) -> dict[str, float]:
     write_elan(bag.with_suffix(".eaf"), {"turn_A": tier, "text_A": tier})
     return {
         "bag_mb": sum(file.stat().st_size for file in bag.iterdir()) / 1e6,
+        "files": len(list(bag.glob("*.mcap"))),
         "writer_growth_mb": max(resident_mb) - resident_mb[0],
     }
 

@@ -54,7 +54,7 @@ class BagFile:
         self._channels: dict[Topic, int] = {}
         self._writer = Writer(self.file, compression=CompressionType.NONE)
         self._writer.start("ros2")
-        self._describe(about)
+        self.describe(about)
 
     def write(self, topic: Topic, time_ns: int, data: bytes) -> None:
         if topic not in self._channels:
@@ -78,13 +78,13 @@ class BagFile:
         """The index goes to the disk last, because it vouches for all the rest."""
         self.flush()
         self.sync()
-        self._describe(about)
+        self.describe(about)
         self._writer.finish()
         self.file.flush()
         self.sync()
         self.file.close()
 
-    def _describe(self, about: dict[str, Any]) -> None:
+    def describe(self, about: dict[str, Any]) -> None:
         text = yaml.safe_dump(metadata([self.contents], about))
         self._writer.add_metadata(_RECORD, {_FIELD: text})
 
@@ -133,16 +133,25 @@ def metadata(files: Sequence[Contents], about: dict[str, Any]) -> dict[str, Any]
 
 
 def read_metadata(path: Path) -> dict[str, Any]:
-    """That of a folder or of a file in it, or else the copy with which each file begins."""
+    """That of a folder or of a file in it, or else the latest whole copy in its files."""
     folder = path.parent if path.suffix == ".mcap" else path
     with suppress(*_UNREADABLE):
         return _if_whole(yaml.safe_load((folder / METADATA).read_bytes())[ROOT])
     for file in sorted(path.glob("*.mcap"), key=numbers_in, reverse=True) or [path]:
-        with suppress(*_UNREADABLE):
-            _header, record = islice(intact_records(file), 2)
-            if isinstance(record, Metadata):
-                return _if_whole(yaml.safe_load(record.metadata[_FIELD]))
+        if copy := _latest_copy(file):
+            return copy
     return {}
+
+
+def _latest_copy(file: Path) -> dict[str, Any]:
+    copy: dict[str, Any] = {}
+    with suppress(*_UNREADABLE):
+        for record in islice(intact_records(file), 1, None):  # after the header
+            if isinstance(record, Metadata):
+                copy = _if_whole(yaml.safe_load(record.metadata[_FIELD]))
+            if not copy.get("custom_data"):  # it is another program's, and may be huge
+                break
+    return copy
 
 
 def _if_whole(values: Any) -> dict[str, Any]:

@@ -113,10 +113,11 @@ class BagWriter:
             self._file.write(self._topics[topic], time_ns, bytes(data))
             self._time_ns = time_ns + 1  # readers sort by time, which must keep the order
 
-    def note_change(self, change: dict[str, Any]) -> None:
+    def note_changes(self, changes: list[dict[str, Any]]) -> None:
         """Something of `about` is no longer as it was when the bag began."""
-        with self._lock:
-            self._about = self._about | {"changes": [*self._about.get("changes", ()), change]}
+        with self._lock, self._writing():
+            self._about = self._about | {"changes": [*self._about.get("changes", ()), *changes]}
+            self._file.describe(self._about)
             self._is_metadata_stale = True
 
     def close(self) -> None:
@@ -143,10 +144,10 @@ class BagWriter:
         file.sync()
         if file.file.tell() >= MAX_FILE_BYTES or time.monotonic() - file.made_at >= MAX_FILE_S:
             name = f"{self._path.name}_{len(self._contents)}.mcap"
-            following = BagFile(self._path / name, self._about)
             with self._lock:
-                self._file, self._is_metadata_stale = following, True
-                self._contents.append(following.contents)
+                self._file = BagFile(self._path / name, self._about)
+                self._contents.append(self._file.contents)
+                self._is_metadata_stale = True
             file.finish(self._about)
         if self._is_metadata_stale:
             self._write_metadata()

@@ -3,6 +3,7 @@ import shutil
 import threading
 import time
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,6 +11,8 @@ from mcap.reader import make_reader
 from rosbags.rosbag2 import Reader
 
 from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.outputs.provenance import start_from_recorded
+from sign_turntaking.parameters import Parameters
 from sign_turntaking.recordings import bag_writer
 from sign_turntaking.recordings.bag import read_inputs
 from sign_turntaking.recordings.bag_writer import BagWriter, read_about
@@ -85,6 +88,18 @@ def test_the_settings_outlast_the_metadata(bag):
     assert read_about(bag) == ABOUT
     (bag / "metadata.yaml").unlink()
     assert read_about(bag) == read_about(bag / "day_2_1.mcap") == ABOUT
+
+
+def test_a_change_of_settings_outlasts_the_metadata_and_is_told(tmp_path, capsys):
+    change = {"after_s": 3700, "part": "parameters", "name": "preset", "value": "quick"}
+    with closing(BagWriter(tmp_path / "bag", ABOUT)) as writer:
+        write_frames(writer, range(5))
+        writer.note_changes([change])
+        wait_until(lambda: "changes" in read_about(tmp_path / "bag"))
+        wait_until(lambda: b"quick" in (tmp_path / "bag/bag.mcap").read_bytes())
+        left = shutil.copy(tmp_path / "bag/bag.mcap", tmp_path)
+    assert start_from_recorded(Parameters(), [Path(left)]).preset == "patient"
+    assert "preset became 'quick' after 1:01:40" in capsys.readouterr().out
 
 
 def test_frames_reach_the_disk_unasked_and_a_slow_disk_holds_none_up(tmp_path, monkeypatch):

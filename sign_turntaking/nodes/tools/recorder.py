@@ -63,8 +63,9 @@ def run_recorder(folder: Path, namespace: str, *, images: bool, seconds: float |
                 while not stop.wait(0.05) and time.monotonic() < end_s:
                     if failures:
                         raise failures[0]
-                    for change in running.changes():
-                        bag.note_change(change)
+                    if changes := running.changes():
+                        bag.note_changes(changes)
+                    for change in changes:
                         print(f"The bag notes that {describe_change(change)}.", flush=True)
 
             for kind, (topic, message_type) in TOPICS.items():
