@@ -32,7 +32,7 @@ _FACE = [
     *([*range(*ends)] for ends in pairwise((0, 17, 22, 27, 31, 36))),
     *([*range(start, end), start] for start, end in pairwise((36, 42, 48, 60, 68))),
 ]
-_LINES = [
+LINES = [
     (kp.BODY, _BODY, (230, 230, 230), kp.SEEN),
     (kp.LEFT_HAND, _FINGERS, (230, 159, 0), 0.0),
     (kp.RIGHT_HAND, _FINGERS, (86, 180, 233), 0.0),
@@ -115,7 +115,7 @@ class Overlay:
 
 def _draw_skeleton(picture: Image, signer: Signer) -> None:
     height, width = picture.shape[:2]
-    for part, lines, colour, least in _LINES:
+    for part, lines, colour, least in LINES:
         pixels = (signer.points[part, :2] * (width, height)).round().astype(np.int32)
         seen = (signer.points[part, 3] > least).tolist()
         stretches = [

@@ -1,0 +1,59 @@
+"""The page's template, filled with the scores, its own scripts and the plotting library."""
+
+import base64
+import hashlib
+from collections.abc import Mapping, Sequence
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from sign_turntaking.evaluation.report import layout
+from sign_turntaking.evaluation.report.tuning_plot import tuning_plot
+from sign_turntaking.evaluation.report.videos import Video
+from sign_turntaking.evaluation.report.viewer import Viewer
+from sign_turntaking.evaluation.trials import Run
+
+_PAGE = Path(__file__).with_name("page")
+_OWN_SCRIPTS = ("blocks.js", "timeline.js", "player.js", "panel.js", "viewer.js")
+_BOKEH_SCRIPTS = ("bokeh.min.js", "bokeh-api.min.js")
+
+
+def render_report(
+    scores: dict[str, Any], runs: Sequence[Run], videos: Mapping[str, Video] | None = None
+) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_PAGE),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"base64": _base64, "sha256": _sha256, "keys_of": layout.keys_of}
+    return environment.get_template("report.html").render(
+        scores=scores,
+        visits_by_run=layout.visits(runs),
+        subjects=layout.subjects(scores["runs"]),
+        questions=layout.questions(scores["runs"]),
+        settings=layout.settings(scores["runs"]),
+        tuning_plot=tuning_plot(scores["curve"], scores["best"]),
+        viewer=Viewer(runs, videos or {}),
+        scripts=_scripts(),
+    )
+
+
+def _scripts() -> list[str]:
+    """Bokeh's are read from its files, since importing it takes a second."""
+    bokeh = Path(str(distribution("bokeh").locate_file("bokeh/server/static/js")))
+    files = [*(bokeh / name for name in _BOKEH_SCRIPTS), *(_PAGE / name for name in _OWN_SCRIPTS)]
+    return [file.read_text(encoding="utf-8") for file in files]
+
+
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()
+
+
+def _sha256(script: str) -> str:
+    """By which the page's policy lets only these scripts run."""
+    return _base64(hashlib.sha256(script.encode()).digest())
