@@ -57,7 +57,7 @@ setup(
             "models/*/*",
             "demo/*",
             "recordings/definitions/*",
-            "evaluation/*.html",
+            "evaluation/report/page/*",
             "screen/page/*",
             "screen/languages/*",
         ],

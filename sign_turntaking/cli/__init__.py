@@ -153,6 +153,9 @@ def evaluate(
         list[str] | None,
         Option(help="Compare with a second replay: a parameter file, or name=value for each."),
     ] = None,
+    video: Annotated[
+        bool, Option(help="Put the pictures into the report: at most 100 MB of small video.")
+    ] = False,
     topics: Topics = None,
     fps: Fps = None,
     ask: Ask = None,
@@ -170,7 +173,16 @@ def evaluate(
     question = question_from(ask, options, slots, labels, limits)
     other = changes_from(against, namespace) if against else None
     run_evaluation(
-        recording, reference, topics or [], settings, cut_off_rate, out, question, fps, other
+        recording,
+        reference,
+        topics or [],
+        settings,
+        cut_off_rate,
+        out,
+        question,
+        fps,
+        other,
+        video=video,
     )
 
 

@@ -9,7 +9,7 @@ from sign_turntaking.core.events import Question
 from sign_turntaking.core.privacy import NameFilter
 from sign_turntaking.evaluation import drafts, summary, tables, tuning
 from sign_turntaking.evaluation.references import Reference, pair_with_references
-from sign_turntaking.evaluation.report import render_report
+from sign_turntaking.evaluation.report import render_report, videos_of
 from sign_turntaking.evaluation.runs import Recording, make_runs
 from sign_turntaking.evaluation.scoring import Outcome
 from sign_turntaking.evaluation.trials import Run
@@ -32,6 +32,8 @@ def run_evaluation(
     question: Question | None,
     fps: float | None,
     against: PipelineSettings | None = None,
+    *,
+    video: bool = False,
 ) -> None:
     """`against` holds the settings in which a second replay differs from the first."""
     check_unused(out, (_SCORES, _REPORT, _BEST, *tables.NAMES))
@@ -44,6 +46,7 @@ def run_evaluation(
     if against:
         changed = settings.model_copy(update=against.model_dump(exclude_unset=True))
         replays["other"] = _settings_for(recordings, changed)
+    videos = videos_of(pairs, topics, fps) if video else {}
     runs = make_runs(recordings, replays)
     settings, replayed = replays["replay"], next(run for run in runs if run.name == "replay")
     asked = NameFilter(share_names=settings.share_names).public(question)
@@ -62,7 +65,7 @@ def run_evaluation(
     scores |= tuned.summary() if tuned else {"best": None, "curve": []}
     write_json(out / _SCORES, scores)
     tables.write_tables(out, runs)
-    write_text(out / _REPORT, render_report(scores, runs))
+    write_text(out / _REPORT, render_report(scores, runs, videos))
     _print_findings(scores, runs)
     print(f"The report is {out / _REPORT}")
     if tuned:

@@ -19,6 +19,7 @@ from sign_turntaking.evaluation.quotes import (
 )
 from sign_turntaking.evaluation.references import Reference
 from sign_turntaking.evaluation.scoring import Fault, Outcome, judge
+from sign_turntaking.evaluation.skeletons import Skeletons
 from sign_turntaking.outputs.transcript import Transcript
 from sign_turntaking.parameters import Mode, PipelineSettings
 from sign_turntaking.pipeline import Pipeline
@@ -33,6 +34,7 @@ class Trial:
     meanings: Meanings = field(default_factory=Meanings)  # of the reference's words
     about: dict[str, Any] = field(default_factory=dict)  # its settings and models
     policy_log: PolicyLog = field(default_factory=PolicyLog)  # of a replay, for tuning
+    skeletons: Skeletons = field(default_factory=Skeletons)  # of a replay, for the report
 
     @cached_property
     def turns(self) -> Mapping[str, Sequence[Span]]:
@@ -86,9 +88,10 @@ def replay(
     names = NameFilter(share_names=settings.share_names)
     transcript = Transcript(settings.mode)
     pipeline.conversation.policy.on_waits = transcript.add_waits
-    _fill(transcript, map(names.public, pipeline.run(inputs)))
+    skeletons = Skeletons()
+    _fill(transcript, map(names.public, skeletons.collect(pipeline.run(inputs))))
     meanings = pipeline.reader.translator.reader.meanings
-    return Trial(name, transcript, reference, meanings, policy_log=policy_log)
+    return Trial(name, transcript, reference, meanings, policy_log=policy_log, skeletons=skeletons)
 
 
 def as_recorded(

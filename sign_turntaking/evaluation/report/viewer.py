@@ -63,7 +63,10 @@ def _skeleton() -> dict[str, Any]:
     """How to draw a row. The lines join places in it."""
     points = skeletons.POINTS
     parts = [
-        {"colour": colour, "lines": [[points.index(part.start + i) for i in line] for line in lines]}
+        {
+            "colour": colour,
+            "lines": [[points.index(part.start + i) for i in line] for line in lines],
+        }
         for part, lines, colour, _ in LINES
     ]
     return {
