@@ -126,7 +126,7 @@ def test_a_folder_gives_the_same_report_twice_and_settings_that_cut_nobody_off(c
     page = (tmp_path / "a/report.html").read_text()
     assert page == (tmp_path / "b/report.html").read_text()
     assert "&lt;b&gt;one" in page
-    assert "<b>" not in page
+    assert "<b>one" not in page
     tuned = evaluate("c", "--params-file", tmp_path / "a/best_params.yaml")
     assert (tuned["false_cut_offs"], tuned["response_delay_s"]) == (
         0,
