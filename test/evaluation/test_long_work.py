@@ -27,6 +27,7 @@ def trial_folder(tmp_path, demo_frames):
         question = Question(QuestionKind.CHOICE, ("help", "yes"))
         for event in Pipeline().run([question, *demo_frames[:130]]):
             bag.write(event)
+        bag.note_changes([{"after_s": 3, "part": "taught_signs", "name": "<b>", "value": "0a"}])
     write_elan(tmp_path / "in/one.eaf", {"turn_A": Tier((Span(1200, 2500),))})
     return tmp_path / "in"
 
@@ -45,6 +46,7 @@ def test_two_processes_give_the_files_of_one_and_a_log_has_progress(
         short.setattr(progress, "_FIRST_LINE_S", 0)
         short.setattr(process_pool, "ProcessPoolExecutor", None)  # so little needs no process
         log, alone = evaluate("alone")
+    assert b"&lt;b&gt; changed after 0:00:03" in alone["report.html"]
     assert "replaying frames: 30 of 130, 00:0" in log
     monkeypatch.setattr(process_pool, "_START_S", 0)
     monkeypatch.setattr(process_pool, "usable_cores", lambda: 2)

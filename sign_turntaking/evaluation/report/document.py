@@ -14,6 +14,7 @@ from sign_turntaking.evaluation.report.tuning_plot import tuning_plot
 from sign_turntaking.evaluation.report.videos import Video
 from sign_turntaking.evaluation.report.viewer import Viewer
 from sign_turntaking.evaluation.trials import Run
+from sign_turntaking.outputs.provenance import describe_change
 
 _PAGE = Path(__file__).with_name("page")
 _OWN_SCRIPTS = ("blocks.js", "timeline.js", "player.js", "panel.js", "viewer.js")
@@ -31,6 +32,7 @@ def render_report(
         lstrip_blocks=True,
     )
     environment.filters |= {"base64": _base64, "sha256": _sha256, "keys_of": layout.keys_of}
+    environment.filters["describe_change"] = describe_change
     return environment.get_template("report.html").render(
         scores=scores,
         visits_by_run=layout.visits(runs),
