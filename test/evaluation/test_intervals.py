@@ -66,7 +66,10 @@ def test_weighted_scores_equal_the_libraries_on_repeated_cases():
     weights = rng.integers(0, 3, 30)
     expected = roc_auc_score(*values.T, sample_weight=weights)
     assert _auc(values, weights[None].astype(float))[0] == pytest.approx(expected)
-    said, meant = ["where is the toilet now", "yes", ""], ["where is the toilet", "no", "help me"]
+    said, meant = (
+        ["where is the toilet now", "yes", ""],
+        ["where is the toilet", "no", "help me to sit"],
+    )
     whole = metrics.text_scores(said, meant) | {"wer": metrics.word_error_rate(said, meant)}
     scores = {"wer": metrics.WER, "bleu4": metrics.BLEU_4, "chrf": metrics.CHR_F}
     for name, score in (scores | {"rouge_l": metrics.ROUGE_L}).items():
