@@ -21,9 +21,7 @@ _OWN_SCRIPTS = ("blocks.js", "timeline.js", "player.js", "panel.js", "viewer.js"
 _BOKEH_SCRIPTS = ("bokeh.min.js", "bokeh-api.min.js")
 
 
-def render_report(
-    scores: dict[str, Any], runs: Sequence[Run], videos: Mapping[str, Video] | None = None
-) -> str:
+def render_report(scores: dict[str, Any], runs: Sequence[Run], videos: Mapping[str, Video]) -> str:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_PAGE),
         autoescape=True,
@@ -35,12 +33,13 @@ def render_report(
     environment.filters["describe_change"] = describe_change
     return environment.get_template("report.html").render(
         scores=scores,
+        reasons_by_run={run["name"]: run["asked_again_for"] for run in scores["runs"]},
         visits_by_run=layout.visits(runs),
         subjects=layout.subjects(scores["runs"]),
         questions=layout.questions(scores["runs"]),
         settings=layout.settings(scores["runs"]),
         tuning_plot=tuning_plot(scores["curve"], scores["best"]),
-        viewer=Viewer(runs, videos or {}),
+        viewer=Viewer(runs, videos),
         scripts=_scripts(),
     )
 

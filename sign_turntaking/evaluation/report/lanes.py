@@ -1,5 +1,7 @@
 """A trial as the lanes of its timeline, with the words that the panel shows at the cursor."""
 
+import math
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from enum import Enum
 from itertools import pairwise
@@ -15,7 +17,7 @@ from sign_turntaking.evaluation.packing import CHUNK_MS, beat_of, pack
 from sign_turntaking.evaluation.trials import Trial
 from sign_turntaking.outputs.transcript import Transcript
 
-_LINGERS_S = 5.0  # how long the panel keeps a turn's words after they came
+_LINGERS_S = 5.0  # how long the panel keeps a turn's final words
 
 
 class Item(NamedTuple):
@@ -38,7 +40,7 @@ def lanes_of(trial: Trial) -> dict[str, list[Item]]:
     transcript, origin = trial.transcript, trial.transcript.origin
     lanes: dict[str, Iterable[Item]] = {
         "visit": (
-            Item(v.start, v.end, "visit", f"visit {v.id}: {v.ending}", f"{v.id}: {v.ending}")
+            Item(v.start, v.end, "visit", v.ending, f"Visit {v.id}: {v.ending}")
             for v in trial.visits
         ),
         "question": _questions(transcript),
@@ -120,9 +122,12 @@ def _decisions(transcript: Transcript) -> Iterator[Item]:
 def _found(transcript: Transcript, signer: str) -> Iterator[Item]:
     """What had been read by each moment, which within a turn may differ from its final words."""
     own = [each for each in transcript.translations if transcript.names.get(each.signer) == signer]
+    turns = (turn for turn in transcript.turns.values() if transcript.names[turn.signer] == signer)
+    starts = [*sorted(turn.start for turn in turns), math.inf]
     for each in own:
-        t = each.t - transcript.origin
-        item = _read(t, t + _LINGERS_S, each.reading)
+        next_turn = starts[bisect_right(starts, each.t)]
+        end = min(next_turn, each.t + _LINGERS_S if each.final else transcript.frame.t)
+        item = _read(each.t - transcript.origin, end - transcript.origin, each.reading)
         signs = ", ".join(map(_with_confidence, each.signs)) or " ".join(each.reading.glosses)
         so_far = "" if each.final else " so far"
         yield item._replace(label="", detail=f"{signs or 'none'}{so_far} → {item.detail}")

@@ -30,8 +30,8 @@ def questions(runs: Sequence[Scores]) -> list[Scores]:
     return [
         next(iter(asked.values()))
         | {
-            part: {run: question[part] for run, question in asked.items() if question[part]}
-            for part in ("figures", "asked_again_for")
+            "figures": {run: each["figures"] for run, each in asked.items() if each["figures"]},
+            "asked_again_for": {run: each["asked_again_for"] for run, each in asked.items()},
         }
         for asked in _side_by_side(by_run).values()
     ]

@@ -20,6 +20,7 @@ from sign_turntaking.recordings.video import TimedImages
 
 LIMIT_MB = 100  # of all videos in one report
 _HEIGHT = 240
+_BLOCK_BYTES = 8  # what WebM adds to a picture
 _MILLISECOND = Fraction(1, 1000)
 _QUICK_AND_SMALL = {"deadline": "realtime", "cpu-used": "8", "crf": "40", "b": "150k", "g": "60"}
 
@@ -69,8 +70,10 @@ def _encoded(path: Path, pictures: TimedImages, room: int) -> bytes:
         stream.codec_context.time_base = _MILLISECOND
         stream.codec_context.thread_count = 1  # so that the bytes are the same on each machine
         for frame in chain([first], frames, [None]):
-            container.mux(stream.encode(frame))
-            if file.tell() > room:
+            packets = stream.encode(frame)
+            room -= sum(packet.size + _BLOCK_BYTES for packet in packets)
+            container.mux(packets)
+            if room < 0:
                 raise InputError(
                     f"{path}: with it the report's videos pass their limit of {LIMIT_MB} MB; "
                     "leave out --video, or evaluate fewer or shorter recordings"

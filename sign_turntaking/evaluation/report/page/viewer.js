@@ -168,6 +168,6 @@ class Viewer {
   }
 }
 
-Bokeh.set_log_level("warn");
+Bokeh.logger.set_level("warn");
 const viewer = new Viewer();
 viewer.start();
