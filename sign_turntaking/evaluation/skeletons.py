@@ -37,7 +37,7 @@ class Skeletons:
             if not isinstance(event, Frame):
                 continue
             origin = event.t if origin is None else origin
-            if beat_of(event.t - origin) <= beat:
+            if not event.signers or beat_of(event.t - origin) <= beat:
                 continue
             beat = beat_of(event.t - origin)
             index, ms = divmod(round((event.t - origin) * 1000), CHUNK_MS)

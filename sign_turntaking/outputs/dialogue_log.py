@@ -32,6 +32,7 @@ class DialogueLog:
 
     def __init__(self) -> None:
         self.visits: list[Visit] = []
+        self.shown: list[tuple[float, Question]] = []  # each opening and closing, with its time
         self._questions: dict[int, list[tuple[float, Question]]] = {}  # by id, with their times
         self._answers: list[Answer] = []
 
@@ -40,6 +41,8 @@ class DialogueLog:
         present = self.visits[-1] if self.visits and not self.visits[-1].is_over else None
         if present:
             present.end = t
+        if isinstance(event, Question):
+            self.shown.append((t, event))
         if isinstance(event, Question) and event.is_open:
             self._questions.setdefault(event.id, []).append((t, event))
         elif isinstance(event, Answer):

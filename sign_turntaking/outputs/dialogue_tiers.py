@@ -13,7 +13,7 @@ def dialogue_tiers(transcript: Transcript) -> dict[str, Tier]:
     times = [*(decision.t for decision in decisions), transcript.frame.t]
     spans = {
         "visits": [span(v.start, v.end, f"visit {v.id}") for v in transcript.dialogue.visits],
-        "questions": [span(a.start, a.answer.t, _question_text(a.question)) for a in attempts],
+        "questions": [span(a.start, a.answer.t, question_text(a.question)) for a in attempts],
         "answers": [span(a.start, a.answer.t, _answer_text(a)) for a in attempts],
         "reasons": [
             span(decision.t, end, f"{decision.verb}: {decision.reason}")
@@ -23,7 +23,7 @@ def dialogue_tiers(transcript: Transcript) -> dict[str, Tier]:
     return {name: Tier(tuple(each)) for name, each in spans.items()}
 
 
-def _question_text(question: Question) -> str:
+def question_text(question: Question) -> str:
     """The options of a spelled question are other people's names or numbers."""
     kind = KINDS[question.kind]
     options = () if kind.is_spelled else kind.options(question)

@@ -134,10 +134,20 @@ def test_the_timeline_zooms_and_the_player_follows_its_cursor(show, trial):
     until(page, "viewer.timeline.widthS < 30")
     page.mouse.click(x, y)
     until(page, "viewer.t > 28 && viewer.t < 33")
+    start = page.evaluate("viewer.timeline.range.start")
+    page.mouse.move(x - 400, y)
+    page.mouse.down()
+    page.mouse.move(x, y, steps=3)
+    page.mouse.up()
+    until(page, f"viewer.timeline.range.start < {start - 1}")
+
+    page.evaluate("viewer.pick(5)")
+    wait_for_time(page, 5)
+    assert facts(page)["Question"].startswith(HOSTILE)  # it is open before anyone has come
 
     page.evaluate("viewer.pick(29.6)")
-    for key in ("Shift+ArrowRight", "Shift+ArrowRight"):
-        page.keyboard.press(key)
+    page.keyboard.press("Shift+ArrowRight")
+    page.keyboard.press("Shift+ArrowRight")
     wait_for_time(page, 31.6)
     assert facts(page)["Hands"] == "moving"
     assert facts(page)["Signs found"] == "none"  # and not those of the turn before

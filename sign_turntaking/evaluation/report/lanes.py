@@ -11,10 +11,10 @@ import numpy as np
 
 from sign_translation.reading import Reading, Sign
 from sign_turntaking.core.events import Action, Outcome
-from sign_turntaking.core.question_kinds import KINDS
 from sign_turntaking.evaluation.exchanges import why_it_failed
 from sign_turntaking.evaluation.packing import CHUNK_MS, beat_of, pack
 from sign_turntaking.evaluation.trials import Trial
+from sign_turntaking.outputs.dialogue_tiers import question_text
 from sign_turntaking.outputs.transcript import Transcript
 
 _LINGERS_S = 5.0  # how long the panel keeps a turn's final words
@@ -44,6 +44,7 @@ def lanes_of(trial: Trial) -> dict[str, list[Item]]:
             for v in trial.visits
         ),
         "question": _questions(transcript),
+        "open": _open_questions(transcript),
         "robot": (
             Item(max(0, s.start - origin), s.end - origin, "robot", detail="The robot signs")
             for s in transcript.robot
@@ -98,17 +99,23 @@ def _of_signer(trial: Trial, signer: str) -> dict[str, Iterable[Item]]:
 
 def _questions(transcript: Transcript) -> Iterator[Item]:
     for attempt in transcript.attempts():
-        question, answer = attempt.question, attempt.answer
-        kind = KINDS[question.kind]
-        options = () if kind.is_spelled else kind.options(question)  # those are people's names
-        prompt = " ".join(question.prompt.split())
-        asked = f"{prompt} [{', '.join(options) or _name(question.kind)}]".strip()
+        answer, asked = attempt.answer, question_text(attempt.question)
         is_settled = answer.outcome in (Outcome.ANSWERED, Outcome.COMMAND)
         result = answer.answer if is_settled else f"no answer ({why_it_failed(attempt)})"
         result += " (by touch)" if answer.touched else ""
         start, end = attempt.start - transcript.origin, answer.t - transcript.origin
         style = "answered" if is_settled else "unanswered"
-        yield Item(start, end, style, f"{prompt or asked} → {result}", f"{asked} → {result}")
+        label = f"{attempt.question.prompt} → {result}".strip()
+        yield Item(start, end, style, label, f"{asked} → {result}")
+
+
+def _open_questions(transcript: Transcript) -> Iterator[Item]:
+    """Also while nobody is there to answer, and after a standing question's last answer."""
+    shown, origin = transcript.dialogue.shown, transcript.origin
+    times = [max(0, t - origin) for t in (*(t for t, _ in shown), transcript.frame.t)]
+    for (_, question), (start, end) in zip(shown, pairwise(times), strict=True):
+        if question.is_open:
+            yield Item(start, end, "open", detail=question_text(question))
 
 
 def _decisions(transcript: Transcript) -> Iterator[Item]:

@@ -40,15 +40,21 @@ function decisionFact(view, t) {
   return agoS <= SAME_TIME_S ? ["Decision", decision.detail, "now"] : ["Last decision", `${decision.detail} (${agoS.toFixed(2)} s ago)`];
 }
 
+function questionFact(view, t) {
+  const { items, note } = view.lane("question");
+  const attempt = during(items, t);
+  if (attempt) return [`Question${note}`, attempt.detail];
+  return ["Question", during(view.lane("open").items, t)?.detail ?? "none is open"];
+}
+
 async function showFacts(list, view, t) {
   const errors = view.lane("errors").items;
   const near = errors.slice(countUpTo(errors, t - NEAR_ERROR_S), countUpTo(errors, t + NEAR_ERROR_S));
-  const question = view.lane("question");
   const facts = [
     ...near.map((error) => ["Error", error.detail, "error"]),
     decisionFact(view, t),
     ...(await Promise.all([...view.signers].map((signer) => signerFacts(view, signer, t)))).flat(),
-    [`Question${question.note}`, during(question.items, t)?.detail ?? "none is open"],
+    questionFact(view, t),
   ];
   const element = (tag, textContent, className = "") => Object.assign(document.createElement(tag), { textContent, className });
   list.replaceChildren(...facts.flatMap(([title, text, style]) => [element("dt", title), element("dd", text, style)]));

@@ -47,7 +47,7 @@ class Player {
     if (hasVideo && video.seeking) return; // it is painted once it has arrived
     pen.clearRect(0, 0, canvas.width, canvas.height);
     if (hasVideo) pen.drawImage(video, ...this.frameOf(0, video.videoWidth / video.videoHeight));
-    Object.assign(pen, { lineWidth: hasVideo ? 2 : 3, lineJoin: "round", lineCap: "round" });
+    Object.assign(pen, { lineWidth: hasVideo ? 2 : 4, lineJoin: "round", lineCap: "round" });
     const hasPartner = this.people.some(({ values }) => values[2]);
     for (const { values } of this.people) {
       const [camera, aspect, isPartner] = values;

@@ -23,7 +23,7 @@ function rowsOf(view) {
     const own = (title, name) => row(view.titled(title, signer), view.lane(`${name} ${signer}`));
     const hands = own("Hands", "hands");
     rows.push(own("Reference", "reference"), own("Words read", "words"), own("Signs found", "signs"), hands);
-    if (hands.items.length) rows.push({ ...own("Projection", "waits"), title: view.titled("Projection", signer), height: CURVE_LANES, signer });
+    if (hands.items.length) rows.push({ ...own("", "waits"), title: view.titled("Projection, 0 to 1", signer), height: CURVE_LANES, signer });
   }
   for (const [run, lanes] of view.runs) rows.push(row(`Decisions, ${run}`, { items: lanes.decisions, note: "" }));
   rows.push(row("Errors", view.lane("errors")));
@@ -60,7 +60,7 @@ class Timeline {
     this.range = new Bokeh.Range1d({ start: 0, end: 1, min_interval: 0.5 });
     this.plot = Bokeh.Plotting.figure({
       x_range: this.range, y_range: new Bokeh.Range1d({ start: 1, end: 0 }), x_axis_label: "seconds",
-      sizing_mode: "stretch_width", tools: [], toolbar_location: null, outline_line_color: null, min_border_right: 20,
+      sizing_mode: "stretch_width", tools: [], toolbar_location: null, outline_line_color: null, min_border_left: 150, min_border_right: 20,
     });
     this.redraw = oneAtATime(() => this.draw());
     this.addGlyphs();
@@ -86,15 +86,16 @@ class Timeline {
     this.labels = add("text", ["x", "y", "text"], { text_font_size: "12px", text_baseline: "middle", x_offset: 5, text_color: "#1d2630" });
     // Bokeh inserts a field's value as text.
     this.plot.add_tools(new Bokeh.HoverTool({ renderers: [this.boxes], tooltips: "@detail", point_policy: "follow_mouse" }));
-    this.cursor = new Bokeh.Span({ dimension: "height", location: 0, line_color: "#b3261e", line_width: 1.5, level: "overlay" });
+    this.cursor = new Bokeh.Span({ dimension: "height", location: 0, line_color: "#000000", line_width: 1.5, level: "overlay" });
     this.plot.add_layout(this.cursor);
   }
 
   styleAxes() {
     const plain = { axis_line_color: null, minor_tick_line_color: null, major_tick_line_color: null, major_label_text_font_size: "12px" };
-    [this.xAxis, this.yAxis] = [this.plot.below[0], this.plot.left[0]];
-    this.xAxis.setv({ ...plain, axis_label_text_font_style: "normal", axis_label_standoff: 0 });
-    this.xAxis.formatter.use_scientific = false;
+    const xAxis = this.plot.below[0];
+    this.yAxis = this.plot.left[0];
+    xAxis.setv({ ...plain, axis_label_text_font_style: "normal", axis_label_standoff: 0 });
+    xAxis.formatter.use_scientific = false;
     this.yAxis.setv(plain);
     this.rules = this.plot.center.find((each) => each.dimension === 1);
   }
