@@ -20,7 +20,8 @@ class Player {
     else this.video.src = URL.createObjectURL(new Blob([bytesOf(`${place}/video`)], { type: "video/webm" }));
   }
 
-  async show(t, isPlaying) {
+  async show(t, isPlaying, dimsBystanders) {
+    this.dimsBystanders = dimsBystanders;
     this.people = await rowsAt(`${this.place}/skeletons`, SKELETON_COLUMNS, t);
     if (this.recording.videoStart !== null) this.follow(t - this.recording.videoStart + SAME_TIME_S, isPlaying);
     this.paint();
@@ -48,7 +49,7 @@ class Player {
     pen.clearRect(0, 0, canvas.width, canvas.height);
     if (hasVideo) pen.drawImage(video, ...this.frameOf(0, video.videoWidth / video.videoHeight));
     Object.assign(pen, { lineWidth: hasVideo ? 2 : 4, lineJoin: "round", lineCap: "round" });
-    const hasPartner = this.people.some(({ values }) => values[2]);
+    const hasPartner = this.dimsBystanders && this.people.some(({ values }) => values[2]);
     for (const { values } of this.people) {
       const [camera, aspect, isPartner] = values;
       pen.globalAlpha = isPartner || !hasPartner ? 1 : 0.45;

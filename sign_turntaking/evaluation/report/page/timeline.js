@@ -149,7 +149,8 @@ class Timeline {
       const right = isMark ? item.start + 2 * pixelS : Math.max(item.end - gap, left + pixelS);
       boxes.push({ left, right, top: row.top + 0.1, bottom: row.bottom - 0.1, fill_color: COLOURS[item.style], detail: item.detail });
       const x = Math.max(item.start, this.range.start);
-      const limit = Math.min(items[index + 1]?.start ?? Infinity, this.range.end); // it may reach past its box
+      const next = items.slice(index + 1, index + 4).find((other) => other.label);
+      const limit = Math.min(next?.start ?? Infinity, this.range.end); // a label may reach past its box
       const text = fitted(item.label, (limit - x) / pixelS);
       if (text) labels.push({ x, y: row.top + 0.5, text });
     });

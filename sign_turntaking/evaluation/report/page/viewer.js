@@ -45,7 +45,8 @@ class Viewer {
     this.timeline = new Timeline(this.element("timeline"), (t) => this.pick(t));
     this.refresh = oneAtATime(async () => {
       const { view, t } = this;
-      await Promise.all([this.player.show(t, this.isPlaying), showFacts(this.element("panel"), view, t)]);
+      const hasOnePartner = view.signers.length === 1;
+      await Promise.all([this.player.show(t, this.isPlaying, hasOnePartner), showFacts(this.element("panel"), view, t)]);
       this.element("time").value = `${t.toFixed(2)} s`;
     });
     this.followAddress = oneAtATime(() => this.openAddress());
