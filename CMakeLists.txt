@@ -48,16 +48,20 @@ install(
   DESTINATION ${PYTHON_INSTALL_DIR}
   PATTERN "__pycache__" EXCLUDE
   PATTERN "definitions" EXCLUDE
-  PATTERN "mediapipe_files" EXCLUDE)
+  PATTERN "mediapipe_files" EXCLUDE
+  PATTERN "bokeh_files" EXCLUDE)
 install(DIRECTORY msg/ DESTINATION ${PYTHON_INSTALL_DIR}/sign_turntaking/recordings/definitions)
 install(DIRECTORY config examples launch DESTINATION share/${PROJECT_NAME} PATTERN "__pycache__" EXCLUDE)
 
-# The tracker's networks go into the build folder, since the source folder may be read-only.
+# The fetched files go into the build folder, since the source folder may be read-only.
 set(networks ${PROJECT_BINARY_DIR}/mediapipe_files)
+set(plotting ${PROJECT_BINARY_DIR}/bokeh_files)
 add_custom_target(fetch_networks ALL
-  COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/fetch_networks.py ${networks}
+  COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/fetch_networks.py mediapipe ${networks}
+  COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/fetch_networks.py bokeh ${plotting}
   VERBATIM)
 install(DIRECTORY ${networks} DESTINATION ${PYTHON_INSTALL_DIR}/sign_turntaking/perception/tracking)
+install(DIRECTORY ${plotting} DESTINATION ${PYTHON_INSTALL_DIR}/sign_turntaking/evaluation/report)
 
 function(install_program name module)
   file(CONFIGURE OUTPUT programs/${name} @ONLY

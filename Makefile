@@ -33,7 +33,8 @@ setup: .venv/built .venv/extras
 	touch $@
 
 .venv/installed: .venv/torch setup.py requirements.txt requirements-ros-wheels.txt \
-		sign_turntaking/perception/tracking/network_files.py
+		sign_turntaking/perception/tracking/network_files.py \
+		sign_turntaking/evaluation/report/bokeh_scripts.py
 	$(INSTALL) -r requirements-ros-wheels.txt -e .
 	touch $@
 

@@ -7,11 +7,14 @@ from pathlib import Path
 from setuptools import Command, find_packages, setup
 from setuptools.command.build import build
 
-NETWORKS = Path("sign_turntaking/perception/tracking/mediapipe_files")
+FETCHED = {
+    "mediapipe": Path("sign_turntaking/perception/tracking/mediapipe_files"),
+    "bokeh": Path("sign_turntaking/evaluation/report/bokeh_files"),
+}
 
 
 class FetchNetworks(Command):
-    """Puts MediaPipe's networks into the wheel or, for an editable install, into the checkout.
+    """Puts MediaPipe's networks and Bokeh's scripts into the wheel, or an editable checkout.
 
     It is a step of its own because an editable install ignores the errors of a custom `build_py`.
     """
@@ -25,13 +28,16 @@ class FetchNetworks(Command):
         self.set_undefined_options("build_py", ("build_lib", "build_lib"))
 
     def run(self) -> None:
-        folder = NETWORKS if self.editable_mode else self.build_lib / NETWORKS
-        if subprocess.run([sys.executable, "fetch_networks.py", folder], check=False).returncode:
-            sys.exit(1)  # the script has said why
+        for source, place in FETCHED.items():
+            folder = place if self.editable_mode else self.build_lib / place
+            command = [sys.executable, "fetch_networks.py", source, folder]
+            if subprocess.run(command, check=False).returncode:
+                sys.exit(1)  # the script has said why
 
     def get_output_mapping(self) -> dict[str, str]:
         """The files that a strict editable install links to."""
-        return {str(self.build_lib / file): str(file) for file in NETWORKS.glob("*")}
+        files = (file for place in FETCHED.values() for file in place.glob("*"))
+        return {str(self.build_lib / file): str(file) for file in files}
 
 
 class Build(build):

@@ -43,7 +43,7 @@ def fetch(tmp_path):
     environment = os.environ | {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(tmp_path)}
 
     def run(*arguments):
-        command = [sys.executable, tmp_path / "fetch_networks.py", *arguments]
+        command = [sys.executable, tmp_path / "fetch_networks.py", "mediapipe", *arguments]
         return run_to_end(command, env=environment)
 
     return run

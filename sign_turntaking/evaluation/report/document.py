@@ -3,13 +3,13 @@
 import base64
 import hashlib
 from collections.abc import Mapping, Sequence
-from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
-from sign_turntaking.evaluation.report import layout
+from sign_translation.common.errors import InputError
+from sign_turntaking.evaluation.report import bokeh_scripts, layout
 from sign_turntaking.evaluation.report.tuning_plot import tuning_plot
 from sign_turntaking.evaluation.report.videos import Video
 from sign_turntaking.evaluation.report.viewer import Viewer
@@ -18,7 +18,6 @@ from sign_turntaking.outputs.provenance import describe_change
 
 _PAGE = Path(__file__).with_name("page")
 _OWN_SCRIPTS = ("blocks.js", "timeline.js", "player.js", "panel.js", "viewer.js")
-_BOKEH_SCRIPTS = ("bokeh.min.js", "bokeh-api.min.js")
 
 
 def render_report(scores: dict[str, Any], runs: Sequence[Run], videos: Mapping[str, Video]) -> str:
@@ -45,9 +44,13 @@ def render_report(scores: dict[str, Any], runs: Sequence[Run], videos: Mapping[s
 
 
 def _scripts() -> list[str]:
-    """Bokeh's are read from its files, since importing it takes a second."""
-    bokeh = Path(str(distribution("bokeh").locate_file("bokeh/server/static/js")))
-    files = [*(bokeh / name for name in _BOKEH_SCRIPTS), *(_PAGE / name for name in _OWN_SCRIPTS)]
+    bokeh = [bokeh_scripts.FOLDER / name for name in bokeh_scripts.SHA256]
+    if not all(file.is_file() for file in bokeh):
+        raise InputError(
+            f"{bokeh_scripts.FOLDER}: the report's scripts are missing; install the package "
+            "again, or run `python fetch_networks.py` in a checkout"
+        )
+    files = [*bokeh, *(_PAGE / name for name in _OWN_SCRIPTS)]
     return [file.read_text(encoding="utf-8") for file in files]
 
 

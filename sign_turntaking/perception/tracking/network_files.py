@@ -6,7 +6,7 @@
 import hashlib
 from pathlib import Path
 
-MEDIAPIPE_VERSION = "0.10.21"  # from 0.10.30 on, the wheel holds no networks
+REQUIREMENT = "mediapipe==0.10.21"  # from 0.10.30 on, the wheel holds no networks
 FOLDER = Path(__file__).with_name("mediapipe_files")
 
 SHA256 = {
