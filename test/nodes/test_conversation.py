@@ -102,9 +102,9 @@ def test_a_bag_replays_to_the_answers_that_the_robot_got(desk):
     desk.answer(spliced("help"), **menu)
     desk.answer(spliced("student"), **menu)
     desk.answer(rest(1.5), timeout_s=1.0, **menu)
+    desk.answer(NOBODY, **menu)
     desk.ask(prompt="Touch", **menu)
     touch(desk, "Touch", "doctor")
-    desk.answer(NOBODY, **menu)
     desk.call(ListParameters, "recorder/list_parameters")  # it has written what came before
     desk.recorder.send_signal(signal.SIGTERM)
     assert desk.recorder.wait(60) == 0
@@ -114,7 +114,7 @@ def test_a_bag_replays_to_the_answers_that_the_robot_got(desk):
         return [(a.outcome.name, a.answer, a.cause, a.touched, a.question_id) for a in answers]
 
     live = outcomes(read_events(desk.bag, Answer))
-    names = ["ANSWERED", "NOT_UNDERSTOOD", "NO_ANSWER", "ANSWERED", "PERSON_LEFT"]
+    names = ["ANSWERED", "NOT_UNDERSTOOD", "NO_ANSWER", "PERSON_LEFT", "ANSWERED"]
     assert [name for name, *_ in live] == names
     assert outcomes(footage.converse(bag.read_inputs(desk.bag))) == live
 
