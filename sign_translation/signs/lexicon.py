@@ -95,6 +95,8 @@ class Lexicon:
         self.meanings = card.with_stated(stated or {})
         senses = dict.fromkeys(map(key, self.meanings.wave_senses))
         self.wave_senses = [self.indexes[word] for word in senses if word in self.indexes]
+        yes = dict.fromkeys(map(key, self.meanings.yes_words))
+        self.affirmations = [self.indexes[word] for word in yes if word in self.indexes]
         self.negations = [word for word in self.indexes if self.meanings.negates(word)]
         self._means = torch.stack(list(prototypes.values())) if prototypes else self._directions[:0]
         nearness = self._means @ self._directions[own:].T  # (taught, distractors)

@@ -90,7 +90,8 @@ def _option_odds(
     is_waved: Flags,
 ) -> Probabilities:
     """(steps, options), against any other sign. The favour decides against the signs that are
-    unlike an option, but not against one of which the model is sure."""
+    unlike an option, but not against one of which the model is sure, nor against YES, which people
+    sign under any question."""
     others = _with_greetings(evidence, lexicon.wave_senses, options, is_waved)
     no_sign = (1 - others.sum(1, keepdims=True)).clip(min=0)
     own = others[:, options]
@@ -99,7 +100,8 @@ def _option_odds(
     # A wave for attention must not pass for whichever option is most like it.
     favours = np.where(is_waved[:, None] & ~np.isin(options, lexicon.wave_senses), 1, favours)
     against = others.sum(1, keepdims=True) + _NO_SIGN_PRIOR * no_sign
-    against = against + _RIVAL_FAVOUR * favours * rival**_RIVAL_POWER
+    yes = others[:, lexicon.affirmations].sum(1, keepdims=True)
+    against = against + favours * (_RIVAL_FAVOUR * rival**_RIVAL_POWER + yes)
     return favours * own / against.clip(min=1e-9)
 
 

@@ -95,6 +95,11 @@ def test_a_turn_is_read_under_the_question(question, signs, text, doubt):
     assert answers([question, *turn(*signs)]) == [(text, doubt)]
 
 
+def test_yes_does_not_pass_for_an_option_that_it_resembles():
+    ((text, doubt),) = answers([choice("toilet|bathroom", "doctor"), *turn("yes")])
+    assert (text, doubt) == ("yes", Doubt.UNEXPECTED)
+
+
 def test_a_negation_in_another_utterance_of_the_turn_undoes_the_answer(tmp_path):
     model = asl_with(tmp_path, negations=["student"])
     pipeline = Pipeline(settings(translation_model=model, preset="patient"))
