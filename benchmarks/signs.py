@@ -1,6 +1,5 @@
 """The recogniser beyond its own test: fewer and more signs, sequences, doubt, and taught signs."""
 
-import copy
 from collections import defaultdict
 from dataclasses import replace
 from functools import cache
@@ -15,6 +14,7 @@ from sign_translation.inputs.utterance import MIN_FRAMES, Utterance, raised
 from sign_translation.kinds import load_reader
 from sign_translation.menu import Menu
 from sign_translation.sentences.metrics import word_error_rate
+from sign_translation.signs.network import NumpyNetwork
 from sign_translation.signs.reader import SignReader
 from sign_translation.signs.spotting import Spotting
 from sign_turntaking.core.bundled import find_model
@@ -250,7 +250,7 @@ def _reporting(reader: SignReader, glosses: set[str]) -> SignReader:
     names = tuple(card.classes[index] for index in order)
     count = len(glosses & set(names))
     card = card.model_copy(update={"vocabulary": names[:count], "distractors": names[count:]})
-    network, rows = copy.deepcopy(reader.network), [0, *(index + 1 for index in order)]
-    for head in filter(None, (member.gloss_head for member in network.members)):
-        head.load_state_dict({name: values[rows] for name, values in head.state_dict().items()})
-    return SignReader(card, network)
+    rows = [0, *(index + 1 for index in order)]
+    arrays = reader.network.arrays()
+    heads = {name: values[rows] for name, values in arrays.items() if "gloss_head" in name}
+    return SignReader(card, NumpyNetwork(card, {**arrays, **heads}))

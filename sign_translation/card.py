@@ -10,7 +10,7 @@ from sign_translation.common.settings import Settings
 from sign_translation.inputs.crops import PictureSpec
 from sign_translation.inputs.features import KeypointSpec
 from sign_translation.meanings import Words
-from sign_translation.network.transformer import Architecture, TranslationNetwork
+from sign_translation.network.architecture import Architecture
 
 
 class GlossSpec(Settings):
@@ -46,17 +46,13 @@ class TranslationCard(Words, Card):
     def describes(cls, values: dict[str, Any]) -> bool:
         """Whether a `model.json` with these values is of this kind."""
 
-    @abstractmethod
-    def new_member(self) -> TranslationNetwork:
-        """One network to train, with fresh weights."""
-
-    def new_network(self) -> TranslationNetwork:
-        """All that the model's stored weights fill."""
-        return self.new_member()
-
     @property
     def classes(self) -> tuple[str, ...]:
         return self.vocabulary + self.distractors
+
+    @property
+    def reads_glosses(self) -> bool:
+        return True
 
     @property
     def decoder_words(self) -> tuple[str, ...]:

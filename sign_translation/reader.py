@@ -7,7 +7,6 @@ from sign_translation.card import TranslationCard
 from sign_translation.inputs.utterance import Utterance
 from sign_translation.meanings import Meanings
 from sign_translation.menu import Menu, Slots
-from sign_translation.network.transformer import TranslationNetwork
 from sign_translation.reading import Reading
 
 Evidence = Any  # what a network made of one utterance; only its own reader can interpret it
@@ -19,9 +18,6 @@ class Reader(Protocol):
 
     @property
     def card(self) -> TranslationCard: ...
-
-    @property
-    def network(self) -> TranslationNetwork: ...
 
     @property
     def words(self) -> list[str]:

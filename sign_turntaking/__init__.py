@@ -82,7 +82,7 @@ __all__ = [  # noqa: RUF022 - by subject
     "Answer", "Outcome", "Cause",
 ]  # fmt: skip
 
-# In the order of their weight, so that an event class does not load torch.
+# In the order of their weight, so that an event class does not load the pipeline.
 _HOMES = (
     "sign_translation.common.errors",
     "sign_translation.reading",

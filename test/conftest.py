@@ -8,6 +8,7 @@ from pathlib import Path
 import cv2
 import pytest
 import torch
+from threadpoolctl import threadpool_limits
 
 from sign_turntaking.parameters import TrackerSettings
 from test.support.needs import skip_without
@@ -22,6 +23,7 @@ _SHARED_FIXTURES = ("namespace", "tracked")
 
 def pytest_configure():
     torch.set_num_threads(1)  # its threads spin for minutes when another process has a core
+    threadpool_limits(1, "blas")  # as do those of NumPy
     logging.setLoggerClass(logging.Logger)  # those of ROS's `launch` would never reach caplog
     cv2.setNumThreads(1)
     os.environ["OMP_NUM_THREADS"] = "1"

@@ -8,6 +8,7 @@ from importlib import import_module
 import numpy as np
 import pytest
 
+from sign_translation.building import load_network
 from sign_translation.common.cards import model_hash
 from sign_translation.common.errors import InputError
 from sign_translation.common.model_folder import save_model
@@ -60,8 +61,8 @@ def test_noise_in_the_weights_is_refused(tmp_path, parameter, model):
 
 
 def test_the_least_bit_of_a_new_model_counts(tmp_path):
-    old = load_reader(RELEASED / "1/models/dgs")
-    save_model(tmp_path / "new", old.card, old.network)
+    card = load_reader(RELEASED / "1/models/dgs").card
+    save_model(tmp_path / "new", card, load_network(RELEASED / "1/models/dgs", card))
     load_reader(tmp_path / "new")
     flip(tmp_path / "new/model.safetensors", -4, 0)
     with pytest.raises(InputError, match="does not match weights_sha256"):
@@ -154,6 +155,6 @@ def test_a_confidence_that_is_not_finite_is_none(value):
 @pytest.mark.parametrize("menu", [None, Menu({("ja",): "ja"})], ids=["unasked", "asked"])
 def test_a_network_that_overflows_understands_nothing(menu):
     reader = load_reader(MODELS / "dgs")
-    reader.network.norm.weight.data.fill_(np.inf)
+    reader.network.arrays()["norm.weight"].fill(np.inf)
     reading = reader.interpret([reader.examine(read_sign(OLD_SIGN).examples[0])], menu)
     assert (reading.text, reading.understood) == ("", False)

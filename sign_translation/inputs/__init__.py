@@ -1,6 +1,6 @@
 """An utterance, and what a translation network sees of it: keypoint features or crops.
 
-`utterance` and `crops` do not load torch.
+Only `backbone` loads torch.
 """
 
 __all__ = ["backbone", "crops", "features", "strokes", "utterance"]

@@ -79,11 +79,19 @@ def right_handed(utterance: Utterance) -> Utterance:
 
 def steadied(utterance: Utterance) -> Utterance:
     """Each point at the median of five frames, so that a tracker's brief jumps are gone."""
-    neighbours = np.arange(len(utterance))[:, None] + np.arange(-2, 3)
-    hands = utterance.hands[neighbours.clip(0, len(utterance) - 1)]  # (T, 5, 2, 21, 4)
-    hands = np.where(hands[..., :1, 3:] > 0, hands, utterance.hands[:, None])
+    neighbours = np.arange(-2, 3)[:, None] + np.arange(len(utterance))
+    hands = utterance.hands[neighbours.clip(0, len(utterance) - 1)]  # (5, T, 2, 21, 4)
+    hands = np.where(hands[..., :1, 3:] > 0, hands, utterance.hands)
     found = utterance.hands[..., :1, 3:] > 0
-    return replace(utterance, hands=np.sort(hands, 1)[:, 2] * found)
+    return replace(utterance, hands=_median_of_five(hands) * found)
+
+
+def _median_of_five(values: HandArray) -> HandArray:
+    """Much quicker than sorting. It is the fifth, held between the middle two of the others."""
+    a, b, c, d, e = values
+    one = np.maximum(np.minimum(a, b), np.minimum(c, d))
+    other = np.minimum(np.maximum(a, b), np.maximum(c, d))
+    return e.clip(np.minimum(one, other), np.maximum(one, other))
 
 
 def stretched(utterance: Utterance, frames: int) -> Utterance:

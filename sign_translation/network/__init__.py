@@ -1,3 +1,6 @@
-"""The joint transformer, with a gloss head and an optional decoder, and its input layers."""
+"""The joint transformer, with a gloss head and an optional decoder, and its input layers.
 
-__all__ = ["embeddings", "transformer"]
+`architecture` and `arrays` do not load torch.
+"""
+
+__all__ = ["architecture", "arrays", "embeddings", "transformer"]

@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+from sign_translation.network.architecture import hand_width
+
 
 class Projection(nn.Sequential):
     """SignJoey's. Several parts that come side by side are thereby concatenated."""
@@ -41,7 +43,7 @@ class HandEmbedding(nn.Module):
 
     def __init__(self, hand_size: int, rest_size: int, width: int) -> None:
         super().__init__()
-        inner = max(1, 2 * width // 3)
+        inner = hand_width(width)
         self.split = 2 * hand_size
         self.hand = nn.Sequential(nn.Linear(hand_size, inner), nn.BatchNorm1d(inner), nn.GELU())
         self.projection = Projection(2 * inner + rest_size, width)

@@ -6,6 +6,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from sign_translation.network.architecture import KERNEL_FRAMES
+
 KeysValues = tuple[Tensor, Tensor]  # each (B, heads, T, width / heads)
 
 
@@ -51,7 +53,9 @@ class ConvolutionLayer(nn.Module):
 
     def __init__(self, width: int, inner: int, dropout: float) -> None:
         super().__init__()
-        self.convolution = nn.Conv1d(width, width, 5, padding=2, groups=width)
+        self.convolution = nn.Conv1d(
+            width, width, KERNEL_FRAMES, padding=KERNEL_FRAMES // 2, groups=width
+        )
         self.feed_forward = feed_forward(width, inner, dropout)
 
     def forward(self, x: Tensor, real: Tensor) -> Tensor:

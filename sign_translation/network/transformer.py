@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import torch
 import torch.nn.functional as F
-from pydantic import Field, model_validator
 from torch import Tensor, nn
 
-from sign_translation.common.settings import Settings
+from sign_translation.network.architecture import Architecture
+from sign_translation.network.arrays import Array
 from sign_translation.network.embeddings import Tokens
 from sign_translation.network.layers import (
     ConvolutionLayer,
@@ -16,39 +16,6 @@ from sign_translation.network.layers import (
     KeysValues,
     positions,
 )
-
-BLANK = 0  # of the gloss head; gloss i of the vocabulary is class i + 1
-END = 0  # of the decoder, where it also starts a sentence; word i is class i + 1
-UNKNOWN = 1  # of the decoder: its first word stands for all that it lacks, and is never said
-UNKNOWN_WORD = "<unk>"
-
-
-class Architecture(Settings):
-    """The defaults are SignJoey's."""
-
-    width: int = Field(512, ge=2, le=4096, multiple_of=2)
-    heads: int = Field(8, ge=1, le=64)
-    feed_forward: int = Field(2048, ge=1, le=16384)
-    encoder_layers: int = Field(3, ge=1, le=48)
-    decoder_layers: int = Field(3, ge=0, le=48, description="0 leaves the decoder out.")
-    dropout: float = Field(0.1, ge=0, lt=1)
-    tied: bool = Field(False, description="The decoder's output reuses its word embedding.")
-    convolution_layers: int = Field(0, ge=0, le=48, description="Before the encoder.")
-    stride: int = Field(1, ge=1, le=8, description="Frames averaged into one encoder step.")
-    local: bool = Field(
-        False,
-        description="Penalise attention by distance instead of adding positions, so that signs "
-        "learned alone are read the same anywhere in a long utterance.",
-    )
-    source_positions: bool = Field(
-        False, description="Tell the decoder the order of the signs, which `local` states lack."
-    )
-
-    @model_validator(mode="after")
-    def _heads_divide_width(self) -> "Architecture":
-        if self.width % self.heads:
-            raise ValueError("width must be a multiple of heads")
-        return self
 
 
 @dataclass(frozen=True)
@@ -104,6 +71,8 @@ class TranslationNetwork(nn.Module):
     ) -> None:
         super().__init__()
         self.architecture = size = architecture
+        self._slopes: Tensor
+        self.register_buffer("_slopes", torch.from_numpy(size.slopes), persistent=False)
         self.embedding = embedding
         self.dropout = nn.Dropout(size.dropout)
         self.convolutions = nn.ModuleList(
@@ -141,14 +110,22 @@ class TranslationNetwork(nn.Module):
         bias = padding_bias
         if size.local:
             steps = torch.arange(x.shape[1], device=x.device)
-            slopes = torch.logspace(0, -2.5, size.heads, base=2, device=x.device) / 2
-            bias = bias - slopes[:, None, None] * (steps[:, None] - steps).abs()
+            bias = bias - self._slopes * (steps[:, None] - steps).abs()
         else:
             x = x + positions(0, x.shape[1], x)
         x = self.dropout(x)
         for layer in self.layers:
             x = layer(x, bias)
         return Encoding(self.norm(x), real.sum(1), padding_bias)
+
+    # These two let a recogniser's reader use it in place of its form in NumPy.
+    def arrays(self) -> dict[str, Array]:
+        return {name: values.numpy(force=True) for name, values in self.state_dict().items()}
+
+    @torch.inference_mode()
+    def states(self, features: Array) -> Array:
+        inputs = torch.from_numpy(features).to(self.norm.weight.device)
+        return torch.cat([each.encode(inputs).states for each in self.members], -1).cpu().numpy()
 
 
 def _pooled(x: Tensor, real: Tensor, stride: int) -> tuple[Tensor, Tensor]:

@@ -3,20 +3,8 @@
 from typing import Any
 
 from pydantic import Field, model_validator
-from torch import nn
 
-from sign_translation.card import Decoding, GlossSpec, TranslationCard, VectorSpec
-from sign_translation.inputs.backbone import Backbone
-from sign_translation.inputs.crops import PictureSpec
-from sign_translation.inputs.features import KeypointSpec
-from sign_translation.network.embeddings import (
-    GatedFusion,
-    HandEmbedding,
-    ProductFusion,
-    Projection,
-    Tokens,
-)
-from sign_translation.network.transformer import TranslationNetwork
+from sign_translation.card import Decoding, GlossSpec, TranslationCard
 from sign_translation.sentences.gloss_model import Count
 
 
@@ -58,28 +46,3 @@ class SentenceCard(TranslationCard):
     @property
     def decoder_words(self) -> tuple[str, ...]:
         return self.words
-
-    def new_member(self) -> TranslationNetwork:
-        glosses = len(self.classes) if self.reads_glosses else 0
-        return TranslationNetwork(self.architecture, self._embedding(), glosses, len(self.words))
-
-    def new_network(self) -> TranslationNetwork:
-        network = self.new_member()
-        network.backbone = Backbone.untrained(self.backbone)
-        return network
-
-    def _embedding(self) -> nn.Module:
-        spec, size, width = self.features, self.vector_size, self.architecture.width
-        match spec:
-            case KeypointSpec():
-                return HandEmbedding(*spec.sizes, width)
-            case GlossSpec():
-                return Tokens(len(self.classes) + 1, width)  # class 0 is any unknown gloss
-            case PictureSpec(fusion="product"):
-                return ProductFusion(size, width)
-            case PictureSpec(fusion="gated"):
-                return GatedFusion(len(spec.parts), size, width)
-            case PictureSpec():
-                return Projection(len(spec.parts) * size, width)
-            case VectorSpec():
-                return Projection(size, width)

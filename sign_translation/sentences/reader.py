@@ -90,8 +90,8 @@ class SentenceReader:
             if len(utterance.crops) < MIN_FRAMES:
                 return Reading()
             crops = utterance.crops[:: spec.frame_step]
-            inputs = torch.from_numpy(self.network.backbone.vectors(crops))
-        return self.read_batch([inputs], [utterance.times])[0]
+            inputs = self.network.backbone.vectors(crops)
+        return self.read_batch([torch.from_numpy(inputs)], [utterance.times])[0]
 
     def read_batch(
         self, inputs: Sequence[Tensor], times: Sequence[Times] | None = None

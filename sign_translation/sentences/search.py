@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from sign_translation.network.transformer import BLANK, END, UNKNOWN, Decoder, Encoding
+from sign_translation.network.architecture import BLANK, END, UNKNOWN
+from sign_translation.network.transformer import Decoder, Encoding
 from sign_translation.sentences.gloss_model import EDGE
 
 _NEGLIGIBLE = 1e-4  # of the likeliest gloss at any step

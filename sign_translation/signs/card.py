@@ -6,8 +6,6 @@ from pydantic import Field, model_validator
 
 from sign_translation.card import Decoding, TranslationCard
 from sign_translation.inputs.features import KeypointSpec
-from sign_translation.network.embeddings import HandEmbedding
-from sign_translation.network.transformer import TranslationNetwork
 from sign_translation.signs.vocabulary import SignWords
 
 
@@ -45,12 +43,3 @@ class SignCard(SignWords, TranslationCard):
     @classmethod
     def describes(cls, values: dict[str, Any]) -> bool:
         return bool(values.get("sign_frames"))
-
-    def new_member(self) -> TranslationNetwork:
-        embedding = HandEmbedding(*self.features.sizes, self.architecture.width)
-        return TranslationNetwork(self.architecture, embedding, len(self.classes), word_count=0)
-
-    def new_network(self) -> TranslationNetwork:
-        network = self.new_member()
-        network.peers.extend(self.new_member() for _ in range(self.members - 1))
-        return network

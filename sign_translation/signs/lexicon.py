@@ -5,17 +5,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-import torch
-import torch.nn.functional as F
 from numpy.typing import NDArray
-from torch import Tensor
 
 from sign_translation.homonyms import key
 from sign_translation.inputs.utterance import Utterance
 from sign_translation.meanings import Meaning
-from sign_translation.network.transformer import TranslationNetwork
+from sign_translation.network.arrays import Array, Linear, softmax, unit
 from sign_translation.signs.card import SignCard
 from sign_translation.signs.encoder import Encoder
+from sign_translation.signs.network import SignNetwork
 from sign_translation.signs.vocabulary import CORE, choose_vocabulary
 
 _DISPLACED = 3  # distractors per taught sign, one of which may well be that sign
@@ -36,16 +34,14 @@ class Entry(NamedTuple):
 class Lexicon:
     """`entries` are the signs that it knows: the model's own, and then the taught ones."""
 
-    def __init__(self, card: SignCard, network: TranslationNetwork) -> None:
+    def __init__(self, card: SignCard, network: SignNetwork) -> None:
         self._card, self.encoder = card, Encoder(card, network)
-        self._weight, self._bias = self.encoder.weight[1:], self.encoder.bias[1:]  # of the classes
-        self._directions = F.normalize(self._weight)
+        self._head = Linear(self.encoder.weight[1:], self.encoder.bias[1:])  # of the classes
+        self._directions = unit(self._head.weight)
         columns = {gloss: column for column, gloss in enumerate(card.classes)}
-        self._sign_columns = torch.tensor(
-            [columns[gloss] for gloss in card.signs], dtype=torch.long
-        )
+        self._sign_columns = np.array([columns[gloss] for gloss in card.signs], np.intp)
         self._is_foreign = self._is_outside(frozenset(card.signs))
-        self._commonness = commonness(card).to(self._weight.device)
+        self._commonness = commonness(card)
         self._barely_known = card.barely_known
         self.teach({})
         self.choose(CORE)
@@ -58,27 +54,26 @@ class Lexicon:
         is_penalised, settings = self._is_outside(favoured), self._card.decoding
         is_favoured = ~self._is_outside(favoured - self._barely_known)
         is_favoured[-1] = False
-        leads = (self._commonness - self._commonness[is_favoured].mean()).where(is_favoured, 0)
+        usual = self._commonness[is_favoured].mean() if is_favoured.any() else 0
+        leads = np.where(is_favoured, self._commonness - usual, 0)
         self._penalties = settings.distractor_penalty * is_penalised + settings.menu_balance * leads
 
-    def _is_outside(self, glosses: frozenset[str]) -> Tensor:
+    def _is_outside(self, glosses: frozenset[str]) -> NDArray[np.bool_]:
         """(classes + 1,), where the last stands for no sign at all."""
         outside = [gloss not in glosses for gloss in self._card.classes]
-        return torch.tensor([*outside, False], device=self._weight.device)
+        return np.array([*outside, False])
 
     def teach(self, examples: Mapping[str, Sequence[Utterance]]) -> None:
         """From now on know these words too, and no others that were taught before."""
         self.set_prototypes({word: self.prototype(signs) for word, signs in examples.items()})
 
-    @torch.inference_mode()
-    def prototype(self, examples: Sequence[Utterance]) -> Tensor:
+    def prototype(self, examples: Sequence[Utterance]) -> Array:
         """(width,): the examples' mean direction. It changes nothing, so any thread may ask."""
-        directions = F.normalize(self.example_states(examples))
-        return F.normalize(directions.mean(0), dim=0)
+        with np.errstate(all="ignore"):  # `Prototypes` refuses what has overflowed
+            return unit(unit(self.example_states(examples)).mean(0))
 
-    @torch.inference_mode()
     def set_prototypes(
-        self, prototypes: Mapping[str, Tensor], stated: Mapping[str, Meaning] | None = None
+        self, prototypes: Mapping[str, Array], stated: Mapping[str, Meaning] | None = None
     ) -> None:
         """As `teach`, of signs that are encoded already, with the meanings that any state."""
         card, own = self._card, len(self._card.vocabulary)
@@ -98,117 +93,110 @@ class Lexicon:
         yes = dict.fromkeys(map(key, self.meanings.yes_words))
         self.affirmations = [self.indexes[word] for word in yes if word in self.indexes]
         self.negations = [word for word in self.indexes if self.meanings.negates(word)]
-        self._means = torch.stack(list(prototypes.values())) if prototypes else self._directions[:0]
+        self._means = np.stack(list(prototypes.values())) if prototypes else self._directions[:0]
         nearness = self._means @ self._directions[own:].T  # (taught, distractors)
-        displaced = nearness.topk(min(_DISPLACED, len(card.distractors))).indices + own
-        rivals = set(range(len(card.classes))) - set(displaced.flatten().tolist())
-        self._rivals = self._directions[sorted(rivals)]
+        displaced = own + np.argsort(-nearness)[:, :_DISPLACED]
+        self._is_rival = np.ones(len(card.classes), bool)
+        self._is_rival[displaced] = False
 
-    def example_states(self, signs: Sequence[Utterance]) -> Tensor:
+    def example_states(self, signs: Sequence[Utterance]) -> Array:
         """(N, width), of signs as they were filmed. One with no raised hand is taken whole."""
         return self.encoder.signs([self._card.features.signing(sign)[0] or sign for sign in signs])
 
-    @torch.inference_mode()
     def look_alikes(self, words: Iterable[str]) -> dict[str, list[str]]:
         """For each, the keys of the entries that look much like it, the likest first.
 
         A sign is known by how near it lies to each class, so that taught ones compare with all.
         """
         directions = self._directions[self._sign_columns]
-        directions = F.pad(directions, (0, 0, 0, len(self.entries) - len(directions)))
+        directions = np.pad(directions, ((0, len(self.entries) - len(directions)), (0, 0)))
         directions[self.taught_indexes] = self._means
         basis = self._directions - self._directions.mean(0)
         overlap = basis.T @ basis  # (width, width)
-        lengths = ((directions @ overlap) * directions).sum(1).sqrt()
+        lengths = np.sqrt(((directions @ overlap) * directions).sum(1))
         alike = {}
         for word in words:
             index = self.indexes[word]
             likeness = directions @ (overlap @ directions[index]) / (lengths * lengths[index])
-            ranked = likeness.argsort(descending=True)[: int((likeness > _ALIKE).sum())].tolist()
+            ranked = np.argsort(-likeness)[: (likeness > _ALIKE).sum()].tolist()
             alike[word] = [key(self.entries[other].text) for other in ranked if other != index]
         return alike
 
     def text_of(self, gloss: str) -> str:
         return self._texts[gloss]
 
-    @torch.inference_mode()
-    def logits(self, states: Tensor) -> Tensor:
+    def logits(self, states: Array) -> Array:
         """(N, classes) of the model's own signs, distractors included, with a mean of 0."""
-        logits = F.linear(states, self._weight, self._bias)
-        return logits - logits.mean(-1, keepdim=True)
+        logits = self._head(states)
+        return logits - logits.mean(-1, keepdims=True)
 
-    @torch.inference_mode()
-    def classify(self, states: Tensor) -> Probabilities:
+    def classify(self, states: Array) -> Probabilities:
         """(N, entries), with no question. An entry that the vocabulary leaves out has 0."""
-        own = self._softmax(states, self._penalties)[:, self._sign_columns]
-        return _array(self._with_taught(states, own * self._is_nameable))
+        own = self._softmax(states, self._penalties).take(self._sign_columns, 1)
+        return self._with_taught(states, own * self._is_nameable)
 
-    @torch.inference_mode()
-    def classify_among_all(self, states: Tensor) -> Probabilities:
+    def classify_among_all(self, states: Array) -> Probabilities:
         """(N, entries), with the same prior for all of the language's signs."""
         settings = self._card.decoding
         penalties = settings.distractor_penalty * self._is_foreign
         penalties += settings.menu_balance * self._commonness
-        own = self._softmax(states, penalties)[:, self._sign_columns]
-        return _array(self._with_taught(states, own))
+        own = self._softmax(states, penalties).take(self._sign_columns, 1)
+        return self._with_taught(states, own)
 
-    @torch.inference_mode()
-    def fits(self, states: Tensor) -> Probabilities:
+    def fits(self, states: Array) -> Probabilities:
         """(N,): the probability of the likeliest sign, which may be a foreign or a taught one."""
         own = self._softmax(states, 0)[:, :-1]
         if not self.taught_indexes:
-            return _array(own.amax(-1))
+            return own.max(-1)
         untaught, taught = self._taught_probabilities(states, own)
-        return _array(torch.maximum(own.amax(-1) * untaught, taught.amax(-1)))
+        return np.maximum(own.max(-1) * untaught, taught.max(-1))
 
-    def _softmax(self, states: Tensor, penalties: Tensor | float) -> Tensor:
+    def _softmax(self, states: Array, penalties: Probabilities | float) -> Array:
         """(N, classes + 1), where the last stands for no sign at all."""
         settings = self._card.decoding
-        logits = F.pad(self.logits(states), (0, 1), value=settings.no_sign_logit)
-        return (logits / settings.temperature - penalties).softmax(-1)
+        no_sign = np.full((len(states), 1), settings.no_sign_logit, np.float32)
+        logits = np.hstack([self.logits(states), no_sign])
+        return softmax(logits / settings.temperature - np.asarray(penalties, np.float32))
 
-    def _with_taught(self, states: Tensor, own: Tensor) -> Tensor:
-        probabilities = F.pad(own, (0, len(self.entries) - own.shape[1]))  # (N, entries)
+    def _with_taught(self, states: Array, own: Array) -> Array:
+        probabilities = np.zeros((len(own), len(self.entries)), np.float32)
+        probabilities[:, : own.shape[1]] = own
         if self.taught_indexes:
             untaught, taught = self._taught_probabilities(states, own)
             probabilities *= untaught[:, None]
             probabilities[:, self.taught_indexes] += taught
         return probabilities
 
-    def _taught_probabilities(self, states: Tensor, own: Tensor) -> tuple[Tensor, Tensor]:
+    def _taught_probabilities(self, states: Array, own: Array) -> tuple[Array, Array]:
         """The probability of no taught sign (N,), and of each (N, taught).
 
         `own` (N, ...) begins with the probabilities of the vocabulary's signs.
         """
-        directions, settings = F.normalize(states), self._card.decoding
-        nearest_rival = (directions @ self._rivals.T).amax(-1)
+        directions, settings = unit(states), self._card.decoding
+        nearest_rival = (directions @ self._directions.T).max(-1, where=self._is_rival, initial=-1)
         level = settings.taught_level + settings.taught_rivalry * nearest_rival
         log_odds = settings.taught_slope * (directions @ self._means.T - level[:, None])
         crowding = math.log(max(1, len(self.taught_indexes) / _FEW))
-        shortfall = (-log_odds).clamp(min=0)
-        likeliest = F.pad(own[:, : len(self._card.vocabulary)], (0, 1)).amax(-1, keepdim=True)
+        shortfall = np.maximum(-log_odds, 0)
+        likeliest = own[:, : len(self._card.vocabulary)].max(-1, keepdims=True, initial=0)
         log_odds -= crowding * (1 + _SHORTFALL * shortfall * likeliest)
-        probabilities = F.pad(log_odds, (1, 0)).softmax(-1)  # (N, 1 + taught)
+        probabilities = softmax(np.pad(log_odds, ((0, 0), (1, 0))))  # (N, 1 + taught)
         return probabilities[:, 0], probabilities[:, 1:]
 
 
-def _array(values: Tensor) -> Probabilities:
-    return values.cpu().numpy()
-
-
-def commonness(card: SignCard) -> Tensor:
+def commonness(card: SignCard) -> Array:
     """(classes + 1,): the log of each class's training clips, less their mean. 0 if unknown."""
     logs = {gloss: math.log(max(1, each.clips)) for gloss, each in card.support.items()}
     mean = sum(logs.values()) / max(1, len(logs))
-    return torch.tensor([*(logs.get(gloss, mean) - mean for gloss in card.classes), 0.0])
+    return np.array([*(logs.get(gloss, mean) - mean for gloss in card.classes), 0], np.float32)
 
 
-def least_alike(states: Tensor) -> tuple[float, list[int]]:
+def least_alike(states: Array) -> tuple[float, list[int]]:
     """Parts examples (N, width) in two, around the pair that is least alike.
 
     Gives the mean cosine between the two groups, and the indexes of the smaller one.
     """
-    directions = F.normalize(states)
+    directions = unit(states)
     cosines = directions @ directions.T
     first, second = divmod(int(cosines.argmin()), len(cosines))
     with_first = cosines[first] > cosines[second]
@@ -216,4 +204,4 @@ def least_alike(states: Tensor) -> tuple[float, list[int]]:
         return 1.0, []
     between = cosines[with_first][:, ~with_first].mean()
     smaller = min(with_first, ~with_first, key=lambda group: int(group.sum()))
-    return float(between), torch.nonzero(smaller)[:, 0].tolist()
+    return float(between), np.flatnonzero(smaller).tolist()

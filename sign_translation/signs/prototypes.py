@@ -7,15 +7,14 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from sign_translation.common.errors import InputError
+from sign_translation.network.arrays import Array
 from sign_translation.signs.reader import SignReader
 from sign_translation.signs.taught_signs import TaughtSigns, parse_sign, read_file
 
 # Raise it with any change to what `Lexicon.prototype` makes of the same examples and weights.
-ENCODING_VERSION = 2
+ENCODING_VERSION = 3
 _CACHED_FROM = 20  # signs; fewer take no time worth a cache
 _CHECKSUM_BYTES = 32
 
@@ -29,9 +28,8 @@ class Prototypes:
 
     def __init__(self, store: TaughtSigns, reader: SignReader) -> None:
         self._store, self._reader = store, reader
-        self._device = next(reader.network.parameters()).device
 
-    def of(self, file: Path, *, among: int) -> Tensor:
+    def of(self, file: Path, *, among: int) -> Array:
         """Of a file of the store, which holds so many. Raises `InputError` if it is no sign."""
         data = read_file(file)
         if among < _CACHED_FROM:
@@ -39,14 +37,14 @@ class Prototypes:
         entry = self._store.cache / self._model[:16] / file.name
         source = self._model.encode() + hashlib.sha256(data).digest() + os.fsencode(file.name)
         if values := _read_entry(entry, source):
-            return torch.tensor(np.frombuffer(values, "<f4"), device=self._device)
+            return np.frombuffer(values, "<f4")
         prototype = self._encode(file, data)
-        _write_entry(entry, source, prototype.cpu().numpy().astype("<f4").tobytes())
+        _write_entry(entry, source, prototype.astype("<f4").tobytes())
         return prototype
 
-    def _encode(self, file: Path, data: bytes) -> Tensor:
+    def _encode(self, file: Path, data: bytes) -> Array:
         prototype = self._reader.lexicon.prototype(parse_sign(file, data).examples)
-        if not prototype.isfinite().all():  # it would spoil the probability of every other sign
+        if not np.isfinite(prototype).all():  # it would spoil the probability of every other sign
             raise InputError(f"{file}: not a taught sign: the model cannot encode its keypoints")
         return prototype
 
@@ -54,9 +52,9 @@ class Prototypes:
     def _model(self) -> str:
         """A digest of all that a prototype depends on besides its examples."""
         card = self._reader.card.model_dump_json()
-        digest = hashlib.sha256(f"{ENCODING_VERSION} {self._device.type} {card}".encode())
-        for weights in self._reader.network.state_dict().values():
-            digest.update(weights.cpu().numpy().tobytes())
+        digest = hashlib.sha256(f"{ENCODING_VERSION} {card}".encode())
+        for _, weights in sorted(self._reader.network.arrays().items()):
+            digest.update(weights.tobytes())
         return digest.hexdigest()
 
 

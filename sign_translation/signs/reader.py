@@ -12,18 +12,18 @@ import numpy as np
 from sign_translation.inputs.utterance import MIN_FRAMES, HandArray, Utterance
 from sign_translation.meanings import Meanings
 from sign_translation.menu import Menu, Slots
-from sign_translation.network.transformer import TranslationNetwork
 from sign_translation.reader import Wave
 from sign_translation.reading import Doubt, Reading, fill_slots
 from sign_translation.signs.answering import Answerer
 from sign_translation.signs.card import SignCard
 from sign_translation.signs.lexicon import Lexicon
 from sign_translation.signs.naming import Namer
+from sign_translation.signs.network import SignNetwork
 from sign_translation.signs.spotting import Spotting, spot_signs
 
 
 class SignReader:
-    def __init__(self, card: SignCard, network: TranslationNetwork) -> None:
+    def __init__(self, card: SignCard, network: SignNetwork) -> None:
         self.card, self.network = card, network
         self.lexicon = Lexicon(card, network)
         self._namer = Namer(card, self.lexicon)
@@ -51,7 +51,8 @@ class SignReader:
             or not np.array_equal(self._latest[0], signing.hands)
             or self.card.features.mouth
         ):
-            self._latest = signing.hands, spot_signs(self.lexicon.encoder, signing)
+            with np.errstate(all="ignore"):  # `interpret` refuses what has overflowed
+                self._latest = signing.hands, spot_signs(self.lexicon.encoder, signing)
         return replace(self._latest[1], times=signing.times, waves=waves)
 
     def interpret(self, turn: Sequence[Spotting], menu: Menu | Slots | None = None) -> Reading:
@@ -78,5 +79,5 @@ class SignReader:
             return Doubt.UNSEEN
         if not self.lexicon.entries:  # it has no signs of its own, and none is taught yet
             return Doubt.UNKNOWN_SIGN
-        is_finite = all(each.states.isfinite().all() for each in turn)
+        is_finite = all(np.isfinite(each.states).all() for each in turn)
         return Doubt.NONE if is_finite else Doubt.UNSURE

@@ -7,11 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import torch
-import torch.nn.functional as F
-from torch import Tensor
 
 from sign_translation.inputs.utterance import Frames, Times, Utterance
+from sign_translation.network.arrays import Array, unit
 from sign_translation.reader import Wave
 from sign_translation.signs.encoder import Encoder, Steps
 
@@ -25,10 +23,10 @@ _WAVED = 0.5  # of a sign's time or of the wave's, whichever is shorter
 class Spotting:
     """A recogniser's evidence of one utterance."""
 
-    windows: Tensor  # (steps, width): the state of a short window around each step
-    signing: Tensor  # (steps,): how much of that window is within a sign
+    windows: Array  # (steps, width): the state of a short window around each step
+    signing: Array  # (steps,): how much of that window is within a sign
     spots: list[range]  # the steps of each sign of the row, with the transitions beside it
-    states: Tensor  # (spots, width)
+    states: Array  # (spots, width)
     times: Times  # of the frames
     waves: Sequence[Wave] = ()
 
@@ -44,30 +42,29 @@ class Spotting:
         )
 
 
-@torch.inference_mode()
 def spot_signs(encoder: Encoder, signing: Utterance) -> Spotting:
     steps = encoder.steps(signing)
     count = len(steps.states)
     step_frames = len(signing) / count
-    is_sign = (-steps.transitions).sigmoid().clamp(min=1e-4)
+    is_sign = np.maximum(1 / (1 + np.exp(steps.transitions)), 1e-4)
 
-    places = step_frames * torch.arange(count, device=is_sign.device)
-    sliding = torch.exp(-0.5 * ((places[:, None] - places) / _WINDOW_SPREAD) ** 2)
+    places = step_frames * np.arange(count, dtype=np.float32)
+    sliding = np.exp(-0.5 * ((places[:, None] - places) / _WINDOW_SPREAD) ** 2)
     weights = sliding * is_sign  # (windows, steps)
-    windows = weights @ steps.states / weights.sum(1, keepdim=True)
+    windows = weights @ steps.states / weights.sum(1, keepdims=True)
 
     spots = _likeliest_row(steps, is_sign, step_frames)
     states = encoder.signs([signing.at(_frames_of(spot, count, len(signing))) for spot in spots])
     return Spotting(windows, weights.sum(1) / sliding.sum(1), spots, states, signing.times)
 
 
-def _likeliest_row(steps: Steps, is_sign: Tensor, step_frames: float) -> list[range]:
+def _likeliest_row(steps: Steps, is_sign: Array, step_frames: float) -> list[range]:
     """The states point one way throughout a sign. So the row is the one whose signs have the
     longest sums of directions, less a penalty for each sign."""
-    directions = F.normalize(steps.states) * is_sign[:, None] * step_frames
-    sums = F.pad(directions.cumsum(0), (0, 0, 1, 0))
-    lengths = torch.cdist(sums, sums).cpu().numpy()  # by a sign's first step and its end
-    transitions = steps.transitions.clamp(-4, 4).cpu().numpy()
+    directions = unit(steps.states) * is_sign[:, None] * step_frames
+    sums = np.pad(directions.cumsum(0), ((1, 0), (0, 0)))
+    lengths = _distances(sums)  # by a sign's first step and its end
+    transitions = steps.transitions.clip(-4, 4)
     before = np.maximum(transitions, np.r_[transitions[0], transitions[:-1]])
     penalties = np.maximum(_SIGN_PENALTY - _TRANSITION_CREDIT * before, _LEAST_PENALTY)
 
@@ -82,6 +79,13 @@ def _likeliest_row(steps: Steps, is_sign: Tensor, step_frames: float) -> list[ra
     while end := row[-1].start:
         row.append(range(starts[end], end))
     return row[::-1]
+
+
+def _distances(points: Array) -> Array:
+    """(N, N), between points (N, width)."""
+    products = points @ points.T
+    squares = products.diagonal()
+    return np.sqrt(np.maximum(squares[:, None] + squares - 2 * products, 0))
 
 
 def _frames_of(steps: range, step_count: int, frame_count: int) -> Frames:

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
 from sign_translation.signs.lexicon import Lexicon, Probabilities
@@ -68,10 +67,10 @@ def weigh(
 
 
 def _evidence(spotting: Spotting, lexicon: Lexicon) -> Probabilities:
-    both = lexicon.classify_among_all(torch.cat([spotting.windows, spotting.states]))
+    both = lexicon.classify_among_all(np.concatenate([spotting.windows, spotting.states]))
     windows, signs = np.split(both, [len(spotting.windows)])
     signs = signs.repeat([len(spot) for spot in spotting.spots], 0)
-    signing = (2 * spotting.signing).clamp(max=1).cpu().numpy()[:, None]
+    signing = np.minimum(2 * spotting.signing, 1)[:, None]
     return _WINDOW_SHARE * signing * windows + (1 - _WINDOW_SHARE) * signs
 
 

@@ -9,7 +9,8 @@ import torch
 from sign_translation.card import TranslationCard
 from sign_translation.inputs.features import KeypointSpec, keypoint_input
 from sign_translation.inputs.utterance import MIN_FRAMES, Times, Utterance
-from sign_translation.network.transformer import BLANK, TranslationNetwork
+from sign_translation.network.architecture import BLANK
+from sign_translation.network.transformer import TranslationNetwork
 from sign_translation.spelling.card import ASL_LOOK_ALIKES, Alphabets
 from sign_translation.spelling.letters import Probabilities, Slot, Spelled, lower_case
 
@@ -30,7 +31,7 @@ class FluentSpeller:
         utterance, _ = spec.signing(utterance)
         if len(utterance) < MIN_FRAMES:
             return Spelled(alphabet, [], 0.0)
-        inputs = keypoint_input(spec, utterance)
+        inputs = torch.from_numpy(keypoint_input(spec, utterance))
         states = self._network.encode(inputs[None], torch.tensor([len(inputs)])).states[0]
         probabilities = head(states).softmax(-1).double().numpy()  # (steps, 1 + classes)
         times = utterance.times[:: spec.frame_step * self._card.architecture.stride]

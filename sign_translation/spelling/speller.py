@@ -2,15 +2,15 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from sign_translation.common.cards import read_card
-from sign_translation.common.model_folder import load_weights
+from sign_translation.common.damage import load_arrays
 from sign_translation.inputs.utterance import MIN_FRAMES, Utterance, raised
+from sign_translation.network.arrays import Array, softmax
 from sign_translation.reading import MAX_ALTERNATIVES, Alternative, Doubt, Reading, Sign
 from sign_translation.spelling.card import Alphabets, SpellingCard
 from sign_translation.spelling.holds import Hold, find_holds
@@ -24,7 +24,7 @@ _CEILING = 0.94  # a network that was trained to be cautious is as good as sure 
 _LEAST_EXPLAINED = 0.4  # with less of the time in holds, the spelling is too fluent for it
 _SURE_LETTERS, _SURE_NAME = 0.75, 0.8
 _SECOND_HAND_SHARE = 0.3  # of the frames
-_FACE, _FACE_RADIUS = torch.tensor([0, -0.62]), 0.25  # in shoulder widths
+_FACE, _FACE_RADIUS = np.array([0, -0.62]), 0.25  # in shoulder widths
 _DELIBERATE_FRAMES = 9
 _LEAST_ALTERNATIVE = 0.01
 
@@ -38,11 +38,8 @@ class Speller:
     def load(cls, folder: Path) -> "Speller":
         """The network is so small that it always runs on the CPU."""
         card = read_card(folder, SpellingCard)
-        network = ShapeNetwork(card.width, card.classes)
-        load_weights(folder, network, "cpu")
-        return cls(card, network)
+        return cls(card, load_arrays(folder, partial(ShapeNetwork, card)))
 
-    @torch.inference_mode()
     def examine(self, utterance: Utterance, alphabet: str) -> Spelled:
         """`utterance` is as it was filmed, rests and holds included."""
         utterance, _ = raised(utterance, _RAISED_DEPTH)
@@ -50,11 +47,9 @@ class Speller:
         frames = np.flatnonzero(found[:, 1])
         if len(frames) < MIN_FRAMES:
             return Spelled(alphabet, [], 0.0)
-        hand = torch.from_numpy(utterance.hands[frames, 1, :, :2])  # (T, 21, 2)
-        probabilities = (
-            self.network(hand)[:, self.card.columns(alphabet)].softmax(1).double().numpy()
-        )
-        path = (hand / hand_size(hand).median()).numpy()
+        hand = utterance.hands[frames, 1, :, :2]  # (T, 21, 2)
+        probabilities = softmax(self.network(hand)[:, self.card.columns(alphabet)]).astype(float)
+        path = hand / np.sort(hand_size(hand))[(len(hand) - 1) // 2]  # by the median size
         holds = find_holds(path, probabilities, alphabet, self.card.drawn)
         times = utterance.times[frames]
         slots = [
@@ -77,10 +72,10 @@ class Speller:
         return Spelled(alphabet, slots, explained, bool(may_be_a_sign), bool(is_two_handed))
 
 
-def _is_at_the_face(hand: Tensor, holds: list[Hold]) -> bool:
+def _is_at_the_face(hand: Array, holds: list[Hold]) -> bool:
     """MOTHER is a 5 at the chin, while people spell beside their face."""
     shapes = (hand[hold.start : hold.end].mean(0) for hold in holds)  # each (21, 2)
-    at_face = [bool((shape - _FACE).norm(dim=1).min() < _FACE_RADIUS) for shape in shapes]
+    at_face = [bool(np.linalg.norm(shape - _FACE, axis=1).min() < _FACE_RADIUS) for shape in shapes]
     return 2 * sum(at_face) > len(holds)
 
 

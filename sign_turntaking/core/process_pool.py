@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import CancelledError, ProcessPoolExecutor, wait
@@ -31,10 +32,16 @@ def use_one_thread() -> None:
     This is for a program to set, and not for the pipeline.
     """
     import cv2
-    import torch
 
-    torch.set_num_threads(1)
     cv2.setNumThreads(1)
+    give_torch_one_thread()
+
+
+def give_torch_one_thread() -> None:
+    """Without importing it, since most models do without."""
+    os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = "1"
+    if torch := sys.modules.get("torch"):
+        torch.set_num_threads(1)
 
 
 def usable_cores() -> int:

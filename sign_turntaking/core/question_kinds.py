@@ -12,7 +12,7 @@ from sign_translation.spelling.names import typed_answer, wording_spelled_as
 from sign_turntaking.core.events import Question, QuestionKind
 from sign_turntaking.core.icons import icons
 
-if TYPE_CHECKING:  # a reader loads torch, which the turn node does without
+if TYPE_CHECKING:  # the turn node does without the readers' modules
     from sign_translation.reader import Reader
 
 MAX_NUMBER = 10**15 - 1  # of a range; a browser's numbers are exact up to here

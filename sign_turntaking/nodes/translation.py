@@ -4,9 +4,8 @@ import threading
 from collections.abc import Collection, Iterable
 from typing import Any
 
-import torch
-
 from sign_turntaking.core.events import NO_QUESTION, Crops, Question
+from sign_turntaking.core.process_pool import give_torch_one_thread
 from sign_turntaking.core.segments import ReaderStatus, Segment
 from sign_turntaking.formats.decoding import decode
 from sign_turntaking.nodes.common.base import StageNode
@@ -28,7 +27,7 @@ class TranslationNode(StageNode):
     _question = NO_QUESTION  # the open one, which another model must be able to read too
 
     def load(self) -> ReadingStage:
-        torch.set_num_threads(1)  # the tracker needs the cores
+        give_torch_one_thread()  # the tracker needs the cores
         stage = ReadingStage(self.settings)
         self.log_terms()
         return stage

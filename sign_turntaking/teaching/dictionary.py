@@ -1,4 +1,4 @@
-"""The words of a folder of clips, and their examples, which workers find without torch."""
+"""The words of a folder of clips, and their examples, which worker processes find."""
 
 import hashlib
 from collections import defaultdict

@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
-from torch import Tensor
 
 from sign_translation.common.errors import InputError
 from sign_translation.inputs.utterance import Utterance
 from sign_translation.kinds import load_reader
+from sign_translation.network.arrays import Array
 from sign_translation.signs.lexicon import Probabilities, least_alike
 from sign_translation.signs.prototypes import Prototypes
 from sign_translation.signs.reader import SignReader
@@ -124,7 +124,7 @@ class ExampleChecker:
             found.append([each for each in others if each[1].casefold() != sign.word.casefold()])
         return found
 
-    def _taught_prototypes(self) -> dict[str, Tensor]:
+    def _taught_prototypes(self) -> dict[str, Array]:
         files, prototypes = self._store.files(), {}
         encoder = Prototypes(self._store, self._reader)
         for file in with_progress(files, "taught signs", len(files)):

@@ -7,11 +7,10 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from torch import Tensor
-
 from sign_translation.common.errors import InputError
 from sign_translation.homonyms import key
 from sign_translation.meanings import Meaning
+from sign_translation.network.arrays import Array
 from sign_translation.signs.prototypes import Prototypes
 from sign_translation.signs.reader import SignReader
 from sign_translation.signs.taught_signs import Label, TaughtSigns, Versions, read_label
@@ -35,7 +34,7 @@ class TaughtSignsWatcher:
         self._slice_s = math.inf if waits else _SLICE_S
         self._versions: Versions = {}
         self._pending: dict[str, Label] = {}  # by the file's name, as are the next two
-        self._loaded: dict[str, tuple[Label, Tensor]] = {}
+        self._loaded: dict[str, tuple[Label, Array]] = {}
         self._faults: dict[str, str] = {}
         self._has_news = False  # for the lexicon
         self.refresh()

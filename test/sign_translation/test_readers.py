@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import torch
 
+from sign_translation.building import new_network
 from sign_translation.common.errors import InputError
 from sign_translation.inputs.utterance import Utterance, mirrored, raised
 from sign_translation.kinds import load_reader, read_translation_card
@@ -139,7 +140,7 @@ def test_a_sentence_model_times_its_signs_by_the_stamps(asl):
     card = SentenceCard.parse(sentence_values(asl), "test")
     utterance = utterance_of(np.stack(puppet.resting(1) + puppet.signing(2.1)), 4 / 3)
     stamped = replace(utterance, stamps=50 + utterance.times)
-    reading = SentenceReader(card, card.new_network().eval()).read(stamped)
+    reading = SentenceReader(card, new_network(card).eval()).read(stamped)
     assert tuple(sign.gloss for sign in reading.signs) == reading.glosses != ()
     times = [t for sign in reading.signs for t in (sign.start, sign.end)]
     assert times == sorted(times)

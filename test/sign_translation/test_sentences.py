@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 import torch
 
+from sign_translation.building import new_network
 from sign_translation.inputs.utterance import Utterance
 from sign_translation.menu import Menu
-from sign_translation.network.transformer import END, Architecture, Decoder
+from sign_translation.network.architecture import END, Architecture
+from sign_translation.network.transformer import Decoder
 from sign_translation.reading import Doubt, Reading
 from sign_translation.sentences.card import SentenceCard
 from sign_translation.sentences.reader import SentenceReader
@@ -19,7 +21,7 @@ def biased_reader(gloss, **values):
     own |= {"vocabulary": ["LION", "SNAKE"], "words": ["<unk>", "lion", "snake"]}
     decoding = {"threshold": 0.5, "max_words": 1} | values.pop("decoding", {})
     card = SentenceCard.parse(text | own | values | {"decoding": decoding}, "test")
-    network = card.new_network().eval().requires_grad_(False)
+    network = new_network(card).eval().requires_grad_(False)
     for parameter in network.parameters():
         parameter.zero_()
     network.gloss_head.bias[1 + card.vocabulary.index(gloss)] = 20

@@ -4,7 +4,6 @@ from functools import cache
 
 import numpy as np
 import pytest
-import torch
 
 from sign_translation.kinds import load_reader
 from sign_translation.menu import Menu, Slots
@@ -29,11 +28,13 @@ def answer(monkeypatch):
         for row, sign in zip(table, signs, strict=True):
             row[:] = (1 - sum(sign.values())) / len(row)
             row[[lexicon.indexes[word] for word in sign]] = list(sign.values())
-        monkeypatch.setattr(lexicon, "classify_among_all", lambda rows: table[rows[:, 0].long()])
-        states = torch.arange(len(signs))[:, None].float().expand(-1, len(lexicon.encoder.weight.T))
+        monkeypatch.setattr(
+            lexicon, "classify_among_all", lambda rows: table[rows[:, 0].astype(int)]
+        )
+        states = np.arange(len(signs))[:, None] * np.ones_like(lexicon.encoder.weight[0])
         spots = [range(STEPS * index, STEPS * (index + 1)) for index in range(len(signs))]
-        windows = states.repeat_interleave(STEPS, 0)
-        turn = Spotting(windows, torch.ones(len(windows)), spots, states, np.arange(len(windows)))
+        windows = states.repeat(STEPS, 0)
+        turn = Spotting(windows, np.ones(len(windows)), spots, states, np.arange(len(windows)))
         kind = Slots if isinstance(options, dict) else Menu
         reading = asl().interpret([turn], kind.of(options, asl().words, teachable=False))
         return reading.text if reading.understood else reading.doubt

@@ -162,7 +162,7 @@ def test_the_vocabulary_holds_up_among_200_taught_signs(wlasl_clips):
     states = lexicon.example_states([Utterance(each.numpy()) for each in hands])
 
     def understood():
-        shares = torch.from_numpy(lexicon.classify(states)).diagonal()
+        shares = lexicon.classify(states).diagonal()
         return int((shares > reader.card.decoding.threshold).sum())
 
     before = understood()

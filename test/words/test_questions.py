@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from sign_translation.building import new_network
 from sign_translation.common.errors import InputError
 from sign_translation.common.model_folder import save_model
 from sign_translation.inputs.utterance import Utterance
@@ -176,7 +177,7 @@ def test_a_turn_is_read_wholly_by_the_model_of_its_end():
 def test_a_bad_change_leaves_the_old_model_working(tmp_path):
     card = load_reader(MODELS / "dgs").card
     card = card.model_copy(update={"features": card.features.model_copy(update={"mouth": True})})
-    save_model(tmp_path / "lips", card, card.new_network())
+    save_model(tmp_path / "lips", card, new_network(card))
     pipeline = Pipeline(settings())
     pipeline.push(choice("HELP"))
     for change, cause in (

@@ -5,7 +5,6 @@ import shutil
 from dataclasses import replace
 
 import pytest
-import torch
 
 from sign_translation.kinds import load_reader
 from sign_translation.meanings import Meaning
@@ -76,7 +75,7 @@ def test_other_examples_weights_or_encoding_are_encoded_anew(store, examples, mo
     elsewhere.save(TaughtSign("aide", [examples[1]]))
     shutil.copy(elsewhere.file_of("aide"), store.folder)
     assert load(store) == (first | {"aide": first["banque"]}, 1)
-    assert load(store, lambda reader: torch.nn.init.ones_(reader.network.norm.weight))[1] == 4
+    assert load(store, lambda reader: reader.network.arrays()["norm.weight"].fill(1))[1] == 4
     monkeypatch.setattr(prototypes, "ENCODING_VERSION", 0)
     assert load(store)[1] == 4
 

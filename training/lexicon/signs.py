@@ -7,11 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-import torch
+import numpy as np
 
 from sign_translation.homonyms import key
 from sign_translation.inputs.utterance import Utterance
 from sign_translation.menu import Menu
+from sign_translation.network.arrays import Array
 from sign_translation.signs.reader import SignReader
 from sign_turntaking.core.keypoints import Points
 from sign_turntaking.core.progress import with_progress
@@ -75,11 +76,11 @@ class _Check:
         self._recogniser, self._learner = recogniser, Learner(folder, rivals)
         self._prototype = self._learner.reader.lexicon.prototype
         self._words = list(rivals)
-        self._rivals = torch.stack([self._prototype(each) for each in rivals.values()])
+        self._rivals = np.stack([self._prototype(each) for each in rivals.values()])
 
     def passing(self, word: str, tries: Sequence[Casting]) -> Iterator[Sign]:
         rivals = self._rivals[[each != word for each in self._words]]
-        taught: dict[tuple[Take, ...], torch.Tensor] = {}
+        taught: dict[tuple[Take, ...], Array] = {}
         for number, casting in enumerate(tries, 1):
             form, teachers = casting.form(), tuple(casting.teachers)
             points = _as_shown(form)

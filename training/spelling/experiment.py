@@ -22,6 +22,7 @@ from training.common import engine
 from training.common.result_tables import write_table
 from training.spelling.config import HandSource, SpellingConfig
 from training.spelling.hands import read_hands, varied
+from training.spelling.network import TrainableShapeNetwork
 
 _IGNORED = -100
 # Letters come from few people. Logits that are sharpened in training alone are less sure of others.
@@ -32,7 +33,7 @@ _OF_USE = 0.8  # of single hands read right; a held shape is read from many
 class _Module(engine.LossModule):
     def __init__(self, card: SpellingCard, learning_rate: float) -> None:
         super().__init__()
-        self.network = ShapeNetwork(card.width, card.classes)
+        self.network = TrainableShapeNetwork(card)
         self._card, self._learning_rate = card, learning_rate
 
     def loss(self, batch: Sequence[Tensor]) -> Tensor:
@@ -72,7 +73,7 @@ def train(config: SpellingConfig, command: str) -> None:
     module = _Module(card, config.learning_rate)
     validation = DataLoader(_dataset(config.val, card, config.shared_shapes)[0], 4096)
     engine.fit(config, module, DataLoader(training, None, sampler=batches), validation)
-    scores = {"val": _scores(card, module.network, config.val)}
+    scores = {"val": _scores(card, module.network.in_numpy(), config.val)}
     save_model(config.model_folder, card.model_copy(update={"scores": scores}), module.network)
 
 
@@ -156,13 +157,12 @@ def _classes(symbol: str, card: SpellingCard, shared_shapes: str) -> list[int]:
     return classes
 
 
-@torch.inference_mode()
 def _scores(
     card: SpellingCard, network: ShapeNetwork, sources: Sequence[HandSource]
 ) -> dict[str, float]:
     """The share of each alphabet's still hands that is read right."""
     points, _, targets = _dataset(sources, card)[0].tensors
-    logits, scores = network(points[..., :2]), {}
+    logits, scores = torch.from_numpy(network(points[..., :2].numpy())), {}
     for alphabet, target in zip(card.alphabets, targets.T, strict=True):
         own = (target >= 0) & (target < len(alphabet))
         best = logits[own, card.columns(alphabet)].argmax(1)

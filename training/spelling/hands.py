@@ -50,7 +50,8 @@ def varied(hands: Tensor, symbols: Tensor) -> Tensor:
     def normal(spread: float, *shape: int) -> Tensor:
         return spread * torch.randn(count, *shape)
 
-    hands = (hands - hands[:, :1]) / hand_size(hands[..., :2])[:, None, None]
+    sizes = torch.from_numpy(hand_size(hands[..., :2].numpy(force=True)))
+    hands = (hands - hands[:, :1]) / sizes[:, None, None]
     hands = _blended(hands, symbols)
     # A few hands vary much more, which teaches the network what a letter is mistaken for.
     strength = normal(0.4).exp()

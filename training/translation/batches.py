@@ -11,7 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from sign_translation.card import TranslationCard
 from sign_translation.inputs.features import KeypointSpec, features, stacked
-from sign_translation.network.transformer import END, UNKNOWN
+from sign_translation.network.architecture import END, UNKNOWN
 from training.translation import augment
 from training.translation.examples import Example
 
@@ -41,8 +41,8 @@ class Collator:
         """The examples are at the model's rate already. `strength` is the augmentation's."""
         hands, lips = stacked([example.utterance for example in examples])
         if strength:
-            hands = augment.augment_hands(hands, strength)
-        rows = features(spec, hands, lips)  # (B, T, size)
+            hands = augment.augment_hands(torch.from_numpy(hands), strength).numpy()
+        rows = torch.from_numpy(features(spec, hands, lips))  # (B, T, size)
         inputs = [row[: example.length] for row, example in zip(rows, examples, strict=True)]
         batch = self.of_inputs(inputs, examples)
         for row, example in zip(batch.spans, examples, strict=True):

@@ -8,7 +8,7 @@ from sign_translation.card import InputSpec
 from sign_translation.common.settings import Settings
 from sign_translation.inputs.features import KeypointSpec
 from sign_translation.meanings import Meaning
-from sign_translation.network.transformer import Architecture
+from sign_translation.network.architecture import Architecture
 from sign_translation.signs.card import SignDecoding
 from training.common.config import ExperimentConfig, TrainerSettings, UserPath
 from training.translation.data.config import ClipCorpus, InventedSigns, Subset

@@ -7,12 +7,13 @@ from typing import Any
 
 import torch
 
+from sign_translation.building import load_network, new_member
 from sign_translation.card import TranslationCard
 from sign_translation.common.atomic import write_json
 from sign_translation.common.cards import with_terms_of
 from sign_translation.common.errors import InputError
 from sign_translation.common.model_folder import save_model
-from sign_translation.kinds import load_reader, read_translation_card
+from sign_translation.kinds import read_translation_card
 from sign_translation.network.transformer import TranslationNetwork
 from sign_turntaking.core.bundled import find_model
 from training.common import engine
@@ -92,8 +93,8 @@ def train(config: TranslationConfig, command: str, prepared: Data | None = None)
 def test(config: TranslationConfig) -> dict[str, Any]:
     engine.check_folder(config)
     data = Data.read(config, config.model_folder, tested=True)
-    reader = load_reader(config.model_folder, device=engine.device_of(config))
-    card, network, examples = reader.card, reader.network, data.examples("test")
+    card, examples = read_translation_card(config.model_folder), data.examples("test")
+    network = load_network(config.model_folder, card, engine.device_of(config))
     recipe = recipe_of(card)
     tested = recipe.evaluate(config, card, network, examples)
     write_json(config.out / OUTPUTS, tested.outputs)
@@ -144,9 +145,9 @@ def _first_phase(
     validation: Sequence[Example],
 ) -> TranslationNetwork:
     torch.manual_seed(config.seed)
-    network, thaw = card.new_member(), None
+    network, thaw = new_member(card), None
     if start:
-        copied = load_pretrained(load_reader(start), card, network, member)
+        copied = load_pretrained(start, card, network, member)
         if not copied:
             raise InputError(f"{start}: none of its layers fits this architecture")
         thaw = Thaw(copied, config.unfreeze_epochs) if config.unfreeze_epochs else None

@@ -1,30 +1,33 @@
 """Starting from another model's weights, and thawing them layer by layer."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import torch
 
+from sign_translation.building import load_network
 from sign_translation.card import TranslationCard
+from sign_translation.kinds import read_translation_card
 from sign_translation.network.transformer import TranslationNetwork
-from sign_translation.reader import Reader
 
 _BY_GLOSS = ("gloss_head.weight", "gloss_head.bias", "embedding.weight")
 _BY_WORD = ("decoder.embedding.weight", "decoder.head.weight")
 
 
 def load_pretrained(
-    source: Reader, card: TranslationCard, network: TranslationNetwork, member: int = 0
+    folder: Path, card: TranslationCard, network: TranslationNetwork, member: int = 0
 ) -> set[str]:
     """Copy what fits, and a vocabulary's rows by their tokens. Returns the layers copied whole.
 
     A layer with any tensor of another shape stays fresh, as does the input layer for other input.
     Each member of a committee starts from another of the source's, so that they stay unlike.
     """
-    members = source.network.members
+    source = read_translation_card(folder)
+    members = load_network(folder, source).members
     old, new = members[member % len(members)].state_dict(), network.state_dict()
-    vocabularies = dict.fromkeys(_BY_GLOSS, (source.card.classes, card.classes))
-    vocabularies |= dict.fromkeys(_BY_WORD, (source.card.decoder_words, card.decoder_words))
-    fresh = set() if _meaning(source.card) == _meaning(card) else {"embedding"}
+    vocabularies = dict.fromkeys(_BY_GLOSS, (source.classes, card.classes))
+    vocabularies |= dict.fromkeys(_BY_WORD, (source.decoder_words, card.decoder_words))
+    fresh = set() if _meaning(source) == _meaning(card) else {"embedding"}
     for name, tensor in new.items():
         rows = int(name in vocabularies)
         if name not in old or old[name].shape[rows:] != tensor.shape[rows:]:

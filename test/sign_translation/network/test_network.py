@@ -6,8 +6,9 @@ import pytest
 import torch
 import torch.nn.functional as F
 
+from sign_translation.network.architecture import END, UNKNOWN, Architecture
 from sign_translation.network.embeddings import Projection
-from sign_translation.network.transformer import END, UNKNOWN, Architecture, TranslationNetwork
+from sign_translation.network.transformer import TranslationNetwork
 from sign_translation.sentences.gloss_model import EDGE, GlossModel, count_ngrams
 from sign_translation.sentences.search import beam_search, ctc_beam_search
 

@@ -8,6 +8,7 @@ import pytest
 import torch
 import yaml
 
+from sign_translation.building import new_member, new_network
 from sign_translation.common.errors import InputError
 from sign_translation.homonyms import Homonyms
 from sign_translation.inputs.backbone import Backbone
@@ -15,6 +16,7 @@ from sign_translation.inputs.utterance import Utterance
 from sign_translation.kinds import load_camera_reader, load_reader
 from sign_translation.menu import Menu
 from sign_translation.reading import Doubt, Reading
+from sign_translation.signs.network import member_prefixes
 from sign_turntaking.core.bundled import MODELS
 from sign_turntaking.perception.track import utterance_of
 from sign_turntaking.recordings.elan import Span, Tier, write_elan
@@ -142,12 +144,10 @@ def test_fine_tuning_matches_tokens_refreshes_other_shapes_and_thaws_from_the_to
     assert [len(layers) for layers in moving[::2]] == [1, 2, 3, 4]
     assert moving[2] == ["decoder.layers.0", "gloss_head"]
 
-    old, card = (
-        load_reader(first.parent / "run/model"),
-        load_reader(config.parent / "run/model").card,
-    )
-    network = card.model_copy(update={"vector_size": 5}).new_network()
-    assert "embedding" not in load_pretrained(old, card, network)
+    start = first.parent / "run/model"
+    old, card = load_reader(start), load_reader(config.parent / "run/model").card
+    network = new_network(card.model_copy(update={"vector_size": 5}))
+    assert "embedding" not in load_pretrained(start, card, network)
     assert torch.equal(network.gloss_head.weight[2], old.network.gloss_head.weight[1])  # B
     assert not torch.equal(network.gloss_head.weight[1], old.network.gloss_head.weight[1])
 
@@ -155,9 +155,10 @@ def test_fine_tuning_matches_tokens_refreshes_other_shapes_and_thaws_from_the_to
 @pytest.mark.parametrize(("member", "source"), [(0, 0), (1, 1), (2, 2), (3, 0)])
 def test_each_member_of_a_committee_starts_from_another_of_the_source(member, source):
     old = load_reader(MODELS / "asl")
-    network = old.card.new_member()
-    load_pretrained(old, old.card, network, member)
-    assert torch.equal(network.gloss_head.weight, old.network.members[source].gloss_head.weight)
+    network = new_member(old.card)
+    load_pretrained(MODELS / "asl", old.card, network, member)
+    head = old.network.arrays()[f"{member_prefixes(old.card)[source]}gloss_head.weight"]
+    assert np.array_equal(network.gloss_head.weight.detach(), head)
 
 
 def test_a_sweep_writes_each_table_with_one_split_and_a_paired_test(toy, command, jobs_in_process):

@@ -10,7 +10,7 @@ from torch.utils.data import BatchSampler
 
 from sign_translation.inputs.features import KeypointSpec
 from sign_translation.inputs.utterance import MIN_FRAMES
-from sign_translation.network.transformer import END, UNKNOWN
+from sign_translation.network.architecture import END, UNKNOWN
 from sign_translation.sentences.card import SentenceCard
 from training.translation import augment
 from training.translation.batches import Batch, Collator, batch_rng

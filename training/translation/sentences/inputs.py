@@ -23,7 +23,7 @@ class Inputs:
     def __call__(self, example: Example) -> Tensor:
         spec = self._spec
         if isinstance(spec, KeypointSpec):
-            return keypoint_input(spec, example.utterance)
+            return torch.from_numpy(keypoint_input(spec, example.utterance))
         if example.data is None:
             return torch.tensor([self._classes.get(g, 0) for g in example.clip.glosses])
         vectors = example.vectors

@@ -6,7 +6,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from sign_translation.network.transformer import BLANK, Encoding, TranslationNetwork
+from sign_translation.network.architecture import BLANK
+from sign_translation.network.transformer import Encoding, TranslationNetwork
 from sign_translation.sentences.card import SentenceCard
 from training.translation.batches import Batch
 from training.translation.calibration import with_decoding

@@ -10,7 +10,8 @@ from torch.utils.data import DataLoader, RandomSampler
 
 from sign_translation.common.errors import InputError
 from sign_translation.inputs.features import KeypointSpec
-from sign_translation.network.transformer import UNKNOWN_WORD, TranslationNetwork
+from sign_translation.network.architecture import UNKNOWN_WORD
+from sign_translation.network.transformer import TranslationNetwork
 from sign_translation.reading import Reading
 from sign_translation.sentences.card import SentenceCard, SentenceDecoding
 from sign_translation.sentences.gloss_model import Count, count_ngrams

@@ -40,7 +40,7 @@ class PlainBatcher:
     def __call__(self, indexes: list[int]) -> SignBatch:
         frames = self._card.sign_frames
         views = [stretched(self._signs[index].utterance, frames) for index in indexes]
-        inputs = features(self._card.features, *stacked(views))
+        inputs = torch.from_numpy(features(self._card.features, *stacked(views)))
         cores = torch.tensor([0.0, frames]).expand(len(views), 1, 2)
         return SignBatch([Rows(inputs, self._classes[indexes, None], cores)], torch.tensor(indexes))
 
@@ -90,7 +90,8 @@ class AugmentingBatcher:
     def _rows(self, phrases: Phrases, classes: Tensor) -> Rows:
         hands = augment.augment_hands(phrases.hands, self._settings.keypoints)
         hands = augment.with_faults(hands, self._settings.faults)
-        return Rows(features(self._spec, hands, phrases.lips), classes, phrases.cores)
+        inputs = features(self._spec, hands.numpy(), phrases.lips.numpy())
+        return Rows(torch.from_numpy(inputs), classes, phrases.cores)
 
     def _foreign_signs(self, own: int) -> Tensor:
         """A few for each batch, so that a large corpus of them does not drown a small own one."""

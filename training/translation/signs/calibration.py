@@ -70,7 +70,8 @@ def _scaling(
     own = [each for each in examples if each.usable and not each.clip.foreign]
     known = [each for each in own if each.clip.glosses[0] in card.classes]
     lexicon = Lexicon(card, network)
-    logits = torch.cat([lexicon.logits(lexicon.encoder.signs([e.utterance])).cpu() for e in known])
+    states = np.concatenate([lexicon.encoder.signs([each.utterance]) for each in known])
+    logits = torch.from_numpy(lexicon.logits(states))
     targets = torch.tensor([card.classes.index(each.clip.glosses[0]) for each in known])
     # One error is added, or clips that are all read rightly would call for certainty.
     smoothing = 1 / (len(known) + 1)
@@ -78,7 +79,7 @@ def _scaling(
     barely_known = card.barely_known
     is_judged = torch.tensor([gloss not in barely_known for gloss in card.classes])
     is_judged[targets] = True
-    places, leads = is_judged.cumsum(0) - 1, commonness(card)[:-1]
+    places, leads = is_judged.cumsum(0) - 1, torch.from_numpy(commonness(card)[:-1])
 
     def loss(temperature: float, balance: float) -> float:
         scaled = logits / temperature - balance * leads

@@ -4,7 +4,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from sign_translation.network.transformer import BLANK
+from sign_translation.network.architecture import BLANK
 from training.translation.module import TranslationModule
 from training.translation.signs.batches import MADE_UP, Rows, SignBatch
 
