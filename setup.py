@@ -99,6 +99,7 @@ setup(
             "pytest-xdist>=3.8",
             "ruff",
             "scikit-learn",
+            "threadpoolctl",
             "types-PyYAML",
             "types-requests",
         ],

@@ -25,7 +25,8 @@ from sign_translation.spelling.speller import Speller
 if TYPE_CHECKING:
     from sign_translation.spelling.fluent import FluentSpeller
 
-_KINDS = (SignCard, SentenceCard)  # a model is of the first that describes it
+# A model is of the first kind whose card describes it.
+_KINDS: tuple[type[SignCard | SentenceCard], ...] = (SignCard, SentenceCard)
 
 
 def load_reader(folder: Path, *, device: str = "cpu") -> Reader:

@@ -3,6 +3,8 @@
 Each check imports what it needs, since a failed import is one of the things that it finds.
 """
 
+import time
+import timeit
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from importlib import import_module
@@ -28,6 +30,7 @@ def diagnose(settings: Parameters, namespace: str) -> bool:
     checks: dict[str, tuple[Callable[[], Iterable[str]], str]] = {
         "NumPy": (lambda: [import_module("numpy").__version__], _REINSTALL),
         "OpenCV": (lambda: [import_module("cv2").__version__], _MEND_OPENCV),
+        "BLAS": (_blas, "sudo apt install libopenblas0"),
         "Tracker": (partial(_tracker, settings), _REINSTALL),
         "Models": (partial(_models, settings), _REINSTALL),
         "Terms": (partial(terms, settings), "mend the models first"),
@@ -49,14 +52,28 @@ def diagnose(settings: Parameters, namespace: str) -> bool:
     return well
 
 
+def _blas() -> Iterator[str]:
+    """A system's NumPy may have only the reference BLAS, which is slower than NumPy's own loops."""
+    import numpy as np
+
+    first, second = np.ones((2, 256, 256), np.float32)
+    blas_s, loops_s = (
+        min(timeit.repeat(product, timer=time.thread_time, repeat=5, number=1))
+        for product in (lambda: first @ second.T, lambda: np.einsum("ik,jk", first, second))
+    )
+    if blas_s > loops_s:
+        raise ValueError("NumPy multiplies matrices slowly, so reading takes ten times as long")
+    yield "NumPy multiplies matrices quickly"
+
+
 def _tracker(settings: Parameters) -> Iterator[str]:
     import numpy as np
 
-    from sign_turntaking.perception.tracking.network_files import MEDIAPIPE_VERSION
+    from sign_turntaking.perception.tracking.network_files import REQUIREMENT
     from sign_turntaking.perception.tracking.tracker import Tracker
 
     Tracker(settings).process(0.0, np.zeros((64, 64, 3), np.uint8))
-    yield f"the networks of MediaPipe {MEDIAPIPE_VERSION} run"
+    yield f"the networks of {REQUIREMENT} run"
 
 
 def _models(settings: Parameters) -> Iterator[str]:
