@@ -1,20 +1,18 @@
 """The nodes, each in its own process."""
 
-import os
 from pathlib import Path
 
 from launch import LaunchDescription
-from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction, Shutdown
+from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
-from launch_ros.substitutions import ExecutableInPackage
 
 PACKAGE = "sign_turntaking"
 BAD_INPUT = 2
-PROFILE = Path(__file__).parents[1] / "config" / "fastdds_shared_memory.xml"
 
 # An argument left empty keeps the value from params_file, or else the node's default.
 PARAMETERS = {
+    "camera": "A device or video file to read, where there is no camera driver.",
     "image_topic": "The camera's images; /camera/image_raw by default.",
     "compressed": "true takes the images from <image_topic>/compressed.",
     "share_pictures": "true offers camera, debug_image and crops to other machines too.",
@@ -32,30 +30,13 @@ PARAMETERS = {
     "preset": "patient, balanced (the default) or quick.",
     "device": "Where the translation model runs; cpu by default.",
 }
-PLAYER_PARAMETERS = {
-    "image_topic",
-    "second_image_topic",
-    "compressed",
-    "share_pictures",
-    "share_names",
-}
 OTHERS = {
-    "camera": ("", "A device or video file to publish, where there is no camera driver."),
     "params_file": ("", "A ROS parameter file."),
     "namespace": ("sign", "Of the nodes, their topics and their services."),
     "use_sim_time": ("", "true follows /clock; false by default."),
     "hri": ("false", "true adds the ROS4HRI bridge, which needs hri_msgs, and tracks faces."),
     "screen": ("false", "true serves the visitor's screen, at http://127.0.0.1:8765/."),
 }
-
-
-def camera_profile():
-    """Shared memory large enough for our own camera's images, unless the user has a DDS profile."""
-    old_name, new_name = "FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE"
-    is_old = os.environ.get("ROS_DISTRO") in ("humble", "iron", "jazzy")
-    if os.environ.get(old_name) or (os.environ.get(new_name) and not is_old):
-        return {}
-    return {old_name if is_old else new_name: str(PROFILE)}
 
 
 def stop_on_bad_input(event, context):
@@ -76,16 +57,12 @@ def start(context):
         {name: ParameterValue(value, value_type=str) for name, value in given.items()}
         | ({"use_sim_time": sim_time} if values["use_sim_time"] else {})
     ]
-    shared = []
     if values["params_file"]:
         file = Path(values["params_file"]).expanduser()
         if not file.is_file():  # launch_ros would only warn, and go on without it
             raise RuntimeError(f"params_file {file}: no such file")
         parameters.insert(0, str(file))
-        shared = ["--params-file", str(file)]
-    options = {"output": "screen", "on_exit": stop_on_bad_input}
-    profile = camera_profile()
-    actions = [
+    return [
         Node(
             package=PACKAGE,
             executable=f"{name}_node",
@@ -93,20 +70,11 @@ def start(context):
             parameters=parameters,
             respawn=True,
             respawn_delay=1.0,
-            additional_env=profile if name == "pose" and values["camera"] else {},
-            **options,
+            output="screen",
+            on_exit=stop_on_bad_input,
         )
         for name in ["pose", "turn", "translation"] + ["hri"] * hri + ["screen"] * screen
     ]
-    if values["camera"]:
-        command = [ExecutableInPackage("sign-turntaking", PACKAGE), "play", *shared]
-        command += ["--wait", "inf"]  # our nodes are on their way, however slow the machine
-        command += ["--namespace", values["namespace"]]
-        for name in given.keys() & PLAYER_PARAMETERS:
-            command += ["--param", f"{name}={given[name]}"]
-        command += ["--", values["camera"]]
-        actions.append(ExecuteProcess(cmd=command, additional_env=profile, **options))
-    return actions
 
 
 def generate_launch_description():

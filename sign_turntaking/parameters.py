@@ -188,6 +188,7 @@ class NodeSettings(Settings):
 
 
 class CameraSettings(Settings):
+    camera: str = Field("", description="A device or video to read, where there is no driver.")
     image_topic: str = Field("/camera/image_raw", min_length=1, description="The camera's images.")
     second_image_topic: str = Field("", description="A second camera, for observer mode.")
     compressed: bool = Field(False, description="Take the images from <topic>/compressed.")

@@ -85,9 +85,8 @@ def demo(
 
 
 @app.command(epilog="Example: sign-turntaking robot --camera 0")
-@takes_parameters(*CAMERAS, *POLICY, *MODELS)
+@takes_parameters("camera", *CAMERAS, *POLICY, *MODELS)
 def robot(
-    camera: Annotated[str | None, Option(help="A device or video to publish.")] = None,
     namespace: Namespace = "sign",
     use_sim_time: Annotated[bool, Option(help="Follow /clock.")] = False,
     hri: Annotated[bool, Option(help="Add the ROS4HRI bridge, and track faces.")] = False,
@@ -98,7 +97,7 @@ def robot(
     from sign_turntaking.nodes.tools.robot import run_robot
 
     settings = partial(settings_from, namespace, **given)
-    run_robot(settings, namespace, camera=camera, use_sim_time=use_sim_time, hri=hri, screen=screen)
+    run_robot(settings, namespace, use_sim_time=use_sim_time, hri=hri, screen=screen)
 
 
 @app.command(epilog="Example: sign-turntaking play talk.mp4 --hold 3")

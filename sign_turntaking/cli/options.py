@@ -46,6 +46,7 @@ MODELS = ("turn_model", "translation_model")
 
 _Model = Annotated[str | None, Option(help="A bundled model's name, or a model folder.")]
 _PARAMETER_OPTIONS = {
+    "camera": Annotated[str | None, Option(help="A device or video to read.")],
     "image_topic": Annotated[str | None, Option(help="The camera's topic (/camera/image_raw).")],
     "second_image_topic": Annotated[str | None, Option(help="A second camera's topic.")],
     "compressed": Annotated[bool | None, Option(help="Use JPEG on <topic>/compressed.")],

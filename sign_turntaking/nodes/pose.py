@@ -1,7 +1,6 @@
 """The pose node: camera images to keypoints."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -20,75 +19,22 @@ from sign_turntaking.nodes.camera.images import (
     Calibration,
     CameraSubscription,
     camera_sources,
-    image_message,
 )
-from sign_turntaking.nodes.camera.pictures import PicturePublishers, picture_outlet
+from sign_turntaking.nodes.camera.pictures import picture_outlet
+from sign_turntaking.nodes.camera.watched import WatchedTopics
 from sign_turntaking.nodes.common import topics
 from sign_turntaking.nodes.common.base import StageNode
 from sign_turntaking.nodes.common.dds import enlarge_buffers, transport_remedy
 from sign_turntaking.nodes.common.running import run_node
 from sign_turntaking.outputs.overlay import Overlay
 from sign_turntaking.perception.stage import PoseStage
-from sign_turntaking.perception.tracking import regions
 from sign_turntaking.srv import SetPartner
 
 _DEBUG_TOPIC = "debug_image"
-_POLL_S = 0.5
-
-
-class DebugImage:
-    """The `debug_image` topic, which is drawn only while somebody subscribes.
-
-    Its publisher may need a process of its own, for which no frame has to wait.
-    """
-
-    def __init__(self, node: StageNode, make_publishers: Callable[[], PicturePublishers]) -> None:
-        self._node, self._make_publishers = node, make_publishers
-        self._starting: Future[PicturePublishers | None] | None = None
-        self._pictures: PicturePublishers | None = None
-        # Asking on each frame would hold every one of them up.
-        node.every(_POLL_S, self._look_for_viewers)
-        node.while_active.callback(self._close)
-        self._overlay = Overlay()
-        self._subscriptions: list[Any] = []
-
-    def publish(self, frame: Frame, images: tuple[regions.Image | None, ...], header: Any) -> None:
-        if self._subscriptions and self._pictures:
-            picture = self._overlay.draw(frame, images)
-            self._pictures.publish(_DEBUG_TOPIC, image_message(picture, header))
-
-    def _close(self) -> None:
-        self._unsubscribe()
-        if self._starting and (pictures := self._starting.result()):
-            pictures.close()
-
-    def _start(self) -> PicturePublishers | None:
-        try:
-            pictures = self._make_publishers()
-        except InputError as error:
-            self._node.get_logger().warning(f"there is no debug_image: {error}")
-            return None
-        pictures.advertise(_DEBUG_TOPIC, Image, depth=1)
-        return pictures
-
-    def _look_for_viewers(self) -> None:
-        self._starting = self._starting or ThreadPoolExecutor(1).submit(self._start)
-        self._pictures = self._starting.result() if self._starting.done() else None
-        if not (self._pictures and self._pictures.has_subscribers(_DEBUG_TOPIC)):
-            self._unsubscribe()
-        elif not self._subscriptions:
-            self._subscriptions = [
-                topics.listener(self._node, kind, self._overlay.add)
-                for kind in (Prediction, Floor, Translation)
-            ]
-
-    def _unsubscribe(self) -> None:
-        while self._subscriptions:
-            self._node.destroy_subscription(self._subscriptions.pop())
 
 
 class PoseNode(StageNode):
-    """It works in the subscription's callback, whose queue holds two images: no backlog grows."""
+    """It works in the callback of an image, and only two can wait: no backlog grows."""
 
     default_name = "pose"
     outputs = (Frame, Darkness)
@@ -102,14 +48,13 @@ class PoseNode(StageNode):
 
     def listen(self) -> None:
         self.emit([Darkness(self.stage.too_dark)])  # an earlier pose node may have said otherwise
-        self._offer_pictures()
+        if self.stage.crop_spec:
+            self._offer_crops()
+        self._overlay = Overlay()
+        self._overlay_inputs: list[Any] = []
         self._pair: CameraPair[Any] = CameraPair()
-        self._cameras = []
-        for camera, sources in enumerate(camera_sources(self.settings)):
-            callback = self.main_input(partial(self._on_image, camera))
-            self._cameras.append(CameraSubscription(self, sources, callback))
-            self.while_active.callback(self._cameras[-1].destroy)
-        self._calibrations = [Calibration(self, camera.topic) for camera in self._cameras]
+        self._cameras: list[CameraSubscription] = []
+        self._calibrations = [Calibration(self, topic) for topic in self._open_cameras()]
         for calibration in self._calibrations:
             self.while_active.callback(calibration.destroy)
         self.serve(Trigger, "reset", self._on_reset)
@@ -120,6 +65,8 @@ class PoseNode(StageNode):
             calibration.renew()
 
     def explain_silence(self) -> str:
+        if self.settings.camera:
+            return f"no images come from {self.settings.camera}"
         camera = self._cameras[0]
         if not camera.publishers:
             return f"no images: nobody publishes {camera.topic}"
@@ -130,8 +77,8 @@ class PoseNode(StageNode):
 
     def warnings(self) -> Iterator[str]:
         health = self.health
-        slow = health.settled and health.rate_hz < LOWEST_RATE_HZ * len(self._cameras)
-        losing = health.missing_share > 0.04 and len(self._cameras) == 1
+        slow = health.settled and health.rate_hz < LOWEST_RATE_HZ * len(self._calibrations)
+        losing = health.missing_share > 0.04 and len(self._calibrations) == 1
         if health.busy_share > 0.9 or (losing and health.busy_share > 0.5):
             yield f"cannot keep up, and drops frames to stay current ({health.rate_hz:.0f} fps)"
         elif (slow or losing) and not all(camera.reliable for camera in self._cameras):
@@ -144,16 +91,37 @@ class PoseNode(StageNode):
             elif fault := stamp_fault(camera.stamps):
                 yield f"{camera.topic} has {fault}; have the driver set them right"
 
-    def _offer_pictures(self) -> None:
-        """The node can do without the debug image, but not without crops that the model reads."""
-        make = partial(picture_outlet, self, share=self.settings.share_pictures)
-        if self.stage.crop_spec:
-            self._pictures = pictures = make()
-            self.while_active.callback(pictures.close)
-            topic, name = TOPICS[Crops]
-            pictures.advertise(topic, topics.message_class(name), topics.DEPTH)
-            pictures.await_subscriber(topic)  # or a video's first sign would have no crops
-        self._debug = DebugImage(self, make)
+    def _open_cameras(self) -> list[str]:
+        """Returns each one's topic."""
+        all_sources = camera_sources(self.settings)
+        takers = [self.main_input(partial(self._on_image, n)) for n in range(len(all_sources))]
+        own = {}
+        if self.settings.camera:
+            kind, topic = all_sources.pop(0)[0]
+            own[topic] = kind
+        self._watched = WatchedTopics(self, {_DEBUG_TOPIC: Image} | own, self._feed_overlay)
+        for topic in own:
+            from sign_turntaking.nodes.camera.own_camera import OwnCamera  # it needs PyAV
+
+            OwnCamera(self, takers.pop(0), self._watched, topic)
+        for sources, take in zip(all_sources, takers, strict=True):
+            self._cameras.append(CameraSubscription(self, sources, take))
+            self.while_active.callback(self._cameras[-1].destroy)
+        return [*own, *(camera.topic for camera in self._cameras)]
+
+    def _offer_crops(self) -> None:
+        self._crops = picture_outlet(self, share=self.settings.share_pictures)
+        self.while_active.callback(self._crops.close)
+        topic, name = TOPICS[Crops]
+        self._crops.advertise(topic, topics.message_class(name), topics.DEPTH)
+        self._crops.await_subscriber()  # or a video's first sign would have no crops
+
+    def _feed_overlay(self, watched: set[str]) -> None:
+        while self._overlay_inputs:
+            self.destroy_subscription(self._overlay_inputs.pop())
+        if _DEBUG_TOPIC in watched:
+            kinds = (Prediction, Floor, Translation)
+            self._overlay_inputs = [topics.listener(self, k, self._overlay.add) for k in kinds]
 
     def _on_image(self, camera: int, message: Any) -> None:
         t = seconds(message.header.stamp)
@@ -162,11 +130,12 @@ class PoseNode(StageNode):
             results = self.stage.push(Pictures(t, images, lenses))
             for result in results:
                 if isinstance(result, Crops):
-                    self._pictures.publish(TOPICS[Crops][0], self.encoder.encode(result))
+                    self._crops.publish(TOPICS[Crops][0], self.encoder.encode(result))
                 else:
                     self.emit([result])
-            if results and isinstance(frame := results[-1], Frame):
-                self._debug.publish(frame, images, message.header)
+            if self._overlay_inputs and results and isinstance(frame := results[-1], Frame):
+                picture = self._overlay.draw(frame, images)
+                self._watched.publish(_DEBUG_TOPIC, picture, message.header)
 
     def _on_reset(self, request: Any, response: Any) -> Any:
         self.stage.reset()

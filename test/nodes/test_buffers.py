@@ -1,8 +1,5 @@
 import os
-import re
-import runpy
 import sys
-from unittest.mock import MagicMock
 from xml.etree import ElementTree
 
 import pytest
@@ -84,26 +81,6 @@ def test_on_localhost_images_come_through_a_large_socket_and_multicast_stays_off
     multicast_port = 7400 + 250 * int(os.environ["ROS_DOMAIN_ID"])
     assert multicast_port not in sizes
     assert max(sizes.values()) >= 2**22
-
-
-@pytest.mark.parametrize(
-    ("variables", "added"),
-    [
-        ({"ROS_DISTRO": "jazzy"}, [OLD_NAME]),
-        ({"ROS_DISTRO": "kilted"}, [NEW_NAME]),
-        ({"ROS_DISTRO": "jazzy", OLD_NAME: "mine.xml"}, []),
-        ({"ROS_DISTRO": "kilted", NEW_NAME: "mine.xml"}, []),
-    ],
-)
-def test_launch_names_its_profile_as_the_release_does_and_adds_no_second(
-    monkeypatch, variables, added
-):
-    source = (ROOT / "launch/robot.launch.py").read_text()
-    for module in re.findall(r"^from (launch\S*) import", source, re.MULTILINE):
-        monkeypatch.setitem(sys.modules, module, MagicMock())  # they come only with a full ROS 2
-    camera_profile = runpy.run_path(ROOT / "launch/robot.launch.py")["camera_profile"]
-    monkeypatch.setattr(os, "environ", variables)
-    assert list(camera_profile()) == added
 
 
 def test_no_two_profiles_give_a_transport_the_same_name():

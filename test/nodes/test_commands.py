@@ -11,14 +11,22 @@ import numpy as np
 import pytest
 from sensor_msgs.msg import CompressedImage
 
-from sign_turntaking.core.events import Action, Decision, Question, QuestionKind, Translation
+from sign_turntaking.core.events import (
+    Action,
+    Decision,
+    EndOfInput,
+    Question,
+    QuestionKind,
+    Translation,
+)
 from sign_turntaking.core.keypoints import Frame, Hands
 from sign_turntaking.nodes.camera.images import image_message
+from sign_turntaking.nodes.common.dds import publishers
 from sign_turntaking.nodes.common.topics import DEPTH, new_encoder, subscription
 from sign_turntaking.recordings.bag_writer import BagWriter
 from test.nodes.scenario import finals
 from test.support import footage
-from test.support.harness import Probe, executable, running_nodes, serialised
+from test.support.harness import Probe, executable, running_nodes, serialised, start_node
 from test.support.processes import Process
 
 
@@ -42,6 +50,23 @@ def test_the_live_demo_reads_a_whole_visit_at_real_speed_leaves_its_results_and_
     assert last["outcome"] == "person_left"
     assert (tmp_path / "bag/metadata.yaml").exists()
     assert (tmp_path / "timeline.png").stat().st_size > 10_000
+
+
+def test_the_pose_node_reads_a_video_to_its_end_and_offers_its_pictures(namespace, sign_data):
+    probe = Probe(namespace, kinds=(Frame, EndOfInput))
+    video = sign_data / "intel/signs/help.mkv"
+    with running_nodes(namespace, [f"camera:={video}"]):
+        assert probe.wait(lambda: probe.events[EndOfInput])
+        (end,), frames = probe.events[EndOfInput], probe.events[Frame]
+        assert probe.wait(lambda: frames[-1].t == pytest.approx(end.t, abs=1e-4))
+        assert any(frame.partner for frame in frames)
+        assert f"{namespace}/pose" in publishers(probe, "/camera/image_raw")
+    probe.destroy_node()
+
+
+def test_a_camera_that_cannot_be_opened_ends_the_pose_node(namespace):
+    with start_node("pose", namespace, ["camera:=97"]) as pose:
+        assert pose.wait() == 2
 
 
 def until_the_hands_fall(frames, events, turn):

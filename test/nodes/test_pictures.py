@@ -75,18 +75,25 @@ def read_until(lines, wanted):
     return seen
 
 
-@pytest.mark.parametrize("share", [False, True], ids=["by default", "shared"])
-def test_another_machine_gets_keypoints_but_pictures_only_if_shared(machines, tmp_path, share):
+@pytest.mark.parametrize(
+    ("source", "share"), [("play", False), ("camera", False), ("play", True)], ids=str
+)
+def test_another_machine_gets_keypoints_but_pictures_only_if_shared(
+    machines, tmp_path, source, share
+):
     robot, other = machines
     with closing(VideoWriter(tmp_path / "grey.mp4")) as video:
-        for index in range(30):
-            video.write(index / 30, np.full((120, 160, 3), 110, np.uint8))
+        for index in range(90 * 30):
+            video.write(index / 30, np.full((48, 64, 3), 110, np.uint8))
     asked = ["-p", "share_pictures:=true"] if share else []
     # Two real machines share no memory.
     far = other.start(*WATCHER, FASTDDS_BUILTIN_TRANSPORTS="UDPv4", ROS_STATIC_PEERS=ROBOT_ADDRESS)
-    robot.start(executable("pose_node"), "--ros-args", "-r", "__ns:=/sign", *asked)
-    play = [executable("sign-turntaking"), "play", tmp_path / "grey.mp4", "--loop", "--wait", "0"]
-    robot.start(*play, *asked)
+    program = executable("sign-turntaking")
+    if source == "camera":
+        robot.start(program, "robot", "--camera", tmp_path / "grey.mp4")
+    else:
+        robot.start(executable("pose_node"), "--ros-args", "-r", "__ns:=/sign", *asked)
+        robot.start(program, "play", tmp_path / "grey.mp4", "--wait", "0", *asked)
     seen_far = read_until(far, {"/sign/keypoints"})
     near = robot.start(*WATCHER)  # it starts late, as RViz does
     assert read_until(near, PICTURES) >= PICTURES

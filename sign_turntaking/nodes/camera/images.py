@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import cv2
+import numpy as np
 import rclpy
 from rclpy.node import Node
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
@@ -26,6 +27,7 @@ from sign_turntaking.parameters import CameraSettings
 from sign_turntaking.perception.tracking import regions
 
 LOWEST_RATE_HZ = 9.0
+WAITING_IMAGES = 2  # since those that were sent again come in pairs
 _MOST_MISSING = 0.1
 _TRIAL_S = 2.0
 
@@ -41,8 +43,7 @@ class CameraSubscription(MatchingSubscription):
         self._arrivals, self._on_trial_since = Health(), math.inf
         self._take = callback
         self.stamps: deque[float] = deque(maxlen=20)  # of the latest images
-        # Images that were sent again come in pairs.
-        super().__init__(node, sources, self._count, depth=2)
+        super().__init__(node, sources, self._count, depth=WAITING_IMAGES)
 
     def _count(self, message: Any) -> None:
         self.stamps.append(seconds(message.header.stamp))
@@ -129,7 +130,8 @@ def image_message(picture: regions.Image, header: Any, kind: Any = Image) -> Any
         data = array.array("B", jpeg.tobytes())
         return CompressedImage(header=header, format="rgb8; jpeg compressed bgr8", data=data)
     height, width = picture.shape[:2]
-    data = array.array("B", picture.tobytes())
+    data = array.array("B")
+    data.frombytes(np.ascontiguousarray(picture).data.cast("B"))
     return Image(
         header=header, height=height, width=width, encoding="rgb8", step=3 * width, data=data
     )

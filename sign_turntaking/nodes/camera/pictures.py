@@ -49,10 +49,10 @@ class Outlet:
     def has_subscribers(self, topic: str) -> bool:
         return bool(self._publishers[topic].get_subscription_count())
 
-    def await_subscriber(self, topic: str) -> None:
-        """For as long as DDS may take to find one that is there already."""
+    def await_subscriber(self) -> None:
+        """To any topic, for as long as DDS may take to find one that is there already."""
         deadline = time.monotonic() + _DISCOVERY_S
-        while not self.has_subscribers(topic) and time.monotonic() < deadline:
+        while not any(map(self.has_subscribers, self._publishers)) and time.monotonic() < deadline:
             time.sleep(0.05)
 
     def await_receipts(self) -> None:

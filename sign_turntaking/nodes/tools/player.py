@@ -3,14 +3,16 @@
 import threading
 import time
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Protocol
 
 from rclpy.node import Node
 from rosgraph_msgs.msg import Clock
 
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.events import EndOfInput, Input, Pictures, State, Status
+from sign_turntaking.core.image import Image
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.core.privacy import NameFilter, noting_withheld_lists
 from sign_turntaking.core.resampling import RATE_HZ
@@ -43,27 +45,65 @@ class Playback:
         return open_recording(self.inputs, self.topics, fps=self.fps)
 
 
-class Player(Node):
+class Destination(Protocol):
+    """Where a player's pictures go."""
+
+    def is_ready(self) -> bool:
+        """Whether the pose node would get a picture now."""
+
+    def send(self, camera: int, picture: Image, header: Any) -> None: ...
+
+    def await_receipts(self) -> None: ...
+
+
+class CameraTopics:
+    """They exist only once a picture is to be played."""
+
+    def __init__(self, node: Node, settings: CameraSettings, count: int) -> None:
+        self._node, self._share = node, settings.share_pictures
+        self._cameras = [sources[0] for sources in camera_sources(settings)[:count]]
+        self._pictures: PicturePublishers | None = None
+
+    def is_ready(self) -> bool:
+        viewers = [self._publishers().subscribers(topic) for _, topic in self._cameras]
+        return bool(publishers(self._node, "keypoints").intersection(*viewers))
+
+    def send(self, camera: int, picture: Image, header: Any) -> None:
+        if camera < len(self._cameras):
+            kind, topic = self._cameras[camera]
+            self._publishers().publish(topic, image_message(picture, header, kind))
+
+    def await_receipts(self) -> None:
+        if self._pictures:
+            self._pictures.await_receipts()
+
+    def close(self) -> None:
+        if self._pictures:
+            self._pictures.close()
+
+    def _publishers(self) -> PicturePublishers:
+        if self._pictures is None:
+            self._pictures = picture_outlet(self._node, share=self._share)
+            for kind, topic in self._cameras:
+                self._pictures.advertise(topic, kind, depth=2)
+        return self._pictures
+
+
+class Player:
     """Stamps are moved to the present unless `clock` is set, and keep their spacing at any rate."""
 
-    def __init__(self, playback: Playback, cameras: CameraSettings, **options: Any) -> None:
+    def __init__(self, node: Node, playback: Playback, pictures: Destination) -> None:
+        self._node, self._playback, self._pictures = node, playback, pictures
         self._items = playback.open()
-        camera_count = max(len(playback.inputs), len(playback.topics))
-        if camera_count > 1 and video_files(playback.inputs) and not cameras.second_image_topic:
-            raise InputError("two videos need --second-image-topic")
-        super().__init__("player", **options)
-        self._playback, self._share = playback, cameras.share_pictures
-        self._cameras = [sources[0] for sources in camera_sources(cameras)[:camera_count]]
-        self._pictures: PicturePublishers | None = None
         self._encoder = topics.new_encoder()
         self._outputs: dict[type, Any] = {}
         self._publisher(EndOfInput)
-        self._clock_output = self.create_publisher(Clock, "/clock", 10) if playback.clock else None
+        self._clock_output = node.create_publisher(Clock, "/clock", 10) if playback.clock else None
         self._t: float | None = None  # of the latest frame, in the recording
         self._stamp = self._due = 0.0
         self._begun = False
         self._state = State.NO_READER
-        topics.subscription(self, Status, lambda status: setattr(self, "_state", status.state))
+        self._status = topics.subscription(node, Status, self._on_status)
 
     def play(self, stop: threading.Event) -> None:
         names = NameFilter(share_names=self._playback.share_names)
@@ -82,14 +122,16 @@ class Player(Node):
         self._await_receipts()
         stop.wait(_SETTLE_S)  # the last decision is still on its way
 
-    def destroy_node(self) -> None:
-        if self._pictures:
-            self._pictures.close()
-        super().destroy_node()
+    def close(self) -> None:
+        self._node.destroy_subscription(self._status)
+        for publisher in self._outputs.values():
+            self._node.destroy_publisher(publisher)
+
+    def _on_status(self, status: Any) -> None:
+        self._state = status.state
 
     def _await_receipts(self) -> None:
-        if self._pictures:
-            self._pictures.await_receipts()
+        self._pictures.await_receipts()
         for publisher in self._outputs.values():
             await_receipts(publisher)
 
@@ -118,27 +160,23 @@ class Player(Node):
 
     def _await_nodes(self, first: Pictures | Frame, stop: threading.Event) -> None:
         """Until all of our nodes will get the first frame. Other subscribers do not count."""
-        if isinstance(first, Pictures):
-            self._picture_publishers()
-        else:
+        if isinstance(first, Frame):
             self._publisher(Frame)
         if is_camera(self._playback.inputs[0]):
             return  # it has no beginning to lose
-        deadline = time.monotonic() + self._playback.wait_s
-        while (absent := ", ".join(self._absent_nodes())) and not stop.wait(0.1):
+        deadline, log = time.monotonic() + self._playback.wait_s, self._node.get_logger()
+        while (absent := ", ".join(self._absent_nodes(first))) and not stop.wait(0.1):
             if time.monotonic() >= deadline:
-                self.get_logger().warning(f"playing without these nodes: {absent}")
+                log.warning(f"playing without these nodes: {absent}")
                 break
-            self.get_logger().info(f"waiting for these nodes: {absent}", throttle_duration_sec=10)
+            log.info(f"waiting for these nodes: {absent}", throttle_duration_sec=10)
         stop.wait(_SETTLE_S)
 
-    def _absent_nodes(self) -> Iterator[str]:
+    def _absent_nodes(self, first: Pictures | Frame) -> Iterator[str]:
         """Ours are known by what they publish, whatever their names. Only active ones subscribe."""
-        if self._pictures:
-            viewers = [self._pictures.subscribers(topic) for _, topic in self._cameras]
-            if not publishers(self, "keypoints").intersection(*viewers):
-                yield "pose"
-        if not subscribers(self, "keypoints") & publishers(self, "prediction"):
+        if isinstance(first, Pictures) and not self._pictures.is_ready():
+            yield "pose"
+        if not subscribers(self._node, "keypoints") & publishers(self._node, "prediction"):
             yield "turn"
         elif self._state == State.NO_READER:
             yield "translation"
@@ -146,29 +184,26 @@ class Player(Node):
     def _publish(self, item: Input) -> None:
         if isinstance(item, Pictures):
             header = self._encoder.header(self._stamp)
-            views = list(zip(item.images, self._cameras, strict=False))
-            for image, (kind, topic) in reversed(views):
+            for camera, image in reversed(list(enumerate(item.images))):
                 if image is not None:
-                    self._picture_publishers().publish(topic, image_message(image, header, kind))
+                    self._pictures.send(camera, image, header)
         else:
             event = replace(item, t=self._stamp) if isinstance(item, Frame | EndOfInput) else item
             self._publisher(type(item)).publish(self._encoder.encode(event))
 
-    def _picture_publishers(self) -> PicturePublishers:
-        if self._pictures is None:
-            self._pictures = picture_outlet(self, share=self._share)
-            for kind, topic in self._cameras:
-                self._pictures.advertise(topic, kind, depth=2)
-        return self._pictures
-
     def _publisher(self, kind: type) -> Any:
         """A topic exists only if it is played."""
         if kind not in self._outputs:
-            self._outputs[kind] = topics.publisher(self, kind)
+            self._outputs[kind] = topics.publisher(self._node, kind)
         return self._outputs[kind]
 
 
 def run_player(playback: Playback, cameras: CameraSettings, namespace: str) -> None:
+    count = max(len(playback.inputs), len(playback.topics))
     with ros():
-        player = Player(playback, cameras, namespace=namespace)
-        spin([player], until=player.play)
+        node = Node("player", namespace=namespace)
+        with closing(CameraTopics(node, cameras, count)) as pictures:
+            player = Player(node, playback, pictures)
+            if count > 1 and video_files(playback.inputs) and not cameras.second_image_topic:
+                raise InputError("two videos need --second-image-topic")
+            spin([node], until=player.play)
