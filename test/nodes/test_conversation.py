@@ -95,6 +95,18 @@ def restart(desk, name):
     desk.processes[name] = start_node(name, desk.get_namespace(), PARAMETERS)
 
 
+def test_a_subscriber_that_lags_misses_no_question(namespace):
+    probe = Probe(f"{namespace}_lagging", kinds=())
+    questions, encoder, ids = topics.publisher(probe, Question), topics.new_encoder(), []
+    topics.listener(probe, Question, lambda question: ids.append(question.id))
+    assert probe.wait(questions.get_subscription_count)
+    for number in (1, 2, 3):
+        questions.publish(encoder.encode(Question(id=number)))
+    assert probe.wait(lambda: 3 in ids)
+    assert ids == [1, 2, 3]
+    probe.destroy_node()
+
+
 def test_a_bag_replays_to_the_answers_that_the_robot_got(desk):
     recorder = f"{desk.get_namespace()}/recorder"
     assert desk.wait(lambda: recorder in subscribers(desk, "keypoints"))

@@ -26,7 +26,7 @@ def store(tmp_path):
 
 @pytest.fixture
 def teach(command, folder, store, monkeypatch):
-    monkeypatch.setattr(dictionary, "_workers", lambda: 1)
+    monkeypatch.setattr(dictionary, "usable_cores", lambda: 1)
     options = ["--translation-model", "open", "-p", f"taught_signs={store.folder}"]
     return lambda *more: command("sign-turntaking", "teach", folder, *more, *options)
 
@@ -40,7 +40,7 @@ def taught(store):
 
 
 def test_a_bad_clip_is_named_and_costs_nothing_else(teach, folder, store, caplog, monkeypatch):
-    monkeypatch.setattr(dictionary, "_workers", lambda: 2)
+    monkeypatch.setattr(dictionary, "usable_cores", lambda: 2)
     (folder / "broken.mp4").write_text("half a video")
     save_frames(folder / "still.pose", puppet.frames(puppet.resting(1)))
     add(folder / "élève_3.pose", "help")

@@ -19,7 +19,9 @@ DEPTH = 100
 SILENCE_S = 3.0  # a node that has given no sign of life for so long is down
 # Reliable and volatile: a late subscriber must never act on an old CLAIM.
 _EVENTS = QoSProfile(depth=DEPTH)
-_LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+# A late subscriber gets only the latest value, but one that lags must miss none.
+_KEEPS_LATEST = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+_GETS_KEPT = QoSProfile(depth=DEPTH, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 ANY_PUBLISHER = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
 _IDS_A_SECOND, _YEAR_2026_S = 10, 1_767_225_600
 
@@ -42,24 +44,22 @@ def new_encoder() -> Encoder:
 
 def publisher(node: Node, kind: type) -> Any:
     topic, name = TOPICS[kind]
-    return node.create_publisher(message_class(name), topic, _qos(kind))
+    qos = _KEEPS_LATEST if kind in LATCHED else _EVENTS
+    return node.create_publisher(message_class(name), topic, qos)
 
 
 def subscription(
     node: Node, kind: type, callback: Callable[[Any], None], *, raw: bool = False
 ) -> Any:
     topic, name = TOPICS[kind]
-    qos = ANY_PUBLISHER if kind is RobotKeypoints else _qos(kind)
+    reliable = _GETS_KEPT if kind in LATCHED else _EVENTS
+    qos = ANY_PUBLISHER if kind is RobotKeypoints else reliable
     return node.create_subscription(message_class(name), topic, callback, qos, raw=raw)
 
 
 def listener(node: Node, kind: type, handle: Callable[[Any], None]) -> Any:
     """A subscription that gives events instead of messages."""
     return subscription(node, kind, lambda message: handle(decode(kind, message)))
-
-
-def _qos(kind: type) -> QoSProfile:
-    return _LATCHED if kind in LATCHED else _EVENTS
 
 
 def steady_timer(node: Node, period_s: float, callback: Callable[[], None]) -> Any:
