@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState
-from rcl_interfaces.srv import ListParameters
 from rclpy.node import Node
 from std_msgs.msg import Bool
 
@@ -25,7 +24,7 @@ from test.nodes.desk import NODES, Desk
 from test.support import footage, puppet
 from test.support.bags import read_events
 from test.support.checkout import ROOT
-from test.support.harness import executable, running_nodes, start_node
+from test.support.harness import Probe, executable, running_nodes, start_node
 from test.support.processes import Process
 from test.support.spelled import hands_of, spelled
 from test.support.splicing import rest, spliced
@@ -117,7 +116,7 @@ def test_a_bag_replays_to_the_answers_that_the_robot_got(desk):
     desk.answer(NOBODY, **menu)
     desk.ask(prompt="Touch", **menu)
     touch(desk, "Touch", "doctor")
-    desk.call(ListParameters, "recorder/list_parameters")  # it has written what came before
+    assert desk.wait(lambda: len(list(read_events(desk.bag, Answer))) == 5)
     desk.recorder.send_signal(signal.SIGTERM)
     assert desk.recorder.wait(60) == 0
 
