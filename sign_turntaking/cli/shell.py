@@ -1,5 +1,7 @@
 """How our programs start and end: bad input is one line and status 2, never a traceback."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -54,6 +56,7 @@ def run_main(module: str) -> None:
 
 def run_app(program: Callable[[], object]) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's pool would spin beside the tracker
+    atexit.register(gc.freeze)  # or ending would go through all that the libraries have made
     logging.basicConfig(format="%(message)s")
     if isinstance(sys.stdout, io.TextIOWrapper):  # a word must not crash a terminal that lacks it
         sys.stdout.reconfigure(errors="backslashreplace")

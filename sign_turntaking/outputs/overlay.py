@@ -155,7 +155,7 @@ def _write(picture: Image, centre: tuple[int, int], text: str, size: int) -> Non
 @lru_cache(maxsize=64)
 def _rendered(text: str, size: int) -> tuple[Image, Image]:
     """The masks of a text with and without its outline. It is slow to draw, and seldom changes."""
-    font = _font(size)
+    font = font_of(size)
     width, height = round(font.getlength(text)) + size, 2 * size
     outline, letters = Canvas.new("RGB", (width, height)), Canvas.new("RGB", (width, height))
     for mask, stroke in ((outline, 2), (letters, 0)):
@@ -164,7 +164,7 @@ def _rendered(text: str, size: int) -> tuple[Image, Image]:
 
 
 @cache
-def _font(size: int) -> ImageFont.FreeTypeFont:
+def font_of(size: int) -> ImageFont.FreeTypeFont:
     """Matplotlib's font, because those of OpenCV and Pillow have no umlauts."""
     package = find_spec("matplotlib")
     assert package and package.origin

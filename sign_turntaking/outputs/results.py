@@ -22,7 +22,7 @@ from sign_turntaking.core.events import (
 )
 from sign_turntaking.core.privacy import NameFilter
 from sign_turntaking.outputs.dialogue_tiers import dialogue_tiers
-from sign_turntaking.outputs.timeline import timeline_figure
+from sign_turntaking.outputs.timeline import timeline_picture
 from sign_turntaking.outputs.transcript import Transcript
 from sign_turntaking.recordings.bag_writer import BagWriter
 from sign_turntaking.recordings.elan import write_elan
@@ -92,7 +92,7 @@ class Results(ExitStack):
         properties = {DRAFT_PROPERTY: fingerprint(tiers)}
         write_elan(self._folder / "annotations.eaf", tiers, self._media, properties)
         with atomic_write(self._folder / "timeline.png") as temporary:
-            timeline_figure(transcript).savefig(temporary, dpi=110)
+            timeline_picture(transcript).save(temporary)
 
 
 def _append(path: Path, line: str) -> None:
