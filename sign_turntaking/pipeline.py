@@ -1,5 +1,6 @@
 """The stages joined, without ROS."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -18,6 +19,7 @@ from sign_turntaking.core.events import (
     Question,
     Status,
     Tick,
+    Touch,
 )
 from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.parameters import PipelineSettings
@@ -33,14 +35,21 @@ class Pipeline:
     """It gives each frame, followed by what came of it. The robot's own messages pass through.
 
     A question that cannot be asked raises `InputError`, and changes nothing.
+
+    `is_replay` says that the questions are recorded ones. The robot asked each once it had the last
+    one's answer, so each waits for that answer here, where other settings may give it later.
     """
 
-    def __init__(self, settings: PipelineSettings | None = None) -> None:
+    def __init__(
+        self, settings: PipelineSettings | None = None, *, is_replay: bool = False
+    ) -> None:
         self.settings = settings = settings or PipelineSettings()
         self.conversation = Conversation(settings)
         self._projection = ProjectionStage(settings)
         self.reader = ReadingStage(settings)
         self.conversation.push(self.reader.status)
+        self._is_replay = is_replay
+        self._waiting: deque[Question | Touch] = deque()
 
     @cached_property
     def _pose(self) -> "PoseStage":
@@ -90,13 +99,30 @@ class Pipeline:
             if isinstance(item, Crops):
                 assert self.reader.crops is not None
                 self.reader.crops.add(item)
-                continue
-            if not isinstance(item, Question | Tick):  # a question comes back once it is open
-                yield item.frame if isinstance(item, ProjectedFrame) else item
-            events = self.conversation.push(item)
-            while segment := self.conversation.unread:
-                events += self.conversation.push(self.reader.read(segment))
-            for event in events:
-                if isinstance(event, Answer) and event.outcome == Outcome.REFUSED:
-                    raise InputError(event.message)
-                yield event
+            elif isinstance(item, Question | Touch) and self._must_wait(item):
+                self._waiting.append(item)
+            else:
+                yield from self._take(item)
+            while self._waiting and not self._is_being_answered:
+                yield from self._take(self._waiting.popleft())
+
+    def _must_wait(self, item: Question | Touch) -> bool:
+        """A question that the robot did replace has been closed by then, since a bag says so."""
+        opens = isinstance(item, Question) and item.is_open
+        return bool(self._waiting) or (self._is_replay and opens and self._is_being_answered)
+
+    @property
+    def _is_being_answered(self) -> bool:
+        asking = self.conversation.questions.open
+        return bool(asking and asking.question.timeout_s and self.conversation.policy.turns)
+
+    def _take(self, item: Passed) -> Iterator[Event]:
+        if not isinstance(item, Question | Tick):  # a question comes back once it is open
+            yield item.frame if isinstance(item, ProjectedFrame) else item
+        events = self.conversation.push(item)
+        while segment := self.conversation.unread:
+            events += self.conversation.push(self.reader.read(segment))
+        for event in events:
+            if isinstance(event, Answer) and event.outcome == Outcome.REFUSED:
+                raise InputError(event.message)
+            yield event

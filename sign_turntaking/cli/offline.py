@@ -54,7 +54,7 @@ def run_offline(
     check_unused(out)
     use_one_thread()
     inputs = open_recording(names, topics, fps=fps)
-    pipeline = Pipeline(settings)
+    pipeline = Pipeline(settings, is_replay=True)
     first = next(inputs)
     pipeline.check(first)
     if question:

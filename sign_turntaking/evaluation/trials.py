@@ -82,7 +82,7 @@ class Run:
 def replay(
     name: str, inputs: Iterable[Input], reference: Reference | None, settings: PipelineSettings
 ) -> Trial:
-    pipeline, policy_log = Pipeline(settings), PolicyLog()
+    pipeline, policy_log = Pipeline(settings, is_replay=True), PolicyLog()
     if reference:
         pipeline.conversation.on_policy_input = policy_log.add
     names = NameFilter(share_names=settings.share_names)

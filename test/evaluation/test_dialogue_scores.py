@@ -23,13 +23,15 @@ from sign_turntaking import (
     Question,
     QuestionKind,
     Reading,
+    Touch,
     Translation,
     Turn,
 )
 from sign_turntaking.evaluation import summary
 from sign_turntaking.evaluation.references import Reference
-from sign_turntaking.evaluation.trials import Run, Trial
+from sign_turntaking.evaluation.trials import Run, Trial, replay
 from sign_turntaking.outputs.transcript import Transcript
+from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.recordings.bag_writer import BagWriter
 from sign_turntaking.recordings.elan import Span, Tier, write_elan
 from test.support import footage
@@ -193,3 +195,13 @@ def test_a_bag_gives_what_the_robot_did_first_and_says_where_a_replay_differs(
     with (tmp_path / "scored/questions.csv").open(encoding="utf-8-sig") as file:
         row = list(csv.DictReader(file))[1]
     assert [row[name] for name in ("prompt", "answer", "right")] == ["'=1+1", "doctor", "0"]
+
+
+@pytest.mark.parametrize(("is_replaced", "first"), [(False, "help"), (True, "")])
+def test_a_slower_replay_gets_its_answer_before_the_next_question(demo_frames, is_replaced, first):
+    """The robot asked again 2.9 s in, when a patient one is still waiting."""
+    menu = Question(QuestionKind.CHOICE, ("help", "student"), id=1, timeout_s=9)
+    closing = [replace(menu, is_open=False, cause=Cause.REPLACED)] if is_replaced else []
+    inputs = [menu, *demo_frames[:87], *closing, replace(menu, id=2), Touch(2, "student")]
+    trial = replay("t", [*inputs, *demo_frames[87:130]], None, PipelineSettings(preset="patient"))
+    assert [each.answer.answer for each in trial.transcript.attempts()] == [first, "student"]
