@@ -56,12 +56,13 @@ def run_evaluation(
         **summary.in_short(replayed.trials),
         "skipped": skipped,
         "drafts": drafts.drafts_of(runs),
+        "drafted_turns": drafts.drafted_turns_of(runs),
         "question": asked and question_record(asked),
         **provenance(settings),
     }
-    tuned = tuning.tune(
-        replayed.trials, settings, scores["shift_hold"]["holds"], cut_off_rate, scores["drafts"]
-    )
+    unchecked = scores["drafts"] + scores["drafted_turns"]
+    pauses = scores["shift_hold"]["holds"]
+    tuned = tuning.tune(replayed.trials, settings, pauses, cut_off_rate, unchecked)
     scores |= tuned.summary() if tuned else {"best": None, "curve": []}
     write_json(out / _SCORES, scores)
     tables.write_tables(out, runs)
@@ -86,8 +87,8 @@ def _settings_for(recordings: Sequence[Recording], given: PipelineSettings) -> P
 def _print_findings(scores: dict[str, Any], runs: Sequence[Run]) -> None:
     for name, cause in scores["skipped"].items():
         print(f"{name} is not scored against a reference: {cause}")
-    for name in scores["drafts"]:
-        print(drafts.warning_of(name))
+    for warning in drafts.warnings_of(scores):
+        print(f"warning: {warning}")
     for run in runs:
         print(f"{run.name}: {', '.join(_counts(run))}")
     for each in scores["comparisons"]:

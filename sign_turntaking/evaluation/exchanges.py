@@ -78,6 +78,7 @@ class Exchange:
 
 
 class VisitAccount(NamedTuple):
+    number: int  # from 1 in each run of a recording, since live ids start anywhere
     id: int
     start: float
     end: float
@@ -131,6 +132,7 @@ def accounts_of(transcript: Transcript, exchanges: list[Exchange]) -> list[Visit
     origin = transcript.origin
     return [
         VisitAccount(
+            number,
             visit.id,
             max(0.0, visit.start - origin),
             max(0.0, visit.end - origin),
@@ -138,7 +140,7 @@ def accounts_of(transcript: Transcript, exchanges: list[Exchange]) -> list[Visit
             by_visit[visit.id],
             _ending_of(by_visit[visit.id], is_over=visit.is_over),
         )
-        for visit in transcript.dialogue.visits
+        for number, visit in enumerate(transcript.dialogue.visits, 1)
     ]
 
 

@@ -126,6 +126,8 @@ class Resampling:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", RuntimeWarning)  # no draw may have a value
             low, high = np.nanquantile(drawn, _TAILS, method="inverted_cdf")
+        if low == high and measures[0].unit != "s":  # a fault that never came may still come
+            return None, None
         return _finite(low), _finite(high)
 
 

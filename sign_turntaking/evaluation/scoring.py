@@ -14,6 +14,7 @@ from sign_turntaking.recordings.elan import Span
 
 MIN_PAUSE_S = 0.23  # as in the projection protocol
 DELAY_S = 0.2  # how far into a pause the prediction is read
+_P95_CASES = 20
 _TALKED_OVER_S = 1.0  # a robot that goes on so long into a person's turn should have given way
 
 Turns = Mapping[str, Sequence[Span]]  # by the transcript's names
@@ -180,7 +181,8 @@ def _between(times: list[float], start: float, end: float) -> list[float]:
 
 
 def _spread(delays: list[float]) -> dict[str, Any]:
-    """None stands for infinite, which JSON lacks."""
-    values = {"median": percentile(delays, 0.5), "p95": percentile(delays, 0.95)}
+    """None where it is infinite, or no case lies beyond the percentile."""
+    p95 = percentile(delays, 0.95) if len(delays) >= _P95_CASES else math.inf
+    values = {"median": percentile(delays, 0.5), "p95": p95}
     finite = {name: round(s, 3) if math.isfinite(s) else None for name, s in values.items()}
     return {"count": len(delays), **finite}

@@ -10,7 +10,6 @@ from typing import Any
 from sign_translation.common.atomic import atomic_write
 from sign_turntaking.core.events import Action, Decision, Translation
 from sign_turntaking.core.spreadsheets import as_text
-from sign_turntaking.evaluation.exchanges import Ending
 from sign_turntaking.evaluation.quotes import overlapping
 from sign_turntaking.evaluation.scoring import JudgedTurn
 from sign_turntaking.evaluation.trials import Run, Trial
@@ -38,7 +37,7 @@ def _turns(trial: Trial) -> Iterator[Row]:
     for start, *row in sorted(rows, key=lambda row: row[0]):
         index = bisect_left(trial.visits, start, key=lambda visit: visit.end)
         visits = trial.visits[index : index + 1]
-        yield next((visit.id for visit in visits if visit.start - 1 <= start), None), *row
+        yield next((visit.number for visit in visits if visit.start - 1 <= start), None), *row
 
 
 def _own(decision: Decision, final: Translation | None, origin: float) -> Row:
@@ -61,11 +60,12 @@ def _true(turn: JudgedTurn | None) -> Row:
 
 def _questions(trial: Trial) -> Iterator[Row]:
     judged = {each.attempt.answer: each for each in trial.answers}
+    numbers = {visit.id: visit.number for visit in trial.visits}
     for exchange in trial.exchanges:
         last = exchange.attempts[-1]
         verdict = judged.get(last.answer)
         yield (
-            exchange.visit or None,
+            numbers.get(exchange.visit),
             exchange.topic.prompt,
             exchange.topic.kind,
             ", ".join(exchange.topic.options),
@@ -83,9 +83,9 @@ def _questions(trial: Trial) -> Iterator[Row]:
 
 def _visits(trial: Trial) -> Iterator[Row]:
     for visit in trial.visits:
-        answered = [each for each in visit.exchanges if each.ending == Ending.ANSWERED]
+        answered = [each for each in visit.exchanges if each.is_settled]
         counts = (len(visit.exchanges), len(answered), sum(each.is_by_touch for each in answered))
-        yield visit.id, visit.start, visit.end, visit.end - visit.start, visit.ending, *counts
+        yield visit.number, visit.start, visit.end, visit.end - visit.start, visit.ending, *counts
 
 
 _TABLES: dict[str, tuple[str, Callable[[Trial], Iterator[Row]]]] = {

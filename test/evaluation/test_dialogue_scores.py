@@ -29,6 +29,7 @@ from sign_turntaking import (
 )
 from sign_turntaking.evaluation import summary
 from sign_turntaking.evaluation.references import Reference
+from sign_turntaking.evaluation.tables import write_tables
 from sign_turntaking.evaluation.trials import Run, Trial, replay
 from sign_turntaking.outputs.transcript import Transcript
 from sign_turntaking.parameters import PipelineSettings
@@ -44,10 +45,10 @@ LEAVES, TOUCH = Outcome.PERSON_LEFT, "touch:"
 MEANINGS = Meanings(yes_words=("yes", "ja"), no_words=("no",), negations=("not", "no"))
 
 
-def logged(*visits):
+def logged(*visits, first_id=1):
     """A visit is its questions, each with how it ends 10 s later and what was really signed."""
     transcript, t, turns = Transcript("robot"), 0.0, []
-    for visit, exchanges in enumerate(visits, 1):
+    for visit, exchanges in enumerate(visits, first_id):
         transcript.add(Frame(t, (1, 1)))
         transcript.add(Floor(t, Holder.NOBODY, None, Framing.READY, 0, visit))
         for question, ending, *signed in exchanges:
@@ -151,6 +152,17 @@ def test_a_confusion_is_counted_and_says_what_to_do(exchange, error, advice):
     assert kinds == ([error] * 2 if error else [])
 
 
+def test_the_tables_number_visits_from_one_and_count_a_command_as_the_page_does(tmp_path):
+    trial = logged([(MENU, Outcome.COMMAND)], [(MENU, LEAVES)], first_id=317_154_232)
+    write_tables(tmp_path, [Run("recorded", [trial])])
+    visits, questions = (
+        list(csv.DictReader((tmp_path / name).read_text("utf-8-sig").splitlines()))
+        for name in ("visits.csv", "questions.csv")
+    )
+    assert [(row["visit"], row["answered"]) for row in visits] == [("1", "1"), ("2", "0")]
+    assert [row["visit"] for row in questions] == ["1", "2"]
+
+
 def test_a_bag_gives_what_the_robot_did_first_and_says_where_a_replay_differs(
     command, tmp_path, demo_frames
 ):
@@ -190,7 +202,10 @@ def test_a_bag_gives_what_the_robot_did_first_and_says_where_a_replay_differs(
         replace(span, text=text) for span, text in zip(spans, ["?help", "student"], strict=True)
     ]
     write_elan(tmp_path / "day.eaf", {"turn_A": Tier(tuple(spans)), "text_A": Tier(tuple(texts))})
-    wrong = [run["figures"]["questions"]["wrong_answers"] for run in evaluate("scored")["runs"]]
+    scores = evaluate("scored")
+    assert (scores["drafted_turns"], scores["best"]["more_turns_needed"]) == (["day"], 59)
+    assert "own turns, so its delays" in (tmp_path / "scored/report.html").read_text()
+    wrong = [run["figures"]["questions"]["wrong_answers"] for run in scores["runs"]]
     assert [(each["value"], each["cases"]) for each in wrong] == [(1, 1), (0, 1)]
     with (tmp_path / "scored/questions.csv").open(encoding="utf-8-sig") as file:
         row = list(csv.DictReader(file))[1]

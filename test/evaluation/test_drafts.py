@@ -108,4 +108,6 @@ def test_evaluate_scores_a_draft_and_warns(command, draft, demo_frames, tmp_path
     scores = json.loads((tmp_path / "scores.json").read_text())
     assert (scores["drafts"], scores["turns"]) == (["talk"], 1)
     assert "warning: the reference of talk is an uncorrected draft" in output
-    assert scores["best"]["more_turns_needed"] == 59
+    assert "is an uncorrected draft" in (tmp_path / "report.html").read_text()
+    assert (scores["best"]["more_turns_needed"], scores["drafted_turns"]) == (59, [])
+    assert scores["response_delay_s"]["p95"] is None

@@ -32,6 +32,9 @@ def test_an_interval_allows_for_visitors_who_fail_again_and_again():
 def test_no_error_in_a_few_turns_is_no_certainty():
     figure = by_visit(20).figure(measure([[False]] * 20))
     assert (figure["value"], figure["low"], round(figure["high"], 2)) == (0, 0, 0.16)
+    never = measure([[False]] * 20, unit="")
+    for figure in (by_visit(20).figure(never), by_visit(20).difference(never, never)):
+        assert (figure["value"], figure["low"], figure["high"]) == (0, None, None)
 
 
 def test_a_paired_difference_is_sure_where_visits_differ_widely_and_the_runs_alike():

@@ -1,5 +1,5 @@
 from contextlib import closing
-from copy import copy
+from copy import copy, deepcopy
 from dataclasses import replace
 
 import numpy as np
@@ -76,7 +76,7 @@ def show(browser, tmp_path):
 
 def report_of(runs, pictures=None, **more):
     scores = summary.of_runs(runs) | summary.in_short(runs[-1].trials)
-    scores |= {"skipped": {}, "drafts": [], "best": None, "curve": []} | more
+    scores |= {"skipped": {}, "drafts": [], "drafted_turns": [], "best": None, "curve": []} | more
     return render_report(scores, runs, pictures or {})
 
 
@@ -98,10 +98,13 @@ def until(page, condition):
 def test_an_error_leads_to_its_moment_where_the_panel_says_why_and_text_stays_text(show, trial):
     recorded = replace(trial, transcript=copy(trial.transcript))
     recorded.transcript.waits = []
+    recorded.transcript.dialogue = deepcopy(trial.transcript.dialogue)
+    recorded.transcript.add(Question(QuestionKind.SPELLING, list_withheld=True))
     runs = [Run("recorded", [recorded]), Run("replay", [trial])]
     page = show(report_of(runs, drafts=[HOSTILE], skipped={HOSTILE: HOSTILE}))
     assert page.locator("[scope=colgroup]").all_inner_texts()[:2] == ["recorded", "replay"]
     assert HOSTILE in page.locator("[role=alert]").text_content()
+    assert "list of names" in page.locator(".hint").text_content()
 
     claim = next(each for each in trial.transcript.decisions if each.completes_turn)
     t = claim.t - FRAMES[0].t

@@ -9,6 +9,7 @@ from typing import Any
 import jinja2
 
 from sign_translation.common.errors import InputError
+from sign_turntaking.evaluation import drafts
 from sign_turntaking.evaluation.report import bokeh_scripts, layout
 from sign_turntaking.evaluation.report.tuning_plot import tuning_plot
 from sign_turntaking.evaluation.report.videos import Video
@@ -32,6 +33,8 @@ def render_report(scores: dict[str, Any], runs: Sequence[Run], videos: Mapping[s
     environment.filters["describe_change"] = describe_change
     return environment.get_template("report.html").render(
         scores=scores,
+        draft_warnings=drafts.warnings_of(scores),
+        lacks_names=not scores.get("question") and layout.lacks_names(runs),
         reasons_by_run={run["name"]: run["asked_again_for"] for run in scores["runs"]},
         visits_by_run=layout.visits(runs),
         subjects=layout.subjects(scores["runs"]),

@@ -40,7 +40,7 @@ def lanes_of(trial: Trial) -> dict[str, list[Item]]:
     transcript, origin = trial.transcript, trial.transcript.origin
     lanes: dict[str, Iterable[Item]] = {
         "visit": (
-            Item(v.start, v.end, "visit", v.ending, f"Visit {v.id}: {v.ending}")
+            Item(v.start, v.end, "visit", v.ending, f"Visit {v.number}: {v.ending}")
             for v in trial.visits
         ),
         "question": _questions(transcript),

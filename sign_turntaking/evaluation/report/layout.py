@@ -42,6 +42,12 @@ def visits(runs: Sequence[Run]) -> dict[str, list[tuple[str, VisitAccount]]]:
     return {run.name: [(t.name, visit) for t in run.trials for visit in t.visits] for run in runs}
 
 
+def lacks_names(runs: Sequence[Run]) -> bool:
+    """Whether the robot had a list of names that its bag, and so each replay, has not."""
+    recorded = (trial for run in runs if run.name == "recorded" for trial in run.trials)
+    return any(q.list_withheld for trial in recorded for _, q in trial.transcript.dialogue.shown)
+
+
 def settings(runs: Sequence[Scores]) -> dict[str, dict[str, dict[str, list[Any]]]]:
     """By part, name and run: the values that its recordings have."""
     return {
