@@ -17,7 +17,8 @@ from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.bag_writer import BagWriter
 from sign_turntaking.recordings.elan import Span, Tier, write_elan
 from sign_turntaking.recordings.sources import length_of, open_recording
-from test.support import puppet
+from sign_turntaking.turns.policy import Policy
+from test.support import heads, puppet
 from test.support.puppet import lowering, resting, signing
 
 
@@ -87,6 +88,21 @@ def test_an_empty_room_is_not_kept_for_tuning_and_changes_no_decision(monkeypatc
     assert sum(decision.completes_turn for decision in made) == 2
     assert trial.policy_log.decisions([settings], "robot") == [made]
     assert trial.policy_log.frames < len(seen) + 300
+
+
+def test_tuning_passes_over_long_rests_and_misses_no_nod_or_sign_after_them(monkeypatch):
+    still = [heads.turned(puppet.pose(), 0)] * 90
+    nod = heads.swinging(resting(1.2), "pitch")
+    frames = puppet.frames(still + nod + still + (signing(1) + lowering() + resting(3)) * 2)
+    settings = PipelineSettings(turn_model="none", taught_signs="", rest_timeout_s=1.5)
+    inputs = [Question(QuestionKind.YES_NO), *frames]
+    trial = replay("t", inputs, Reference({"A": (), "B": ()}, ()), settings)
+    made = [decision for decision in trial.transcript.decisions if decision.turn]
+    assert [each.turn.by_head for each in made if each.completes_turn] == [True, False, False]
+    updated, update = [], Policy.update
+    monkeypatch.setattr(Policy, "update", lambda *both: updated.append(both) or update(*both))
+    assert trial.policy_log.decisions([settings], "robot") == [made]
+    assert len(updated) < 0.7 * len(frames)
 
 
 @pytest.mark.parametrize("name", [DEMO_BAG, "pose_files/mediapipe.pose", "intel/signs/help.mkv"])
