@@ -1,9 +1,11 @@
 """`python -m benchmarks.report_picture REPORT PICTURE [MOMENT]` makes the manual's picture."""
 
+import io
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from PIL import Image
 
 from sign_turntaking.cli.shell import new_app, run_app
 from test.support.browser import browser_page
@@ -26,7 +28,10 @@ def main(
         page.wait_for_timeout(1000)  # nothing says when the plot and a video have been painted
         box = page.locator("#viewer").bounding_box()
         clip = {"x": 0, "y": 0, "width": 1200, "height": box["y"] + box["height"] + 16}
-        page.screenshot(path=picture, clip=clip)
+        shot = page.screenshot(clip=clip)
+    Image.open(io.BytesIO(shot)).quantize(256, Image.Quantize.FASTOCTREE).save(
+        picture, optimize=True
+    )
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from sign_translation.common.atomic import write_json, write_text
 from sign_turntaking.core.events import Question
 from sign_turntaking.core.privacy import NameFilter
 from sign_turntaking.evaluation import drafts, summary, tables, tuning
+from sign_turntaking.evaluation.exchanges import Ending
 from sign_turntaking.evaluation.references import Reference, pair_with_references
 from sign_turntaking.evaluation.report import render_report, videos_of
 from sign_turntaking.evaluation.runs import Recording, make_runs
@@ -99,7 +100,8 @@ def _counts(run: Run) -> Iterator[str]:
     """Bags of format 1 and 2 have neither visits nor answers."""
     if visits := sum(len(trial.visits) for trial in run.trials):
         yield f"{visits} visits"
-    if exchanges := [each for trial in run.trials for each in trial.exchanges]:
+    asked = (each for trial in run.trials for each in trial.exchanges)
+    if exchanges := [each for each in asked if each.ending != Ending.CUT_SHORT]:
         yield f"{sum(each.is_settled for each in exchanges)} of {len(exchanges)} questions answered"
     if (outcome := Outcome.of_all(trial.outcome for trial in run.trials)).turns:
         failures = f"{outcome.count('cut off')} cut off, {outcome.count('missed')} missed"

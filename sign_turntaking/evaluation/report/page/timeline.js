@@ -151,7 +151,7 @@ class Timeline {
       const x = Math.max(item.start, this.range.start);
       const next = items.slice(index + 1, index + 4).find((other) => other.label);
       const limit = Math.min(next?.start ?? Infinity, this.range.end); // a label may reach past its box
-      const text = fitted(item.label, (limit - x) / pixelS);
+      const text = fitted(item.label, (limit - x) / pixelS - LETTER_PX); // it is set in a little
       if (text) labels.push({ x, y: row.top + 0.5, text });
     });
   }
