@@ -33,6 +33,7 @@ class Encoder:
         weights = np.hstack([arrays[f"{head}.weight"] for head in heads]).astype(np.float32)
         self.weight = weights / len(heads)
         self.bias = np.mean([arrays[f"{head}.bias"] for head in heads], 0, np.float32)
+        self._latest_row: dict[bytes, Array] = {}
 
     def steps(self, signing: Utterance) -> Steps:
         frames = round(_SLOWED * len(signing) / self._card.features.frame_step)
@@ -45,6 +46,18 @@ class Encoder:
         views += [replace(view, hands=mirrored(view.hands)) for view in views]
         return self._encode(views).mean(1).reshape(2, len(signs), -1).mean(0)
 
+    def row(self, signs: Sequence[Utterance]) -> Array:
+        """As `signs`. An utterance is read again as it grows, so the last row's are kept."""
+        keys, states = [_content(sign) for sign in signs], self._latest_row
+        if new := {key: sign for key, sign in zip(keys, signs, strict=True) if key not in states}:
+            states = states | dict(zip(new, self.signs(list(new.values())), strict=True))
+        self._latest_row = {key: states[key] for key in keys}
+        return np.stack([states[key] for key in keys])
+
     def _encode(self, views: Sequence[Utterance]) -> Array:
         """(N, steps, width), of views with as many frames."""
         return self._network.states(features(self._card.features, *stacked(views)))
+
+
+def _content(sign: Utterance) -> bytes:
+    return sign.hands.tobytes() + (b"" if sign.lips is None else sign.lips.tobytes())

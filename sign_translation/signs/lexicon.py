@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from sign_translation.homonyms import key
 from sign_translation.inputs.utterance import Utterance
 from sign_translation.meanings import Meaning
-from sign_translation.network.arrays import Array, Linear, softmax, unit
+from sign_translation.network.arrays import Array, softmax, unit
 from sign_translation.signs.card import SignCard
 from sign_translation.signs.encoder import Encoder
 from sign_translation.signs.network import SignNetwork
@@ -22,6 +23,7 @@ _DISPLACED = 3  # distractors per taught sign, one of which may well be that sig
 _FEW, _SHORTFALL = 20, 0.5
 _ALIKE = 0.33  # which one in 300 pairs of `asl`'s signs reaches
 _UNTAUGHT = 500  # other signs that people may make, for a model that knows only taught ones
+_KEPT_PRODUCTS = 16  # two for each utterance
 
 Probabilities = NDArray[np.floating[Any]]
 
@@ -31,13 +33,34 @@ class Entry(NamedTuple):
     text: str
 
 
+class _Head:
+    """The model's own classes. A turn's states come to it for each menu and with each preview, so
+    it keeps its latest products, which are most of the cost."""
+
+    def __init__(self, weight: Array, bias: Array) -> None:
+        self._bias, self._lengths = bias, np.linalg.norm(weight, axis=1) + 1e-12
+        self.directions = directions = unit(weight)
+
+        @lru_cache(_KEPT_PRODUCTS)
+        def products(states: bytes) -> Array:
+            return np.frombuffer(states, np.float32).reshape(-1, weight.shape[1]) @ directions.T
+
+        self._products = products
+
+    def projections(self, states: Array) -> Array:
+        """(N, classes): how far each state reaches in each class's direction."""
+        return self._products(states.astype(np.float32, copy=False).tobytes())
+
+    def logits(self, states: Array) -> Array:
+        return self.projections(states) * self._lengths + self._bias
+
+
 class Lexicon:
     """`entries` are the signs that it knows: the model's own, and then the taught ones."""
 
     def __init__(self, card: SignCard, network: SignNetwork) -> None:
         self._card, self.encoder = card, Encoder(card, network)
-        self._head = Linear(self.encoder.weight[1:], self.encoder.bias[1:])  # of the classes
-        self._directions = unit(self._head.weight)
+        self._head = _Head(self.encoder.weight[1:], self.encoder.bias[1:])
         columns = {gloss: column for column, gloss in enumerate(card.classes)}
         self._sign_columns = np.array([columns[gloss] for gloss in card.signs], np.intp)
         self._is_foreign = self._is_outside(frozenset(card.signs))
@@ -93,8 +116,10 @@ class Lexicon:
         yes = dict.fromkeys(map(key, self.meanings.yes_words))
         self.affirmations = [self.indexes[word] for word in yes if word in self.indexes]
         self.negations = [word for word in self.indexes if self.meanings.negates(word)]
-        self._means = np.stack(list(prototypes.values())) if prototypes else self._directions[:0]
-        nearness = self._means @ self._directions[own:].T  # (taught, distractors)
+        self._means = (
+            np.stack(list(prototypes.values())) if prototypes else self._head.directions[:0]
+        )
+        nearness = self._means @ self._head.directions[own:].T  # (taught, distractors)
         displaced = own + np.argsort(-nearness)[:, :_DISPLACED]
         self._is_rival = np.ones(len(card.classes), bool)
         self._is_rival[displaced] = False
@@ -108,10 +133,10 @@ class Lexicon:
 
         A sign is known by how near it lies to each class, so that taught ones compare with all.
         """
-        directions = self._directions[self._sign_columns]
+        directions = self._head.directions[self._sign_columns]
         directions = np.pad(directions, ((0, len(self.entries) - len(directions)), (0, 0)))
         directions[self.taught_indexes] = self._means
-        basis = self._directions - self._directions.mean(0)
+        basis = self._head.directions - self._head.directions.mean(0)
         overlap = basis.T @ basis  # (width, width)
         lengths = np.sqrt(((directions @ overlap) * directions).sum(1))
         alike = {}
@@ -127,7 +152,7 @@ class Lexicon:
 
     def logits(self, states: Array) -> Array:
         """(N, classes) of the model's own signs, distractors included, with a mean of 0."""
-        logits = self._head(states)
+        logits = self._head.logits(states)
         return logits - logits.mean(-1, keepdims=True)
 
     def classify(self, states: Array) -> Probabilities:
@@ -173,7 +198,8 @@ class Lexicon:
         `own` (N, ...) begins with the probabilities of the vocabulary's signs.
         """
         directions, settings = unit(states), self._card.decoding
-        nearest_rival = (directions @ self._directions.T).max(-1, where=self._is_rival, initial=-1)
+        rivals = self._head.projections(states).max(-1, where=self._is_rival, initial=-np.inf)
+        nearest_rival = np.maximum(rivals / (np.linalg.norm(states, axis=1) + 1e-12), -1)
         level = settings.taught_level + settings.taught_rivalry * nearest_rival
         log_odds = settings.taught_slope * (directions @ self._means.T - level[:, None])
         crowding = math.log(max(1, len(self.taught_indexes) / _FEW))

@@ -41,7 +41,7 @@ class Namer:
     def one_sign(self, spotting: Spotting, spot: range, probabilities: Probabilities) -> Reading:
         """That spot, whose entries have those probabilities."""
         entries = self._lexicon.entries
-        ranked = np.argsort(-probabilities, kind="stable")[: 1 + MAX_ALTERNATIVES].tolist()
+        ranked = _likeliest(probabilities, 1 + MAX_ALTERNATIVES)
         best, *others = (Alternative(entries[i].text, float(probabilities[i])) for i in ranked)
         others = [other for other in others if other.confidence > 0]
         doubt = Doubt.NONE if best.confidence > self._card.decoding.threshold else Doubt.UNSURE
@@ -73,6 +73,13 @@ class Namer:
     def _signs(self, spotting: Spotting) -> Iterator[Reading]:
         rows = zip(spotting.spots, self._lexicon.classify(spotting.states), strict=True)
         return _without_repeats([self.one_sign(spotting, *row) for row in rows])
+
+
+def _likeliest(probabilities: Probabilities, count: int) -> list[int]:
+    """Their indexes in order. Only those are sorted, since there may be thousands."""
+    least = np.partition(probabilities, -min(count, len(probabilities)))[-count:][0]
+    indexes = np.flatnonzero(probabilities >= least)
+    return indexes[np.argsort(-probabilities[indexes], kind="stable")][:count].tolist()
 
 
 def _without_repeats(parts: Sequence[Reading]) -> Iterator[Reading]:

@@ -54,7 +54,7 @@ def spot_signs(encoder: Encoder, signing: Utterance) -> Spotting:
     windows = weights @ steps.states / weights.sum(1, keepdims=True)
 
     spots = _likeliest_row(steps, is_sign, step_frames)
-    states = encoder.signs([signing.at(_frames_of(spot, count, len(signing))) for spot in spots])
+    states = encoder.row([signing.at(_frames_of(spot, count, len(signing))) for spot in spots])
     return Spotting(windows, weights.sum(1) / sliding.sum(1), spots, states, signing.times)
 
 

@@ -67,8 +67,7 @@ def weigh(
 
 
 def _evidence(spotting: Spotting, lexicon: Lexicon) -> Probabilities:
-    both = lexicon.classify_among_all(np.concatenate([spotting.windows, spotting.states]))
-    windows, signs = np.split(both, [len(spotting.windows)])
+    windows, signs = map(lexicon.classify_among_all, (spotting.windows, spotting.states))
     signs = signs.repeat([len(spot) for spot in spotting.spots], 0)
     signing = np.minimum(2 * spotting.signing, 1)[:, None]
     return _WINDOW_SHARE * signing * windows + (1 - _WINDOW_SHARE) * signs

@@ -43,8 +43,7 @@ class Speller:
     def examine(self, utterance: Utterance, alphabet: str) -> Spelled:
         """`utterance` is as it was filmed, rests and holds included."""
         utterance, _ = raised(utterance, _RAISED_DEPTH)
-        found = utterance.hands[:, :, 0, 3] > 0  # (T, 2), with the spelling hand second
-        frames = np.flatnonzero(found[:, 1])
+        frames = np.flatnonzero(utterance.hands[:, 1, 0, 3] > 0)  # the spelling hand is second
         if len(frames) < MIN_FRAMES:
             return Spelled(alphabet, [], 0.0)
         hand = utterance.hands[frames, 1, :, :2]  # (T, 21, 2)
@@ -65,11 +64,21 @@ class Speller:
         span = held[-1].end - held[0].start if held else len(frames)
         # A rise and a fall lie outside the span, but so does whatever was too quick to be held.
         explained = sum(hold.frames for hold in held) / max(span, len(frames) - 30)
-        is_two_handed = found[:, 0].mean() >= _SECOND_HAND_SHARE
-        may_be_a_sign = is_two_handed or _is_at_the_face(hand, held) or _is_flicked(held)
+        has_two = _has_second_hand(utterance)
+        may_be_a_sign = has_two or _is_at_the_face(hand, held) or _is_flicked(held)
         if alphabet == DIGITS:
             may_be_a_sign = may_be_a_sign or passes_over_a_shape(holds, path, probabilities)
-        return Spelled(alphabet, slots, explained, bool(may_be_a_sign), bool(is_two_handed))
+        return Spelled(alphabet, slots, explained, bool(may_be_a_sign), has_two)
+
+
+def is_two_handed(utterance: Utterance) -> bool:
+    """What `examine` would say of that, at a fraction of its cost."""
+    return _has_second_hand(raised(utterance, _RAISED_DEPTH)[0])
+
+
+def _has_second_hand(raised_hands: Utterance) -> bool:
+    found = raised_hands.hands[:, 0, 0, 3] > 0
+    return bool(found.any() and found.mean() >= _SECOND_HAND_SHARE)
 
 
 def _is_at_the_face(hand: Array, holds: list[Hold]) -> bool:

@@ -10,7 +10,7 @@ from sign_translation.inputs.utterance import Utterance
 from sign_translation.kinds import load_speller
 from sign_translation.reading import Doubt, Reading
 from sign_translation.spelling.names import Names
-from sign_translation.spelling.speller import Speller, interpret
+from sign_translation.spelling.speller import Speller, interpret, is_two_handed
 from sign_turntaking.core.bundled import find_model
 from sign_turntaking.core.events import Question, QuestionKind
 from sign_turntaking.core.question_kinds import KINDS, is_in_range
@@ -66,6 +66,8 @@ class Spelling:
 
     def unasked(self, utterance: Utterance) -> Reading | None:
         """The letters, if this is spelling: several held shapes of one hand in one place."""
+        if is_two_handed(utterance):
+            return None
         spelled = self._shapes.examine(utterance, self._shapes.alphabets.letters)
         slots = spelled.present
         if not spelled.is_deliberate or spelled.explained < _EXPLAINED or spelled.may_be_a_sign:
