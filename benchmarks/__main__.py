@@ -27,6 +27,7 @@ GROUPS = {
         "graph.reliable_720p",
         "graph.best_effort_720p",
     ],
+    "start": ["start.run", "start.words", "start.teach", "start.python"],
     "signs": [
         "signs.top_100",
         "signs.from_video",

@@ -7,7 +7,7 @@ import torch
 
 from sign_translation.building import new_network
 from sign_translation.common.errors import InputError
-from sign_translation.inputs.utterance import Utterance, mirrored, raised
+from sign_translation.inputs.utterance import Utterance, mirrored, raised, steadied
 from sign_translation.kinds import load_reader, read_translation_card
 from sign_translation.reading import Alternative, Reading, concatenate
 from sign_translation.sentences.alignment import align
@@ -51,6 +51,20 @@ def test_a_left_handed_signer_is_read_the_same_and_a_homonym_brings_its_senses(a
     card = asl.card.model_copy(update={"homonyms": {"HELP": ("help", "rescue")}})
     assert SignReader(card, asl.network).read(utterance).alternatives[-1].text == "rescue"
     assert reading.confidence + sum(other.confidence for other in reading.alternatives) <= 1 + 1e-6
+
+
+def test_what_is_kept_from_a_shorter_utterance_changes_no_evidence(asl, demo_frames):
+    whole = utterance_of(np.stack([frame.signers[0].points for frame in demo_frames]), 4 / 3)
+    for end in range(300, 600, 60):
+        utterance = whole.at(np.arange(end))
+        kept, fresh = asl.examine(utterance), SignReader(asl.card, asl.network).examine(utterance)
+        np.testing.assert_allclose(kept.states, fresh.states, atol=1e-5)
+
+
+def test_steadying_takes_the_median_of_five_frames():
+    hands = np.random.default_rng(0).random((9, 2, 21, 4), np.float32)
+    medians = [np.median(hands[first : first + 5], 0) for first in range(5)]
+    assert np.array_equal(steadied(Utterance(hands)).hands[2:-2], medians)
 
 
 def test_no_hands_are_no_words(asl):
