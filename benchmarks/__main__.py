@@ -69,6 +69,7 @@ GROUPS = {
     ],
     "signing": ["signing.signs", "signing.letters", "signing.speed"],
     "visits": ["identity.intel", "identity.wlasl"],
+    "goals": ["goals.measure"],
     "screen": ["screen.measure"],
     "senses": ["mouthing.measure", "leak.measure"],
     "memory": ["graph.memory", "length.measure"],
@@ -110,7 +111,7 @@ def main(
     for name in set(chosen) - set(MEASURES):
         raise InputError(unknown("benchmark", name, [*GROUPS, *MEASURES]))
     for name in chosen:
-        if name.startswith(("graph.", "screen.")):  # DDS reads its profile once in a process
+        if name.startswith(("graph.", "screen.", "goals.")):  # DDS reads its profile only once
             with ProcessPoolExecutor(1, get_context("spawn")) as pool:
                 result = pool.submit(import_module("benchmarks.__main__")._measure, name).result()
         else:

@@ -9,9 +9,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import rclpy
-from action_msgs.msg import GoalStatus
+from action_msgs.msg import GoalStatus, GoalStatusArray
 from rcl_interfaces.msg import Log
 from rclpy.node import Node
+from rclpy.qos import qos_profile_action_status_default
 
 from sign_turntaking.action import Ask, Say
 from sign_turntaking.core import keypoints as kp
@@ -31,6 +32,7 @@ from sign_turntaking.core.events import (
 )
 from sign_turntaking.nodes.asker import Asker
 from sign_turntaking.nodes.common import topics
+from sign_turntaking.nodes.turn.goal_server import KEPT_RESULTS
 from test.nodes.desk import NODES, Desk
 from test.support import footage, puppet
 from test.support.checkout import ROOT
@@ -75,6 +77,33 @@ def test_a_choice_is_answered_as_the_caller_spelled_it_with_feedback_on_the_way(
     assert desk.wait(lambda: desk.events[Question] and not desk.events[Question][-1].is_open)
     closed = desk.events[Question][-1]
     assert (closed.kind, closed.options, closed.prompt) == (QuestionKind.CHOICE, (*MENU,), "Yes?")
+
+
+def test_finished_goals_leave_the_status_but_the_latest_results_are_kept(desk):
+    statuses, handles = [], []
+    topic, qos = "ask/_action/status", qos_profile_action_status_default
+    subscription = desk.create_subscription(GoalStatusArray, topic, statuses.append, qos)
+
+    def ask_in_vain():
+        sent = desk.client.send_goal_async(Ask.Goal(timeout_s=-1.0))
+        assert desk.wait(sent.done)
+        handles.append(sent.result())
+
+    def ask_a_second_later():
+        desk.advance_clock()
+        ask_in_vain()
+
+    for _ in range(KEPT_RESULTS + 1):
+        ask_in_vain()
+    desk.repeat(
+        ask_a_second_later,
+        until=lambda: len(statuses) > 5 and max(len(s.status_list) for s in statuses[-5:]) <= 2,
+    )
+    desk.destroy_subscription(subscription)
+    forgotten, kept = (handles[index].get_result_async() for index in (0, KEPT_RESULTS))
+    assert desk.result_of(kept).outcome == Ask.Result.REFUSED
+    assert desk.wait(forgotten.done)
+    assert forgotten.result().status == GoalStatus.STATUS_UNKNOWN
 
 
 def test_a_number_is_read_with_feedback_after_each_digit(desk, sign_data):

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from rclpy.action import ActionServer, CancelResponse
 from rclpy.task import Future
 
 from sign_translation.common.errors import InputError
@@ -25,6 +24,7 @@ from sign_turntaking.core.events import (
 from sign_turntaking.core.privacy import has_name_list
 from sign_turntaking.formats.decoding import decode
 from sign_turntaking.nodes.common.base import StageNode
+from sign_turntaking.nodes.turn.goal_server import GoalServer, end_goal
 from sign_turntaking.nodes.turn.say_server import SayServer
 from sign_turntaking.signing.performer import Row
 
@@ -41,9 +41,7 @@ class AskServer:
     def __init__(self, node: StageNode, tell: Callable[[Question], None], say: SayServer) -> None:
         self._node, self._tell, self._say = node, tell, say
         self._goals: dict[int, _Goal] = {}  # by their questions' ids
-        self._server = ActionServer(
-            node, Ask, "ask", self._execute, cancel_callback=lambda _: CancelResponse.ACCEPT
-        )
+        self._server = GoalServer(node, Ask, "ask", self._execute)
 
     @property
     def is_asking(self) -> bool:
@@ -95,12 +93,8 @@ class AskServer:
             # The cause may quote an option, and logs are published on /rosout.
             cause = "see the result's message" if has_name_list(question) else answer.message
             self._node.get_logger().warning(f"refused a question: {cause}")
-        if answer.outcome != Outcome.REFUSED and answer.cause in (Cause.NONE, Cause.TIMEOUT):
-            handle.succeed()
-        elif handle.is_cancel_requested:
-            handle.canceled()
-        else:
-            handle.abort()
+        is_whole = answer.cause in (Cause.NONE, Cause.TIMEOUT)
+        end_goal(handle, has_succeeded=is_whole and answer.outcome != Outcome.REFUSED)
         return self._result(answer)
 
     async def _ask(self, question: Question, handle: Any) -> Any:

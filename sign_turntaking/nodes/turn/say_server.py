@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterable
 from typing import Any
 
-from rclpy.action import ActionServer, CancelResponse
 from rclpy.task import Future
 
 from sign_translation.common.errors import InputError
@@ -13,6 +12,7 @@ from sign_turntaking.core.events import Question, Said, SayOutcome
 from sign_turntaking.core.resampling import RATE_HZ
 from sign_turntaking.nodes.common.base import StageNode
 from sign_turntaking.nodes.common.topics import steady_timer
+from sign_turntaking.nodes.turn.goal_server import GoalServer, end_goal
 from sign_turntaking.signing.performer import Performer, Row
 
 _NOT_SIGNED = "a prompt is only written; give its signs to `say`, which tells why"
@@ -28,9 +28,7 @@ class SayServer:
         self._goals: dict[Row, tuple[Any, Future]] = {}
         self._timer = steady_timer(node, 1 / RATE_HZ, self._move)
         self._timer.cancel()
-        self._server = ActionServer(
-            node, Say, "say", self._execute, cancel_callback=lambda _: CancelResponse.ACCEPT
-        )
+        self._server = GoalServer(node, Say, "say", self._execute)
 
     @property
     def is_saying(self) -> bool:
@@ -88,12 +86,8 @@ class SayServer:
             said = await self._say(handle)
         except InputError as error:  # a goal that is rejected could not say why
             said = Said(SayOutcome.REFUSED, message=str(error))
-        if said.outcome not in (SayOutcome.STOPPED, SayOutcome.REFUSED):
-            handle.succeed()
-        elif handle.is_cancel_requested:
-            handle.canceled()
-        else:
-            handle.abort()
+        is_cut_short = said.outcome in (SayOutcome.STOPPED, SayOutcome.REFUSED)
+        end_goal(handle, has_succeeded=not is_cut_short)
         fields = vars(said) | {"outcome": int(said.outcome), "spelled": list(said.spelled)}
         return Say.Result(**fields)
 
