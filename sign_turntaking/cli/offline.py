@@ -1,5 +1,6 @@
 """`run`: a recording or camera through the pipeline and into a folder."""
 
+import math
 import os
 import sys
 from contextlib import closing
@@ -35,6 +36,7 @@ from sign_turntaking.recordings.video import VideoWriter
 from sign_turntaking.turns.projection.streaming import MAX_STEP_FRAMES
 
 _ESCAPE = 27
+_SKELETON_PERIOD_S = 0.059  # in a video that is only for ELAN: every second frame of 30 fps
 
 
 def run_offline(
@@ -69,7 +71,7 @@ def run_offline(
     media = [out / OVERLAY] if filmed else videos
     with stop_request() as stop, Results(out, provenance(settings), media) as results:
         writer = results.enter_context(closing(VideoWriter(out / OVERLAY))) if filmed else None
-        painter, framing = Overlay(), FramingNotes()
+        painter, framing, drawn_at = Overlay(), FramingNotes(), -math.inf
 
         def keep(events: list[Event], *, ending: bool = False) -> None:
             for event in map(results.add, events):
@@ -79,7 +81,12 @@ def run_offline(
                     tqdm.write(line)
 
         def draw(frame: Frame, item: Input) -> None:
+            nonlocal drawn_at
             images = item.images if isinstance(item, Pictures) else backdrops.at(frame.t)
+            is_wanted = overlay or show or (images and not private)
+            if not is_wanted and 0 <= frame.t - drawn_at < _SKELETON_PERIOD_S:
+                return
+            drawn_at = frame.t
             picture = painter.draw(frame, () if private and not show else images)
             if writer:
                 kept = painter.draw(frame, ()) if private and show else picture

@@ -33,6 +33,7 @@ _MAX_REORDERED = 16  # the most B-frames in a row that H.264 encoders write
 _LEAST_STEP_S = 0.001
 _EARLY_END_S = 0.5
 _PACKETS_CHECKED = 100  # enough that a burst of frames is not taken for the rate
+_MAX_PENDING = 16  # pictures that wait to be encoded
 _JOINED_PICTURES = ("pipe", "mpjpeg")  # how the names of such formats end
 
 _log = logging.getLogger(__name__)
@@ -258,7 +259,7 @@ def _open_quietly(device: str) -> cv2.VideoCapture:
 class VideoWriter:
     """An H.264 file that keeps each picture's time, and the size of the first.
 
-    A picture is encoded in another thread while the caller makes the next.
+    Pictures are encoded in another thread while the caller makes the next ones.
     """
 
     def __init__(self, path: Path) -> None:
@@ -271,31 +272,33 @@ class VideoWriter:
         self._stream.codec_context.time_base = Fraction(1, 1000)
         self._last_ms = -1
         self._encoder = ThreadPoolExecutor(1, "video")
-        self._encoding: Future[None] | None = None
+        self._pending: deque[Future[None]] = deque()
 
     def write(self, t: float, image: Image) -> None:
-        self._wait()
-        self._encoding = self._encoder.submit(self._encode, t, image)
+        self._wait(_MAX_PENDING)
+        self._pending.append(self._encoder.submit(self._encode, t, image))
 
-    def _wait(self) -> None:
-        """Raises what the last picture did, such as a full disk."""
-        encoding, self._encoding = self._encoding, None
-        if encoding:
-            encoding.result()
+    def _wait(self, most_pending: int) -> None:
+        """Raises what an earlier picture did, such as a full disk."""
+        while self._pending and (len(self._pending) > most_pending or self._pending[0].done()):
+            self._pending.popleft().result()
 
     def _encode(self, t: float, image: Image) -> None:
+        height, width = (side // 2 * 2 for side in image.shape[:2])
         if self._last_ms < 0:
-            self._stream.height, self._stream.width = (side // 2 * 2 for side in image.shape[:2])
-        frame = av.VideoFrame.from_ndarray(image, format="rgb24")
+            self._stream.height, self._stream.width = height, width
+        # FFmpeg's own conversion would take longer than the encoding.
+        planes = np.asarray(cv2.cvtColor(image[:height, :width], cv2.COLOR_RGB2YUV_I420), np.uint8)
+        frame = av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
         frame.pts = self._last_ms = max(round(t * 1000), self._last_ms + 1)
         frame.time_base = Fraction(1, 1000)
         self._container.mux(self._stream.encode(frame))
 
     def close(self) -> None:
         try:
-            self._wait()
+            self._wait(0)
             if self._last_ms >= 0:
                 self._container.mux(self._stream.encode())
         finally:
-            self._encoder.shutdown()
+            self._encoder.shutdown(cancel_futures=True)
             self._container.close()

@@ -34,7 +34,7 @@ def test_the_demo_leaves_every_result(command, tmp_path, demo_frames):
     assert ElanFile.read(tmp_path / "annotations.eaf").tiers["text_A"].spans[0].text == "help"
     assert "./overlay.mp4" in (tmp_path / "annotations.eaf").read_text()
     assert [t for t, _ in read_video(tmp_path / "overlay.mp4")] == pytest.approx(
-        [f.t for f in demo_frames], abs=1e-3
+        [f.t for f in demo_frames[::2]], abs=1e-3
     )
     assert len(list(read_events(tmp_path / "bag", Decision))) == len(events(tmp_path, "decision"))
 
