@@ -1,8 +1,8 @@
 """The conversation: inputs go in one at a time, and events come out. It runs no network."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import count
+from typing import Any
 
 from sign_translation.reading import Doubt
 from sign_turntaking.conversation.captions import Captions, Shown
@@ -71,13 +71,12 @@ class Conversation:
         self._takers: tuple[int | None, ...] = ()  # who may take a turn
         self._p_more: dict[int, float] = {}
         self._framing_judge, self._framing = FramingJudge(), Framing.NOBODY
-        self._floor: Floor | None = None
+        self._floor: tuple[object, ...] = ()  # the fields of the last that was told
         self._face_finder = FaceFinder()
         self._captions = Captions()
         self._listeners = Listeners()
-        self._unheeded_since = (
-            0.0  # when there was last no visitor, or somebody to take their words
-        )
+        self._unheeded_since = 0.0  # when there was last no visitor, or somebody took their words
+        self._status = self._status_fields(Holder.NOBODY, 0)
 
     @property
     def unread(self) -> Segment | None:
@@ -175,9 +174,11 @@ class Conversation:
             if signer in self.policy.turns:
                 self._transcriber.preview(track, question)
             p_more = self._p_more.get(signer, 1.0)
-            seen = Observation.of(track, p_more, may_begin=signer in self._takers)
-            progress = self._transcriber.progress(track, question)
-            observations[signer] = seen._replace(progress=progress)
+            progress, may_begin = (
+                self._transcriber.progress(track, question),
+                signer in self._takers,
+            )
+            observations[signer] = Observation.of(track, p_more, progress, may_begin=may_begin)
         given = PolicyInput(self._clock.t, observations, self._robot_active, question.kind)
         self.on_policy_input(given)
         self._decide(self.policy.update(given))
@@ -265,31 +266,37 @@ class Conversation:
         self._partner, self._takers, self._clock.has_frames = None, (), False
 
     def _report(self) -> None:
-        visit, before = self._visits.id, self._floor
-        visitor, looking = self._visits.visitor, self._attention.looking
-        floor = Floor(self._clock.t, *self.policy.floor, self._framing, visitor, visit, looking)
-        if replace(before, t=floor.t) != floor if before else self._clock.has_frames or visit:
+        """Nearly every frame changes nothing, so an event is made only once its fields differ."""
+        t, visit, (holder, signer) = self._clock.t, self._visits.id, self.policy.floor
+        floor = (
+            holder,
+            signer,
+            self._framing,
+            self._visits.visitor,
+            visit,
+            self._attention.looking,
+        )
+        if floor != self._floor and (self._floor or self._clock.has_frames or visit):
             self._floor = floor
-            self._events.append(floor)
-        status = self._status(floor)
-        if status != replace(self.status, t=floor.t):
-            self.status = status
-            self._events.append(status)
+            self._events.append(Floor(t, *floor))
+        status = self._status_fields(holder, visit)
+        if status != self._status:
+            self._status, self.status = status, Status(t, **status)
+            self._events.append(self.status)
 
-    def _status(self, floor: Floor) -> Status:
+    def _status_fields(self, holder: Holder, visit: int) -> dict[str, Any]:
         asking = self.questions.open
         self._captions.update(self._events)
-        shown = self._captions.of(floor.visit)
+        shown = self._captions.of(visit)
         if asking and (found := asking.found):
             shown = Shown(Caption.FOUND, " ".join(found), options=found)
-        return Status(
-            floor.t,
-            self._state(floor.holder),
-            visit=floor.visit,
-            question_id=asking.question.id if asking else 0,
-            seconds_left=0 if self.is_signing else self.questions.seconds_left,
+        return {
+            "state": self._state(holder),
+            "visit": visit,
+            "question_id": asking.question.id if asking else 0,
+            "seconds_left": 0 if self.is_signing else self.questions.seconds_left,
             **shown._asdict(),
-        )
+        }
 
     def _state(self, holder: Holder) -> State:
         if self._is_heeded or not self._visits.id:

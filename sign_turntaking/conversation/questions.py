@@ -56,7 +56,8 @@ class Questions:
     @property
     def expected(self) -> Question:
         """By which turns are timed and read."""
-        return self._all()[-1].question if self._all() else NO_QUESTION
+        asked = self._all()
+        return asked[-1].question if asked else NO_QUESTION
 
     @property
     def asked_t(self) -> float:
@@ -224,7 +225,7 @@ class Questions:
             self._end(answer)
 
     def _all(self) -> list[Asking]:
-        return [*filter(None, [self.open]), *self._unchecked.values()]
+        return [self.open, *self._unchecked.values()] if self.open else [*self._unchecked.values()]
 
     def _bind(self) -> None:
         """One that was asked of nobody belongs to whoever comes."""

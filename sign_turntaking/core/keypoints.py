@@ -6,6 +6,7 @@ and a missing point is all zeros.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -15,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Points = NDArray[np.float32]
+Joints = list[list[float]]  # points as lists, since for a few numbers NumPy is slower
 
 POINT_COUNT = 137
 BODY = slice(0, 25)  # MediaPipe's pose points 0-24
@@ -32,6 +34,7 @@ SHOULDERS = [11, 12]
 ELBOWS = [13, 14]
 WRISTS = [15, 16]
 KNUCKLES = ([17, 19], [18, 20])  # rough ones, of the little and the index finger of each side
+_TO_WRISTS = slice(0, 17)
 
 HEAD = slice(0, 11)  # of the body: the nose, eyes, ears and mouth
 HEAD_IN_FACE = [30, 42, 69, 45, 39, 68, 36, 15, 1, 54, 48]  # the same places among a face's points
@@ -93,6 +96,26 @@ class Signer:
         """The points `in_body_units`."""
         return in_body_units(self.points, self.aspect)
 
+    @cached_property
+    def joints(self) -> Joints:
+        """The body's points as far as the wrists."""
+        return self.points[_TO_WRISTS].tolist()
+
+    @cached_property
+    def body_joints(self) -> Joints:
+        """The joints `in_body_units`."""
+        return self.body[_TO_WRISTS].tolist()
+
+    @property
+    def shoulders(self) -> Joints:
+        return self.joints[SHOULDERS[0] : SHOULDERS[1] + 1]
+
+    def marked(self, *, hands: Hands, is_partner: bool = False) -> "Signer":
+        """A copy that keeps what has been computed from the points."""
+        signer = object.__new__(Signer)
+        vars(signer).update(vars(self), hands=hands, is_partner=is_partner)
+        return signer
+
 
 @dataclass(frozen=True, eq=False)
 class Frame:
@@ -113,6 +136,14 @@ class Frame:
         return next((signer for signer in self.signers if signer.is_partner), None)
 
 
+def middle(joints: Joints, indexes: Sequence[int]) -> tuple[float, float]:
+    """The mean x and y of some."""
+    x = y = 0.0
+    for index in indexes:
+        x, y = x + joints[index][0], y + joints[index][1]
+    return x / len(indexes), y / len(indexes)
+
+
 def no_points() -> Points:
     return np.zeros((POINT_COUNT, 4), np.float32)
 
@@ -122,17 +153,19 @@ def in_body_units(points: Points, aspect: float) -> Points:
 
     y still points down, and a camera's roll is undone. Where a shoulder is missing, every point is.
     """
-    scaled = points[..., :3] * np.array([aspect, 1, aspect], np.float32)
-    shoulders = scaled[..., SHOULDERS, :2]
-    across = shoulders[..., 0, :] - shoulders[..., 1, :]
-    width = np.hypot(across[..., 0], across[..., 1])
-    usable = (points[..., SHOULDERS, 3] > 0).all(axis=-1) & (width > 1e-3)
-    scaled[..., :2] -= shoulders.mean(axis=-2, keepdims=True)
-    scaled /= np.maximum(width, 1e-3)[..., None, None]
-    if (abs(across[..., 1]) > _LEVEL * across[..., 0]).any():  # as is seldom the case
+    scaled = points * np.array([aspect, 1, aspect, 1], np.float32)
+    x, y, _, confidence = columns = scaled.T  # each (137, ...)
+    left, right = SHOULDERS
+    across, down = x[left] - x[right], y[left] - y[right]
+    width = np.hypot(across, down)
+    is_usable = (confidence[left] > 0) & (confidence[right] > 0) & (width > 1e-3)
+    x -= (x[left] + x[right]) / 2
+    y -= (y[left] + y[right]) / 2
+    columns[:3] /= np.maximum(width, 1e-3)
+    if np.count_nonzero(abs(down) > _LEVEL * across):  # as is seldom the case
         _undo_roll(scaled, roll(points, aspect))
-    found = usable[..., None, None] & (points[..., 3:] > 0)
-    return np.concatenate([scaled, points[..., 3:]], axis=-1) * found
+    columns *= (confidence > 0) & is_usable
+    return scaled
 
 
 def roll(points: Points, aspect: float) -> NDArray[np.float32]:

@@ -3,9 +3,11 @@
 A field that the messages of an earlier bag format lack keeps the default of its dataclass.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import is_dataclass, replace
-from enum import IntEnum
+from enum import EnumMeta
+from functools import cache, partial
 from typing import Any, get_args, get_origin
 
 import numpy as np
@@ -42,29 +44,38 @@ def decode(kind: Any, message: Any) -> Any:
 
 def _like(kind: Any, message: Any, **own: Any) -> Any:
     """From the fields that the message has as the dataclass does, and the `own` ones."""
-    for name, field_kind in field_types(kind).items():
+    for name, convert in _conversions(kind).items():
         if name == "t":
             own[name] = seconds(message.header.stamp)
         elif name not in own and hasattr(message, name):
-            own[name] = _value(name, field_kind, getattr(message, name))
+            own[name] = convert(getattr(message, name))
     return kind(**own)
 
 
-def _value(name: str, kind: Any, value: Any) -> Any:
+@cache
+def _conversions(kind: type) -> dict[str, Callable[[Any], Any]]:
+    return {name: _conversion(name, field_kind) for name, field_kind in field_types(kind).items()}
+
+
+def _conversion(name: str, kind: Any) -> Callable[[Any], Any]:
     if name in STAMPS:
-        return seconds(value)
-    if kind in (bool, int, float, str):  # first, because most are
-        return kind(value)
+        return seconds
     if get_origin(kind) is tuple:
-        return tuple(_value("", get_args(kind)[0], each) for each in value)
+        convert = _conversion("", get_args(kind)[0])
+        return lambda values: tuple(map(convert, values))
     if is_dataclass(kind):
-        return decode(kind, value)
+        return partial(decode, kind)
     if kind == int | None:
-        return None if value == NOBODY else value
-    if issubclass(kind, IntEnum) and value not in list(kind):
+        return lambda value: None if value == NOBODY else value
+    return partial(_member, name, kind) if isinstance(kind, EnumMeta) else kind
+
+
+def _member(name: str, kind: Any, value: int) -> Any:
+    try:
+        return kind(value)
+    except ValueError:
         choices = ", ".join(f"{each.name} ({each.value})" for each in kind)
-        raise InputError(f"{value} is no {name}; choose from {choices}")
-    return kind(value)
+        raise InputError(f"{value} is no {name}; choose from {choices}") from None
 
 
 def _frame(message: Any) -> Frame:
@@ -79,15 +90,15 @@ def _signer(message: Any, frame_size: tuple[int, int]) -> Signer:
     size = (message.image_width or frame_size[0], message.image_height or frame_size[1])
     if not all(size):
         raise InputError("the keypoints state no image size")
-    if message.hands > max(Hands):
+    if message.hands > Hands.UNSEEN:
         raise InputError(f"{message.hands} is no hand state")
     points = kp.no_points()
     for name, part in kp.PARTS.items():
-        values = np.asarray(getattr(message, name), np.float32)
-        if values.size not in (0, points[part].size):
-            raise InputError(f"{name} has {values.size} values, not {points[part].size} or none")
-        if values.size:
-            points[part] = values.reshape(-1, 4)
+        values, count = getattr(message, name), 4 * (part.stop - part.start)
+        if len(values) == count:
+            points[part].ravel()[:] = values
+        elif len(values):
+            raise InputError(f"{name} has {len(values)} values, not {count} or none")
     if not np.abs(points).max() <= _MAX_COORDINATE:
         name = next(
             n for n, p in kp.PARTS.items() if not np.abs(points[p]).max() <= _MAX_COORDINATE
@@ -104,7 +115,7 @@ def _numbers(message: Any, name: str, kind: Any) -> Any:
     values = getattr(message, name, ())
     if not len(values):
         return None
-    if len(values) != len(kind._fields) or not np.isfinite(values).all():
+    if len(values) != len(kind._fields) or not all(map(math.isfinite, values)):
         raise InputError(f"{name} must have the numbers {', '.join(kind._fields)}, or be empty")
     return kind(*map(float, values))
 

@@ -5,6 +5,7 @@ Most messages have the fields of their dataclass, so only the others are spelled
 
 from collections.abc import Callable
 from dataclasses import astuple, is_dataclass
+from functools import cache
 from typing import Any, get_args, get_origin
 
 import numpy as np
@@ -29,6 +30,7 @@ from sign_turntaking.formats.messages import FLAGS, NOBODY, STAMPS, TOPICS, fiel
 
 _NAMES = {kind: name for kind, (_, name) in TOPICS.items()}
 _NAMES[Signer] = _NAMES[RobotKeypoints]
+_Convert = Callable[["Encoder", Any], Any]
 
 
 class Encoder:
@@ -48,11 +50,12 @@ class Encoder:
         return self._types("std_msgs/msg/Header")(stamp=self._stamp(t), frame_id=self._frame_id)
 
     def encode(self, event: Any) -> Any:
-        if isinstance(event, EndOfInput):
+        kind = type(event)
+        if kind is EndOfInput:
             return self.header(event.t)
-        if isinstance(event, RobotKeypoints | RobotSigning):
+        if kind in (RobotKeypoints, RobotSigning):
             return self.encode(event.signer)
-        name = _NAMES.get(type(event)) or f"sign_turntaking/msg/{type(event).__name__}"
+        name = _NAMES.get(kind) or f"sign_turntaking/msg/{kind.__name__}"
         return self._types(name)(**self._fields(event))
 
     def _fields(self, event: Any) -> dict[str, Any]:
@@ -62,9 +65,11 @@ class Encoder:
             case Frame():
                 return self._like(event, "size") | _image_size(event.size)
             case Signer():
-                parts = {name: event.points[part] for name, part in kp.PARTS.items()}
-                found = {name: each if each[:, 3].any() else () for name, each in parts.items()}
-                arrays = {name: self._floats(each) for name, each in found.items()}
+                confidences = event.points[:, 3].tolist()
+                arrays = {
+                    name: self._floats(event.points[part] if any(confidences[part]) else ())
+                    for name, part in kp.PARTS.items()
+                }
                 arrays["head"] = self._floats(event.head or ())
                 arrays["face_position"] = self._floats(event.face_position or ())
                 others = self._like(event, "points", "size", *arrays)
@@ -98,25 +103,9 @@ class Encoder:
     def _like(self, event: Any, *left_out: str) -> dict[str, Any]:
         """The fields that the message has as the dataclass does."""
         return {
-            "header" if name == "t" else name: self._value(name, kind, getattr(event, name))
-            for name, kind in field_types(event.__class__).items()
-            if name not in left_out
+            field: convert(self, getattr(event, name))
+            for name, field, convert in _conversions(event.__class__, left_out)
         }
-
-    def _value(self, name: str, kind: Any, value: Any) -> Any:
-        if name == "t":
-            return self.header(value)
-        if name in STAMPS:
-            return self._stamp(value)
-        if kind == tuple[int, ...]:
-            return self._arrays(np.array(value, np.longlong))
-        if get_origin(kind) is tuple:
-            return [self._value("", get_args(kind)[0], each) for each in value]
-        if is_dataclass(kind):
-            return self.encode(value)
-        if kind in (str, bool, float):
-            return kind(value)
-        return NOBODY if value is None else int(value)
 
     def _floats(self, values: Any) -> Any:
         return self._arrays(np.asarray(values, np.float32).ravel())
@@ -137,6 +126,33 @@ class Encoder:
         anchor_s, anchor_ns = self._anchor
         sec, nanosec = divmod(max(0, anchor_ns + round((t - anchor_s) * 1e9)), 10**9)
         return self._types("builtin_interfaces/msg/Time")(sec=sec, nanosec=nanosec)
+
+
+@cache
+def _conversions(kind: type, left_out: tuple[str, ...]) -> list[tuple[str, str, _Convert]]:
+    """Each field's name in the dataclass and in the message, and how its value gets there."""
+    return [
+        (name, "header" if name == "t" else name, _conversion(name, field_kind))
+        for name, field_kind in field_types(kind).items()
+        if name not in left_out
+    ]
+
+
+def _conversion(name: str, kind: Any) -> _Convert:
+    if name == "t":
+        return Encoder.header
+    if name in STAMPS:
+        return Encoder._stamp
+    if kind == tuple[int, ...]:
+        return lambda encoder, value: encoder._arrays(np.array(value, np.longlong))
+    if get_origin(kind) is tuple:
+        convert = _conversion("", get_args(kind)[0])
+        return lambda encoder, value: [convert(encoder, each) for each in value]
+    if is_dataclass(kind):
+        return Encoder.encode
+    if kind in (str, bool, float):
+        return lambda _, value: kind(value)
+    return lambda _, value: NOBODY if value is None else int(value)
 
 
 def _image_size(size: tuple[int, int]) -> dict[str, int]:

@@ -83,9 +83,8 @@ class Overlay:
 
     def _draw_state(self, picture: Image, signer: Signer) -> None:
         width = picture.shape[1]
-        x = round(
-            np.clip(signer.points[kp.SHOULDERS, 0].mean() * width, _LABEL_PX, width - _LABEL_PX)
-        )
+        middle, _ = kp.middle(signer.joints, kp.SHOULDERS)
+        x = round(min(max(middle * width, _LABEL_PX), width - _LABEL_PX))
         role = "partner" if signer.is_partner else "signer"
         label = f"{role} {signer.id}: {signer.hands.name.lower()}"
         if signer.id == self._floor.partner:

@@ -164,7 +164,7 @@ class Transcript:
 
     def _place(self, signer_id: int) -> tuple[int, float]:
         signer = self.frame.signer(signer_id)
-        return (signer.camera, float(signer.points[kp.SHOULDERS, 0].mean())) if signer else (0, 0.0)
+        return (signer.camera, kp.middle(signer.joints, kp.SHOULDERS)[0]) if signer else (0, 0.0)
 
     def _name(self, signer_id: int) -> str:
         if self.mode == "robot":

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from sign_turntaking.core import keypoints as kp
-from sign_turntaking.core.keypoints import Hands, Points
+from sign_turntaking.core.keypoints import Hands, Joints
 from sign_turntaking.core.resampling import MAX_BRIDGE_S
 
 _ONSET_S = 0.25  # of movement, for hands that rise from rest
@@ -24,8 +24,6 @@ _STILL = (Hands.RESTING, Hands.HELD)
 # In shoulder widths, within so many seconds:
 _NOW_S, _RISE, _FALL = 0.1, 0.07, 0.03
 _OF_LATE_S, _STIR = 0.3, 0.15
-
-_Wrists = list[list[float]]  # (2, 4); for so few numbers, NumPy is slower
 
 
 class Activity(NamedTuple):
@@ -165,11 +163,11 @@ class WristTrend:
     """Rising and sinking are of the higher wrist. A wrist that is only guessed does not count."""
 
     def __init__(self) -> None:
-        self._recent: deque[tuple[float, _Wrists]] = deque()
+        self._recent: deque[tuple[float, Joints]] = deque()
 
-    def update(self, t: float, body: Points) -> Trend:
+    def update(self, t: float, body: Joints) -> Trend:
         """`body` is in body units."""
-        now = body[kp.WRISTS].tolist()
+        now = [body[index] for index in kp.WRISTS]
         self._recent.append((t, now))
         while len(self._recent) > 2 and t - self._recent[1][0] >= _OF_LATE_S:
             self._recent.popleft()
@@ -184,7 +182,7 @@ class WristTrend:
         return Trend.STIRRING if travel > _STIR else Trend.SETTLED
 
 
-def _steps(before: _Wrists, after: _Wrists) -> list[tuple[float, float]]:
+def _steps(before: Joints, after: Joints) -> list[tuple[float, float]]:
     return [
         (new[0] - old[0], new[1] - old[1]) if min(old[3], new[3]) >= kp.SEEN else (0.0, 0.0)
         for old, new in zip(before, after, strict=True)

@@ -44,41 +44,24 @@ class Arm:
     """One wrist, and when its hand was last found."""
 
     def __init__(self) -> None:
-        self.found = False
-        self._depth = math.inf  # unless the wrist is visible
+        self.found = self.high = self.moving = self.parked = self.at_work = self.lost = False
         self._anchor: _Wrist | None = None  # where its last step ended
-        self._t = self._moved_at = self._found_at = -math.inf
-
-    @property
-    def high(self) -> bool:
-        return self._depth < FOLDED_DEPTH
-
-    @property
-    def moving(self) -> bool:
-        return self._depth < RAISED_DEPTH and self._t - self._moved_at < _MOVING_S
-
-    @property
-    def parked(self) -> bool:
-        idle_s = self._t - max(self._moved_at, self._found_at)
-        return math.isfinite(self._depth) and idle_s >= _PARKED_S
-
-    @property
-    def at_work(self) -> bool:
-        return self.moving or (self.high and not self.parked)
-
-    @property
-    def lost(self) -> bool:
-        return self.at_work and self._t - self._found_at > BLINK_S
+        self._moved_at = self._found_at = -math.inf
 
     def update(self, t: float, wrist: _Wrist | None, shoulder_width: float, *, found: bool) -> None:
         """`wrist` is None where the body network only guesses it."""
-        slipped = self.found and not found
-        self._t, self.found = t, found
+        if wrist:
+            self._note_step(t, wrist, shoulder_width, slipped=self.found and not found)
         if found:
             self._found_at = t
-        self._depth = wrist.on_body[1] if wrist else math.inf
-        if wrist is None:
-            return
+        depth = wrist.on_body[1] if wrist else math.inf
+        self.found, self.high = found, depth < FOLDED_DEPTH
+        self.moving = depth < RAISED_DEPTH and t - self._moved_at < _MOVING_S
+        self.parked = wrist is not None and t - max(self._moved_at, self._found_at) >= _PARKED_S
+        self.at_work = self.moving or (self.high and not self.parked)
+        self.lost = self.at_work and t - self._found_at > BLINK_S
+
+    def _note_step(self, t: float, wrist: _Wrist, shoulder_width: float, *, slipped: bool) -> None:
         if self._anchor is None:
             self._anchor, self._moved_at = wrist, t - _MOVING_S
         if slipped:  # the body puts the wrist a little away from where the hand had it
@@ -101,8 +84,9 @@ class Arms:
         self._on_passer_by = False
 
     def update(self, t: float, signer: Signer) -> None:
-        points, body = signer.points[kp.BODY].tolist(), signer.body[kp.BODY].tolist()
-        in_image = {i: (points[i][0] * signer.aspect, points[i][1]) for i in _SHOULDERS_AND_WRISTS}
+        points, body = signer.joints, signer.body_joints
+        aspect = signer.aspect
+        in_image = {i: (points[i][0] * aspect, points[i][1]) for i in _SHOULDERS_AND_WRISTS}
         shoulders = [in_image[index] for index in kp.SHOULDERS]
         width = math.dist(*shoulders)
         for arm, index, hand in zip(self.sides, kp.WRISTS, kp.HANDS, strict=True):
@@ -116,10 +100,11 @@ class Arms:
 
     def observation(self, hands: Hands) -> HandView:
         """`hands` is what the found hands do. While an arm's hand is lost, that is not all."""
-        any_found = any(arm.found for arm in self.sides)
-        arm_moves = any(arm.lost and arm.moving for arm in self.sides)
+        left, right = self.sides
+        any_found = left.found or right.found
+        arm_moves = (left.lost and left.moving) or (right.lost and right.moving)
         hidden_by_other = self.overlap and any_found and not arm_moves
-        lost = any(arm.lost for arm in self.sides) and not hidden_by_other
+        lost = (left.lost or right.lost) and not hidden_by_other
         if lost and not (hands == Hands.MOVING and any_found):
             hands = Hands.UNSEEN
         if self._on_passer_by and hands == Hands.RESTING:

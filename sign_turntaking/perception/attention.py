@@ -7,8 +7,6 @@ not from the camera's axis. Whoever faces the robot from the picture's edge has 
 import math
 from enum import Enum, auto
 
-import numpy as np
-
 from sign_turntaking.core import keypoints as kp
 from sign_turntaking.core.events import LookAt
 from sign_turntaking.core.keypoints import Signer
@@ -23,8 +21,8 @@ _LOOKS_AFTER_S = 0.3
 _STOPS_AFTER_S = 0.6  # a wide shake stays at either side for less
 _TURNED_AWAY_S = 3.0  # for less it is a glance, or a thought
 
-_SPANS_M = np.array([0.15, 0.34])  # between an adult's ears, and between their shoulders
 _MARKS = [kp.NOSE, *kp.EARS, *kp.SHOULDERS]
+_SPANS_M = {1: 0.15, 3: 0.34}  # from that mark to the next: an adult's ears, and their shoulders
 _FARTHEST_M = 20.0
 _LOOK_AT_PERIOD_S = 0.09
 
@@ -58,7 +56,7 @@ class Attention:
     def _facing_now(self, signer: Signer | None, head: HeadObservation | None) -> Facing:
         if signer is None or head is None:
             return Facing.UNSEEN
-        shows_their_back = signer.body[kp.SHOULDERS[0], 0] < 0
+        shows_their_back = signer.body_joints[kp.SHOULDERS[0]][0] < 0
         is_facing = faces_robot(head.yaw, head.pitch, _LEEWAY if self.looking else 1.0)
         return Facing.ROBOT if is_facing and not shows_their_back else Facing.AWAY
 
@@ -66,12 +64,16 @@ class Attention:
 def locate_face(signer: Signer, lens: Lens) -> kp.Position | None:
     """The distance is from the span of the ears or of the shoulders, whichever is turned less."""
     marks = signer.points[_MARKS]
-    rays, found = lens.rays(marks[:, :2]), marks[:, 3] > 0
-    angles = np.linalg.norm(rays[1::2] - rays[2::2], axis=1) * (found[1::2] & found[2::2])
-    angle_of_a_metre = (angles / _SPANS_M).max()
+    found, rays = (marks[:, 3] > 0).tolist(), lens.rays(marks[:, :2]).tolist()
+    angles_of_a_metre = [
+        math.dist(rays[left], rays[left + 1]) / span_m
+        for left, span_m in _SPANS_M.items()
+        if found[left] and found[left + 1]
+    ]
+    angle_of_a_metre = max(angles_of_a_metre, default=0.0)
     if not (found[0] and angle_of_a_metre > 1 / _FARTHEST_M):
         return None
-    return kp.Position(*(rays[0] / angle_of_a_metre).tolist())
+    return kp.Position(*(each / angle_of_a_metre for each in rays[0]))
 
 
 class FaceFinder:

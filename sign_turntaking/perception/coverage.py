@@ -9,7 +9,7 @@ import math
 from collections import deque
 from typing import NamedTuple
 
-from sign_turntaking.core.keypoints import Hands, Signer, wrist_depth
+from sign_turntaking.core.keypoints import WRISTS, Hands, Signer
 from sign_turntaking.core.segments import Interval
 from sign_turntaking.perception.arms import OUT_OF_VIEW, Arms, HandView
 from sign_turntaking.perception.depths import FOLDED_DEPTH
@@ -71,7 +71,8 @@ class Coverage:
         resting = seen.hands == Hands.RESTING and not seen.hand_missing
         if signer:
             self._at_rest = self._at_rest and resting
-        before, self._depth = self._depth, float(wrist_depth(signer.body)) if signer else -math.inf
+        depth = min(signer.body_joints[index][1] for index in WRISTS) if signer else -math.inf
+        before, self._depth = self._depth, depth
         self._only_sank &= elapsed < _SINKING_S and self._depth > before - _TREMBLE
         if seen.hands == Hands.UNSEEN or seen.hand_missing:
             if any(arm.found and arm.at_work for arm in self._arms.sides) and signer:

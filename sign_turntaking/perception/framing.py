@@ -2,7 +2,6 @@
 
 import math
 from collections import deque
-from statistics import fmean
 from typing import NamedTuple
 
 from sign_turntaking.core import keypoints as kp
@@ -66,7 +65,7 @@ class FramingJudge:
             places.clear()
         self._poor_at = t
         if signer:
-            x, y = map(fmean, signer.points[kp.SHOULDERS, :2].T.tolist())
+            x, y = kp.middle(signer.joints, kp.SHOULDERS)
             places.append(_Place(t, (x * signer.aspect, y), shoulder_width(signer)))
         while len(places) > 1 and t - places[1].t >= _STANDS_S:
             places.popleft()
@@ -85,7 +84,7 @@ def _framing_of(frame: Frame, signer: Signer | None) -> Framing:
 
 
 def _is_tilted(signer: Signer) -> bool:
-    (left_x, left_y), (right_x, right_y) = signer.points[kp.SHOULDERS, :2].tolist()
+    (left_x, left_y, _, _), (right_x, right_y, _, _) = signer.shoulders
     if abs(math.atan2(left_y - right_y, (left_x - right_x) * signer.aspect)) <= _MAX_ROLL:
         return False  # the roll is never more than the shoulders' tilt
     return abs(float(kp.roll(signer.points, signer.aspect))) > _MAX_ROLL
@@ -97,7 +96,7 @@ def _placement(signer: Signer) -> Framing:
         return Framing.TOO_FAR
     if width * (_ABOVE + _BELOW) > 0.9 or 2 * _BESIDE * width > signer.aspect:
         return Framing.TOO_CLOSE
-    x, y = map(fmean, signer.points[kp.SHOULDERS, :2].T.tolist())
+    x, y = kp.middle(signer.joints, kp.SHOULDERS)
     if (
         min(x, 1 - x) * signer.aspect < _BESIDE * width
         or not _ABOVE * width < y < 1 - _BELOW * width

@@ -5,8 +5,8 @@ Lengths are in shoulder widths, and depth is the distance below the shoulders.
 
 import math
 from collections import deque
-from dataclasses import dataclass
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,11 +35,13 @@ _PALM = [0, 5, 9, 13, 17]
 _PRIORITY = [Hands.MOVING, Hands.UNSEEN, Hands.HELD, Hands.LOWERING, Hands.RESTING]
 
 
-@dataclass(frozen=True)
-class _Sample:
+class _Sample(NamedTuple):
+    """Of one hand. A place is x + iy."""
+
     t: float
-    on_body: NDArray[np.float32]  # (21, 2)
-    in_image: NDArray[np.float32]  # (21, 2), in heights of the image
+    places: NDArray[np.complex64]  # (2, 21): on the body, and in heights of the image
+    depth: float  # of the wrist
+    palm: complex
 
 
 class HandState:
@@ -50,21 +52,25 @@ class HandState:
         self._arms = Arms()
 
     def update(self, t: float, signer: Signer) -> Hands:
-        points, body = signer.points, signer.body
-        if body[kp.SHOULDERS[0], 3] == 0:
+        body = signer.body_joints
+        if body[kp.SHOULDERS[0]][3] == 0:
             return Hands.UNSEEN
-        in_image = points[:, :2] * np.array([signer.aspect, 1], np.float32)
-        left, right = in_image[kp.SHOULDERS]
-        width = math.dist(left, right)
-        edge = float(1 - (left[1] + right[1]) / 2) / width  # the depth at which the picture ends
+        places = np.array([signer.body, signer.points], np.float32)
+        places[1, :, 0] *= signer.aspect
+        places = places.view(np.complex64)[..., 0]
+        left, right = places[1].take(kp.SHOULDERS).tolist()
+        width = abs(left - right)
+        edge = (1 - (left + right).imag / 2) / width  # the depth at which the picture ends
         self._arms.update(t, signer)
         sides = zip(self._hands, self._arms.sides, kp.HANDS, kp.WRISTS, strict=True)
         for hand, arm, part, wrist in sides:
             # A low and doubtful hand is tracked, but does not start anything.
-            confidences = body[part, 3].tolist()
-            doubtful = fmean(confidences) < _SURE and body[part.start, 1] > depths.LOWERING_DEPTH
+            points = signer.body[part].tolist()
+            confidences, depth = [point[3] for point in points], points[0][1]
+            doubtful = fmean(confidences) < _SURE and depth > depths.LOWERING_DEPTH
             if min(confidences) > 0 and not (doubtful and hand.state == Hands.RESTING):
-                hand.update(_Sample(t, body[part, :2], in_image[part]), width, edge)
+                palm = complex(*kp.middle(points, _PALM))
+                hand.update(_Sample(t, places[:, part], depth, palm), width, edge)
             elif arm.parked and hand.state == Hands.UNSEEN:
                 hand.state = Hands.RESTING
             elif arm.lost and arm.high and hand.state == Hands.RESTING:
@@ -96,7 +102,7 @@ class _Hand:
         turned_up_in_the_air = self.state == Hands.UNSEEN and motion.sample_count == 1
         if turned_up_in_the_air or motion.has_moved(width, ignore_jumps=self.state == Hands.HELD):
             self._moved_at = now.t
-        depth, speed = float(now.on_body[0, 1]), motion.fall_speed()
+        depth, speed = now.depth, motion.velocity().imag
         low = depth > min(depths.LOWERING_DEPTH, edge - 0.15)
         self._leaving = low or speed > _LOWERING_SPEED / 3
         self._down_since = math.inf
@@ -111,9 +117,9 @@ class _Hand:
         else:
             self.state, self._signed_at = Hands.MOVING, now.t
 
-    def update_missing(self, t: float, wrist: NDArray[np.float32], edge: float) -> None:
+    def update_missing(self, t: float, wrist: list[float], edge: float) -> None:
         """`wrist` is the body's guess, which alone never makes a hand move."""
-        depth = float(wrist[1])
+        depth = wrist[1]
         if self.state == Hands.RESTING:
             self._hidden_rest_depth = max(self._hidden_rest_depth, depth)
             if wrist[3] >= kp.SEEN and depth > depths.REST_DEPTH:
@@ -130,8 +136,7 @@ class _Hand:
 
     def _is_at_rest(self, now: _Sample) -> bool:
         """Below the rest line, or back where this hand has lain folded or on a table."""
-        depth = float(now.on_body[0, 1])
-        palm_depth = float(now.on_body[_PALM, 1].mean())
+        depth, palm_depth = now.depth, now.palm.imag
         long_still = self.motion.window_is_full and now.t - self._moved_at > _FOLDED_S
         below_the_line = depth > depths.REST_DEPTH and palm_depth > depths.RAISED_DEPTH
         if below_the_line:
@@ -145,16 +150,16 @@ class _Hand:
         """A hand that lies just below the line crosses it without going anywhere."""
         if self.state != Hands.RESTING or self._rest_depth is None:
             return False
-        lowest = min(now.on_body[0, 1], now.on_body[_PALM, 1].mean() + _CLEAR_OF_REST)
-        return bool(lowest > self._rest_depth - _CLEAR_OF_REST)
+        lowest = min(now.depth, now.palm.imag + _CLEAR_OF_REST)
+        return lowest > self._rest_depth - _CLEAR_OF_REST
 
     def _signs_low(self, now: _Sample, fall_speed: float) -> bool:
         """Someone whose hands hang when they rest may go on signing below the line."""
         if self._rest_depth is None or now.t - self._signed_at > _LOW_SIGN_S:
             return False
-        is_clear = now.on_body[0, 1] < self._rest_depth - 2 * _CLEAR_OF_REST
+        is_clear = now.depth < self._rest_depth - 2 * _CLEAR_OF_REST
         is_falling = fall_speed > _LOWERING_SPEED / 3
-        return bool(is_clear and not is_falling and self.motion.speed() > _LOWERING_SPEED / 2)
+        return is_clear and not is_falling and abs(self.motion.velocity()) > _LOWERING_SPEED / 2
 
     def _learn_rest(self, t: float, depth: float) -> None:
         """A running mean, which leaves out the end of a fall."""
@@ -164,9 +169,9 @@ class _Hand:
         share = min(t - self._learned_at, BLINK_S) / _REST_MEMORY_S
         self._rest_depth, self._learned_at = known + share * (depth - known), t
 
-    def _is_down(self, wrist: NDArray[np.float32], edge: float) -> tuple[bool, float]:
+    def _is_down(self, wrist: list[float], edge: float) -> tuple[bool, float]:
         """Whether the body says that a vanished hand is down, and how long it must say so."""
-        depth, confidence = float(wrist[1]), float(wrist[3])
+        depth, confidence = wrist[1], wrist[3]
         if confidence == 0:  # some sources give no point out of view
             return self._leaving, 0.0
         rest_depth = min(depths.REST_DEPTH, self._folded_depth)
@@ -204,33 +209,25 @@ class _Motion:
 
     def has_moved(self, shoulder_width: float, *, ignore_jumps: bool) -> bool:
         """On the body and in the picture: one alone is a moving camera, or noisy shoulders."""
-        on_body = np.array([sample.on_body for sample in self._recent])
-        in_image = np.array([sample.in_image for sample in self._recent]) / shoulder_width
-        paths = np.stack([on_body, in_image])  # (2, T, 21, 2)
+        paths = np.array([sample.places for sample in self._recent])  # (T, 2, 21)
         if ignore_jumps:
             paths = _without_jumps(paths, self.seen_at - self._recent[0].t)
-        distances = np.linalg.norm(paths - paths[:, -1:], axis=-1).min(0)  # (T, 21), from now
-        return bool(np.sort(distances)[:, -_MOVING_POINTS].max() > _MOVEMENT)
+        distances = abs(paths - paths[-1])
+        has_moved = np.minimum(distances[:, 0], distances[:, 1] / shoulder_width) > _MOVEMENT
+        return max(has_moved.sum(1).tolist()) >= _MOVING_POINTS
 
-    def fall_speed(self) -> float:
-        return float(self._velocity()[1])
-
-    def speed(self) -> float:
-        return float(np.linalg.norm(self._velocity()))
-
-    def _velocity(self) -> NDArray[np.float32]:
+    def velocity(self) -> complex:
         """Of the palm, in shoulder widths a second."""
         now = self._recent[-1]
         earlier = min(self._recent, key=lambda each: abs(now.t - each.t - _SPEED_OVER_S))
-        step = (now.on_body - earlier.on_body)[_PALM].mean(0)
-        return step / np.float32(max(now.t - earlier.t, 1e-3))
+        return (now.palm - earlier.palm) / max(now.t - earlier.t, 1e-3)
 
 
-def _without_jumps(paths: NDArray[np.float32], seconds: float) -> NDArray[np.float32]:
-    """Paths (2, T, 21, 2) less their largest steps: points can jump, but a hand takes its time."""
-    steps = np.diff(paths, axis=1, prepend=paths[:, :1])
-    sizes = np.linalg.norm(steps[0], axis=-1).max(-1)
+def _without_jumps(paths: NDArray[np.complex64], seconds: float) -> NDArray[np.complex64]:
+    """Paths (T, 2, 21) less their largest steps: points can jump, but a hand takes its time."""
+    steps = paths - np.concatenate([paths[:1], paths[:-1]])
+    sizes = abs(steps[:, 0]).max(1)
     count = round((len(sizes) - 1) * _JUMP_S / max(seconds, _WINDOW_S))
     largest = np.argsort(-sizes)[:count]
-    steps[:, largest[sizes[largest] > _MOVEMENT]] = 0
-    return steps.cumsum(1)
+    steps[largest[sizes[largest] > _MOVEMENT]] = 0
+    return steps.cumsum(0)

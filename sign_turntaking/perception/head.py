@@ -14,8 +14,6 @@ from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
-import numpy as np
-
 from sign_translation.inputs.strokes import Stroke, latest_strokes
 from sign_turntaking.core.events import Gesture, GestureKind
 from sign_turntaking.core.keypoints import Hands, Signer
@@ -35,7 +33,8 @@ _LEAST_STROKE = math.radians(1.5)
 # A stroke's evidence goes from none to full between these ratios of its length to its error.
 _CLEAR = [1.0, 4.0]
 # It is quick if it lasts under 0.7 s or, when it is as wide as a look, under 0.3 s.
-_WIDTHS, _QUICK_S = np.radians([15, 30]), [0.7, 0.3]
+_WIDTHS = (math.radians(15), math.radians(30))
+_QUICK_S, _QUICK_IF_WIDE_S, _SLOWING_S = 0.7, 0.3, 0.2
 _SLOW_S, _SLOW_EVIDENCE, _TOO_SLOW_S = 1.0, 0.55, 1.25
 _ONE_FRAME_S = 0.05  # a head that is measured seldom jumps with each measurement's error
 
@@ -59,7 +58,11 @@ class HeadGestures:
     def __init__(self) -> None:
         self.recent: deque[Gesture] = deque(maxlen=64)
         self.may_be_shaking = False  # one more stroke would make it a shake
-        self._samples: deque[tuple[float, HeadObservation]] = deque()
+        self._latest: HeadObservation | None = None  # that was measured, while there are samples
+        self._times: list[float] = []
+        self._yaws: list[float] = []
+        self._pitches: list[float] = []
+        self._errors: list[float] = []
         self._signed_at = -math.inf
 
     def update(
@@ -68,17 +71,15 @@ class HeadGestures:
         """The gesture that this frame has made sure of, if it is a new one."""
         self.may_be_shaking = False
         if signer is None or head is None:
-            if self._samples:  # whatever hides them now has bent the last measurement
-                seen_at, last = self._samples.pop()
-                self._samples.append((seen_at, last._replace(error=math.inf)))
+            if self._errors:  # whatever hides them now has bent the last measurement
+                self._errors[-1] = math.inf
             return None
         if signer.hands == Hands.MOVING:
             self._signed_at = t
         self._add(t, head)
-        if not self._samples:
+        times, yaws, pitches, errors = self._times, self._yaws, self._pitches, self._errors
+        if not times:
             return None
-        times, heads = zip(*self._samples, strict=True)
-        yaws, pitches, errors, *_ = zip(*heads, strict=True)
         for swing, along, across in ((_SHAKE, yaws, pitches), (_NOD, pitches, yaws)):
             evidence = _weigh(_latest_run(times, along), swing, times, across, errors)
             if not evidence:
@@ -98,18 +99,23 @@ class HeadGestures:
         return None
 
     def _add(self, t: float, head: HeadObservation) -> None:
-        samples = self._samples
-        if samples:
-            seen_at, before = samples[-1]
+        if before := self._latest:
             moved_px = abs(head.centre - before.centre) + abs(head.width_px - before.width_px)
-            if t - seen_at > _LOST_S or moved_px > _JUMP * before.width_px:
-                samples.clear()
-        if math.isinf(head.error) and samples:  # no face was measured, so its angles say nothing
-            head = samples[-1][1]._replace(error=math.inf)
-        if samples or math.isfinite(head.error):
-            samples.append((t, head))
-        while samples and t - samples[0][0] > _WINDOW_S:
-            samples.popleft()
+            if t - self._times[-1] > _LOST_S or moved_px > _JUMP * before.width_px:
+                self._forget(len(self._times))
+                self._latest = None
+        if math.isfinite(head.error):  # or else no face was measured, and its angles say nothing
+            self._latest = head
+        if self._latest:
+            self._times.append(t)
+            self._yaws.append(self._latest.yaw)
+            self._pitches.append(self._latest.pitch)
+            self._errors.append(head.error)
+            while t - self._times[0] > _WINDOW_S:
+                self._forget(1)
+
+    def _forget(self, count: int) -> None:
+        del self._times[:count], self._yaws[:count], self._pitches[:count], self._errors[:count]
 
     def _note(self, gesture: Gesture) -> Gesture | None:
         last = self.recent[-1] if self.recent else None
@@ -158,7 +164,7 @@ def _weigh(
         before = bisect_left(times, stroke.start - _BLUR_S)
         after = bisect_left(times, stroke.end + _BLUR_S)
         error = least_error + max(errors[before : after + 1])
-        clarity = float(np.interp(length / error, _CLEAR, [0, 1]))
+        clarity = _ramp(length / error, *_CLEAR)
         evidence[stroke] = clarity * _quickness(stroke, stand_s)
     return {stroke: weight for stroke, weight in evidence.items() if weight}
 
@@ -166,10 +172,16 @@ def _weigh(
 def _quickness(stroke: Stroke, stand_s: float) -> float:
     if stroke.end - stroke.start < _ONE_FRAME_S < stand_s / 4:
         return 0.0
-    quick_s = float(np.interp(abs(stroke.length), _WIDTHS, _QUICK_S))
-    durations_s = [quick_s, min(quick_s + 0.2, _SLOW_S), _SLOW_S, _TOO_SLOW_S]
+    quick_s = _QUICK_S - (_QUICK_S - _QUICK_IF_WIDE_S) * _ramp(abs(stroke.length), *_WIDTHS)
     duration_s = stroke.end - stroke.start + stand_s
-    return float(np.interp(duration_s, durations_s, [1, _SLOW_EVIDENCE, _SLOW_EVIDENCE, 0]))
+    if duration_s > _SLOW_S:
+        return _SLOW_EVIDENCE * (1 - _ramp(duration_s, _SLOW_S, _TOO_SLOW_S))
+    return 1 - (1 - _SLOW_EVIDENCE) * _ramp(duration_s, quick_s, quick_s + _SLOWING_S)
+
+
+def _ramp(value: float, start: float, end: float) -> float:
+    """From 0 at the start to 1 at the end."""
+    return 0.0 if value < start else 1.0 if value > end else (value - start) / (end - start)
 
 
 def _confidence(surplus: float) -> float:

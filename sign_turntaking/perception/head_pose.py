@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sign_turntaking.core import keypoints as kp
-from sign_turntaking.core.keypoints import HeadPose, Signer
+from sign_turntaking.core.keypoints import HeadPose, Joints, Signer
 
 # A mean head's `kp.HEAD` points as x, y and how far forward, in distances between the ears.
 _MEAN_HEAD = np.array(
@@ -21,9 +21,8 @@ _MEAN_HEAD = np.array(
     ]
 )  # fmt: skip
 _HEAD_IN_FACE = kp.FACE.start + np.array(kp.HEAD_IN_FACE)
-_NOSE_AND_EARS = [kp.NOSE, *kp.EARS]
 _UNKNOWNS = 3  # of the fit, and so the points that it needs
-_HAND_POINTS = np.r_[kp.HANDS]
+_BOTH_HANDS = slice(kp.LEFT_HAND.start, kp.RIGHT_HAND.stop)
 _HAND_REACH = 0.25  # of the head's width, around each of a hand's points
 
 # A rotation's error, in radians, is the sum of these.
@@ -44,20 +43,20 @@ class HeadObservation(NamedTuple):
 def observe_head(signer: Signer) -> HeadObservation | None:
     """None unless the nose and two more points of the head are found. Without both ears, or where
     the tracker has measured no face, the angles are rough and the error is infinite."""
-    in_face = signer.points[_HEAD_IN_FACE]
-    head = in_face if in_face[_NOSE_AND_EARS, 3].all() else signer.points[kp.HEAD]
-    found = head[:, 3] > 0
-    if not found[kp.NOSE] or found.sum() < _UNKNOWNS:
+    in_face = signer.points.take(_HEAD_IN_FACE, 0).tolist()
+    head = in_face if _has_nose_and_ears(in_face) else signer.joints[kp.HEAD]
+    places = _in_pixels(head, signer.size)
+    if head[kp.NOSE][3] <= 0 or len(places) < _UNKNOWNS:
         return None
-    places = _in_pixels(head[found], signer.size)
-    scale, forward, centre = (_fitting(tuple(found.tolist())) @ places).tolist()
+    found = tuple(point[3] > 0 for point in head)
+    scale, forward, centre = _fitting(found).dot(places).tolist()
     if abs(scale) < 1:
         return None
     under_hands = _share_under_hands(places, signer, abs(scale))
     turn = forward / scale
     from_points = HeadPose(math.atan(turn.real), math.atan(turn.imag), 0, under_hands)
     pose = signer.head or from_points
-    if pose.covered == 1 or not found[_NOSE_AND_EARS].all():
+    if pose.covered == 1 or not _has_nose_and_ears(head):
         return HeadObservation(from_points.yaw, from_points.pitch, math.inf, centre, abs(scale))
     cover_error = _ERROR_UNDER_A_HAND if under_hands else _ERROR_UNDER_ANYTHING_ELSE
     error = (_BLUR_PX / abs(scale)) ** 2 + cover_error * max(pose.covered - _EXPRESSION, 0)
@@ -72,12 +71,22 @@ def _fitting(found: tuple[bool, ...]) -> NDArray[np.complex128]:
     return np.linalg.pinv(np.column_stack([x + 1j * y, z, np.ones_like(z)]))
 
 
-def _share_under_hands(places: NDArray[np.complex64], signer: Signer, width_px: float) -> float:
-    hands = signer.points[_HAND_POINTS]
-    hands = _in_pixels(hands[hands[:, 3] > 0], signer.size)
-    is_near = np.abs(places[:, None] - hands) < _HAND_REACH * width_px
-    return float(is_near.any(1).mean())
+def _has_nose_and_ears(head: Joints) -> bool:
+    left, right = kp.EARS
+    return min(head[kp.NOSE][3], head[left][3], head[right][3]) > 0
 
 
-def _in_pixels(points: kp.Points, size: tuple[int, int]) -> NDArray[np.complex64]:
-    return np.asarray(points[:, 0] * size[0] + 1j * size[1] * points[:, 1], np.complex64)
+def _share_under_hands(places: list[complex], signer: Signer, width_px: float) -> float:
+    reach = _HAND_REACH * width_px
+    lowest = (max(place.imag for place in places) + reach) / signer.size[1]
+    raised = [point for point in signer.points[_BOTH_HANDS].tolist() if point[1] < lowest]
+    if not (hands := _in_pixels(raised, signer.size)):
+        return 0.0
+    is_near = abs(np.subtract.outer(places, hands)) < reach
+    return sum(is_near.any(1).tolist()) / len(places)
+
+
+def _in_pixels(points: Joints, size: tuple[int, int]) -> list[complex]:
+    """Those that are found."""
+    width, height = size
+    return [complex(x * width, y * height) for x, y, _, confidence in points if confidence > 0]

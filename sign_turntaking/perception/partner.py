@@ -23,8 +23,8 @@ _YIELDS_S = 0.8  # with the hands down or out of view for so long, they yield to
 
 def shoulder_width(signer: Signer) -> float:
     """Across the picture, over its height. Negative when the person's back is turned."""
-    left, right = (signer.points[index].tolist() for index in kp.SHOULDERS)
-    return float(left[0] - right[0]) * signer.aspect if left[3] and right[3] else 0.0
+    left, right = signer.shoulders
+    return (left[0] - right[0]) * signer.aspect if left[3] and right[3] else 0.0
 
 
 def nearest(frame: Frame) -> Signer | None:
@@ -32,9 +32,9 @@ def nearest(frame: Frame) -> Signer | None:
 
 
 def faces_camera(signer: Signer) -> bool:
-    nose = signer.body[kp.NOSE].tolist()
+    nose = signer.body_joints[kp.NOSE]
     upright = -1.1 < nose[1] < -0.1 and abs(nose[0]) < 0.6
-    return shoulder_width(signer) > 0 and bool(nose[3] > 0 and upright)
+    return shoulder_width(signer) > 0 and nose[3] > 0 and upright
 
 
 def near_enough(signer: Signer) -> bool:
@@ -115,9 +115,9 @@ class PartnerChoice:
 
     def _observe(self, t: float, signer: Signer) -> bool:
         """Note what they do, and say whether they could be the partner."""
-        history = self._history.setdefault(signer.id, _History(t, rested_at=t))
-        history.seen_at = t
-        history.path.append((t, sum(signer.points[kp.SHOULDERS, 0].tolist()) / 2 * signer.aspect))
+        history = self._history.get(signer.id) or _History(t, rested_at=t)
+        history.seen_at, self._history[signer.id] = t, history
+        history.path.append((t, kp.middle(signer.joints, kp.SHOULDERS)[0] * signer.aspect))
         while t - history.path[0][0] > 0.7:
             history.path.popleft()
         (then, start), (_, end) = history.path[0], history.path[-1]

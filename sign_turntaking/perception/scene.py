@@ -1,7 +1,6 @@
 """Bare keypoints to signers, whether our tracker or a file gave them."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from sign_translation.common.errors import InputError
 from sign_turntaking.core.keypoints import FORGET_S, Frame, Signer
@@ -23,10 +22,12 @@ class Scene:
         for person in people:
             state = self._hands[person.id][1] if person.id in self._hands else HandState()
             self._hands[person.id] = (t, state)
-            signers.append(replace(person, hands=state.update(t, person)))
+            signers.append(person.marked(hands=state.update(t, person)))
         self._in_view = [signer.id for signer in signers]
         partner = self._choice.update(t, signers)
-        marked = tuple(replace(signer, is_partner=signer.id == partner) for signer in signers)
+        marked = tuple(
+            each.marked(hands=each.hands, is_partner=each.id == partner) for each in signers
+        )
         return Frame(t, size, marked, partner_is_set=self._choice.overruled is not None)
 
     def set_partner(self, signer_id: int | None) -> None:

@@ -27,6 +27,7 @@ _LEAD_S = 0.3  # the hands have been rising for a moment when they first count a
 _BREAK_S = 1.0  # a hold or a loss this long ends an utterance
 _BRIEF_REST_S = 2.0  # within a turn
 _READ_POINTS = np.r_[(*kp.HANDS, kp.FACE_MOUTH)]
+_NOBODY = Signer(0, kp.no_points(), (1, 1))
 
 
 def utterance_of(points: Points, aspect: float) -> Utterance:
@@ -80,13 +81,13 @@ class Track:
         self._utterance.update(self.activity, in_view=signer is not None)
         if self._utterance.false_start:
             self.coverage.miss(t, t)
-        body = signer.body if signer else kp.no_points()
-        self.trend = self._wrists.update(t, body)
-        self._history += self._resampler.push(t, body[_READ_POINTS])
+        shown = signer or _NOBODY
+        self.trend = self._wrists.update(t, shown.body_joints)
+        self._history += self._resampler.push(t, shown.body.take(_READ_POINTS, 0))
         head = observe_head(signer) if signer else None
         self.attention.update(t, signer, head)
         gestures = [found] if (found := self.head.update(t, signer, head)) else []
-        if (waving_since := self._wave_watch.update(t, body)) is not None:
+        if (waving_since := self._wave_watch.update(t, shown.body)) is not None:
             wave = Gesture(t, GestureKind.WAVE, self.id, waving_since, t)
             self._waves.append(replace(wave, looking=self.attention.looking))
             gestures.append(self._waves[-1])

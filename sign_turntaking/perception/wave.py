@@ -3,13 +3,15 @@
 Lengths are in shoulder widths, and depth is the distance below the shoulders.
 """
 
+import math
 from collections import deque
-
-import numpy as np
+from collections.abc import Iterable
+from statistics import fmean
+from typing import NamedTuple
 
 from sign_translation.inputs.strokes import strokes
 from sign_turntaking.core import keypoints as kp
-from sign_turntaking.core.keypoints import Points
+from sign_turntaking.core.keypoints import Joints, Points
 from sign_turntaking.perception.depths import IDLE_DEPTH, WAVE_DEPTH
 
 _TIPS, _KNUCKLES = [8, 12, 16, 20], [5, 9, 13, 17]
@@ -29,7 +31,7 @@ class Waves:
 
     def update(self, t: float, body: Points) -> float | None:
         """When the wave began that this frame has made sure of, if it has. From body units."""
-        hands = [body[part] for part in kp.HANDS]
+        hands = [body[part].tolist() for part in kp.HANDS]
         starts = [
             watch.update(t, hand if _could_wave(hand, other) else None)
             for watch, hand, other in zip(self._hands, hands, hands[::-1], strict=True)
@@ -37,45 +39,53 @@ class Waves:
         return next((start for start in starts if start is not None), None)
 
 
+class _Sample(NamedTuple):
+    t: float
+    is_open: bool
+    sideways: float  # of the fingertips
+    flapping: float  # their depth below the wrist
+
+
 class _WavingHand:
     def __init__(self) -> None:
-        self._recent: deque[tuple[float, Points]] = deque()
+        self._recent: deque[_Sample] = deque()
         self._reported = False
 
-    def update(self, t: float, hand: Points | None) -> float | None:
-        if self._recent and t - self._recent[-1][0] > _BLINK_S:
+    def update(self, t: float, hand: Joints | None) -> float | None:
+        if self._recent and t - self._recent[-1].t > _BLINK_S:
             self._recent.clear()
             self._reported = False
         if hand is None:
             return None
-        self._recent.append((t, hand))
-        while t - self._recent[0][0] > _WINDOW_S:
+        x, depth = kp.middle(hand, _TIPS)
+        self._recent.append(_Sample(t, _is_open(hand), x, depth - hand[0][1]))
+        while t - self._recent[0].t > _WINDOW_S:
             self._recent.popleft()
-        if self._reported or not _is_wave(np.stack([points for _, points in self._recent])):
+        if self._reported or not _is_wave(self._recent):
             return None
         self._reported = True
-        return self._recent[0][0]
+        return self._recent[0].t
 
 
-def _could_wave(hand: Points, other: Points) -> bool:
-    alone = not other[0, 3] or other[0, 1] > IDLE_DEPTH
-    if not (hand[0, 3] and alone):
+def _could_wave(hand: Joints, other: Joints) -> bool:
+    alone = not other[0][3] or other[0][1] > IDLE_DEPTH
+    if not (hand[0][3] and alone):
         return False
-    x, depth = hand[_KNUCKLES, :2].mean(0)
-    upright = depth < hand[0, 1]
-    return bool(upright and depth < WAVE_DEPTH and abs(x) > _BESIDE)
+    x, depth = kp.middle(hand, _KNUCKLES)
+    upright = depth < hand[0][1]
+    return upright and depth < WAVE_DEPTH and abs(x) > _BESIDE
 
 
-def _is_wave(hands: Points) -> bool:
-    """From one hand's points (T, 21, 4)."""
-    reach = np.linalg.norm(hands[..., :3] - hands[:, :1, :3], axis=-1)  # (T, 21)
-    is_open = (reach[:, _TIPS] > _OPEN * reach[:, _KNUCKLES]).all(1)
-    if is_open.mean() < _OPEN_SHARE:
-        return False
-    tips = hands[:, _TIPS, :2].mean(1)  # (T, 2)
-    sideways = tips[:, 0]
-    flapping = tips[:, 1] - hands[:, 0, 1]
-    frames = range(len(hands))
-    return any(
-        len(strokes(frames, way.tolist(), _SWING)) >= _SWINGS for way in (sideways, flapping)
+def _is_open(hand: Joints) -> bool:
+    wrist = hand[0][:3]
+    return all(
+        math.dist(hand[tip][:3], wrist) > _OPEN * math.dist(hand[knuckle][:3], wrist)
+        for tip, knuckle in zip(_TIPS, _KNUCKLES, strict=True)
     )
+
+
+def _is_wave(samples: Iterable[_Sample]) -> bool:
+    times, is_open, *ways = zip(*samples, strict=True)
+    if fmean(is_open) < _OPEN_SHARE:
+        return False
+    return any(len(strokes(times, way, _SWING)) >= _SWINGS for way in ways)

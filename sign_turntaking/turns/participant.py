@@ -44,7 +44,9 @@ class Observation(NamedTuple):
     progress: Progress = Progress.UNKNOWN
 
     @classmethod
-    def of(cls, track: Track, p_more: float, *, may_begin: bool) -> "Observation":
+    def of(
+        cls, track: Track, p_more: float, progress: Progress, *, may_begin: bool
+    ) -> "Observation":
         signer = track.signer
         return cls(
             track.activity,
@@ -56,6 +58,7 @@ class Observation(NamedTuple):
             could_spell=signer is not None and _could_spell(signer.body),
             may_be_shaking=track.head.may_be_shaking,
             head=track.head.recent[-1] if track.head.recent else None,
+            progress=progress,
         )
 
 
@@ -71,10 +74,10 @@ class PolicyInput(NamedTuple):
 def _could_spell(body: Points) -> bool:
     """Whether one hand alone is up beside the body, from points in body units."""
     for part, other in zip(kp.HANDS, reversed(kp.HANDS), strict=True):
-        hand, other_wrist = body[part], body[other.start]
+        wrist, other_wrist = body[part.start].tolist(), body[other.start].tolist()
         is_alone = not other_wrist[3] or other_wrist[1] > IDLE_DEPTH
-        is_up = hand[0, 3] and hand[0, 1] < LETTER_DEPTH
-        if is_alone and is_up and abs(hand[_KNUCKLES, 0].mean()) > _BESIDE:
+        is_up = wrist[3] and wrist[1] < LETTER_DEPTH
+        if is_alone and is_up and abs(kp.middle(body[part].tolist(), _KNUCKLES)[0]) > _BESIDE:
             return True
     return False
 

@@ -3,6 +3,7 @@
 import array
 import time
 from collections.abc import Callable, Sequence
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -33,6 +34,7 @@ def first_id() -> int:
     return round(_IDS_A_SECOND * (time.time() - _YEAR_2026_S)) % 4_000_000_000 + 1
 
 
+@cache
 def message_class(name: str) -> Any:
     package, _, message = name.rpartition("/")
     return getattr(import_module(package.replace("/", ".")), message)

@@ -16,7 +16,7 @@ from sign_turntaking.turns.projection.architecture import STATE_BITS, Architectu
 Array = NDArray[np.float32]
 Take = Callable[[str], Array]  # a weight by its name
 
-MAX_STEP_FRAMES = 64
+MAX_STEP_FRAMES = 32  # for more, OpenBLAS would wake threads, which cost more than they save
 # NumPy has no error function, so GELU reads the normal distribution from a table.
 _PLACES = np.linspace(-6, 6, 8193)
 _NORMAL = np.array([(1 + math.erf(place / math.sqrt(2))) / 2 for place in _PLACES])
