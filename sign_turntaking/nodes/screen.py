@@ -18,6 +18,8 @@ from sign_turntaking.core.events import (
     Touch,
 )
 from sign_turntaking.core.keypoints import Frame
+from sign_turntaking.formats.decoding import decode
+from sign_turntaking.formats.messages import seconds
 from sign_turntaking.nodes.common import topics
 from sign_turntaking.nodes.common.base import StageNode
 from sign_turntaking.nodes.common.running import run_node
@@ -44,7 +46,8 @@ class ScreenNode(StageNode):
         settings, undo = self.settings, self.while_active.callback
         self._view = View(self._media, self._words)
         self._visitor: int | None = None
-        self._drawn_at, self._was_playing = -math.inf, False
+        self._drawn_at: float | None = None  # while the pages show a visitor
+        self._was_playing = False
         self._status_at = self._behaviour_at = math.inf
         self.server = Server(settings.screen_host, settings.screen_port, self._media.clips)
         undo(self.server.close)
@@ -55,7 +58,8 @@ class ScreenNode(StageNode):
         self.subscribe(Show, partial(self._apply, self._on_show))
         self.subscribe(Saying, partial(self._apply, self._view.say))
         self.subscribe(Behaviour, partial(self._apply, self._on_behaviour))
-        self.subscribe(Frame, self._on_frame)
+        frames = topics.subscription(self, Frame, self.main_input(self._on_frame))
+        undo(self.destroy_subscription, frames)
         self.every(_POLL_S, self._poll)
         self.server.send(self._view.news())
         self.get_logger().info(f"the screen is at {self.server.address}")
@@ -89,11 +93,16 @@ class ScreenNode(StageNode):
         if name and not (sign or self._media.file_of(name)):
             self.get_logger().warning(f"neither screen_clips nor a taught sign is {name!r}")
 
-    def _on_frame(self, frame: Frame) -> None:
-        if not 0 <= frame.t - self._drawn_at < _MIRROR_S:
-            self._drawn_at = frame.t
-            visitor = poses.of_visitor(frame, self._visitor) if self.server.is_watched else None
-            self.server.send({"visitor": visitor})
+    def _on_frame(self, message: Any) -> None:
+        """Only a frame that a page will draw is decoded."""
+        t = seconds(message.header.stamp)
+        if not (message.signers and self.server.is_watched):
+            if self._drawn_at is not None:
+                self._drawn_at = None
+                self.server.send({"visitor": None})
+        elif self._drawn_at is None or not 0 <= t - self._drawn_at < _MIRROR_S:
+            self._drawn_at = t
+            self.server.send({"visitor": poses.of_visitor(decode(Frame, message), self._visitor)})
 
     def _poll(self) -> None:
         """The server's thread queues touches, since the executor cannot be woken from outside."""

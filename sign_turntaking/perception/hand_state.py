@@ -55,9 +55,9 @@ class HandState:
         body = signer.body_joints
         if body[kp.SHOULDERS[0]][3] == 0:
             return Hands.UNSEEN
-        places = np.array([signer.body, signer.points], np.float32)
-        places[1, :, 0] *= signer.aspect
-        places = places.view(np.complex64)[..., 0]
+        both = np.array([signer.body, signer.points], np.float32, order="C")
+        both[1, :, 0] *= signer.aspect
+        places = both.view(np.complex64)[..., 0]
         left, right = places[1].take(kp.SHOULDERS).tolist()
         width = abs(left - right)
         edge = (1 - (left + right).imag / 2) / width  # the depth at which the picture ends

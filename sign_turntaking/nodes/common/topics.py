@@ -87,8 +87,9 @@ class MatchingSubscription:
         latched: bool = False,
         raw: bool = False,
     ) -> None:
-        self._sources = sources
-        self.kind, self._name = sources[0]
+        self._names = {node.resolve_topic_name(name): name for _, name in sources}
+        self._sources = [(kind, node.resolve_topic_name(name)) for kind, name in sources]
+        self.kind, self.topic = self._sources[0]
         self.publishers: list[Any] = []  # of any type
         self._node, self._depth, self._latched = node, depth, latched
         self._callback, self._raw = callback, raw
@@ -96,13 +97,9 @@ class MatchingSubscription:
         self._eager: Any = None
         if latched:  # this one gets a new publisher's first message, and the other loses none
             self._eager = node.create_subscription(*sources[0], callback, ANY_PUBLISHER, raw=raw)
-        self._chosen: tuple[Any, str, QoSProfile] | None = None
+        self._chosen: tuple[Any, str, bool, bool] | None = None
         self._timer = steady_timer(node, _POLL_S, self._match)
         self._match()
-
-    @property
-    def topic(self) -> str:
-        return self._node.resolve_topic_name(self._name)
 
     @property
     def offered(self) -> bool:
@@ -119,26 +116,28 @@ class MatchingSubscription:
         self._node.destroy_subscription(self._eager)
 
     def _match(self) -> None:
-        publishers_of = self._node.get_publishers_info_by_topic
-        for kind, name in self._sources:
-            found = publishers_of(self._node.resolve_topic_name(name))
-            if any(_has_type(publisher, kind) for publisher in found):
-                self.kind, self._name = kind, name
+        found = {
+            topic: self._node.get_publishers_info_by_topic(topic) for _, topic in self._sources
+        }
+        for kind, topic in self._sources:
+            if any(_has_type(publisher, kind) for publisher in found[topic]):
+                self.kind, self.topic = kind, topic
                 break
-        self.publishers = publishers_of(self.topic)
+        self.publishers = found[self.topic]
         if not self.offered:
             return
-        qos = QoSProfile(depth=self._depth)
-        if not self.reliable:
-            qos.reliability = ReliabilityPolicy.BEST_EFFORT
         kept = DurabilityPolicy.TRANSIENT_LOCAL
-        if self._latched and all(p.qos_profile.durability == kept for p in self.publishers):
-            qos.durability = kept
-        if self._chosen != (self.kind, self.topic, qos):
-            self._chosen = (self.kind, self.topic, qos)
+        is_kept = self._latched and all(p.qos_profile.durability == kept for p in self.publishers)
+        if self._chosen != (chosen := (self.kind, self.topic, self.reliable, is_kept)):
+            self._chosen = chosen
+            qos = QoSProfile(depth=self._depth)
+            if not self.reliable:
+                qos.reliability = ReliabilityPolicy.BEST_EFFORT
+            if is_kept:
+                qos.durability = kept
             self._node.destroy_subscription(self._subscription)
             self._subscription = self._node.create_subscription(
-                self.kind, self._name, self._callback, qos, raw=self._raw
+                self.kind, self._names[self.topic], self._callback, qos, raw=self._raw
             )
 
 

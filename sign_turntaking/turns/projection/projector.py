@@ -40,7 +40,7 @@ class _Tick:
 
 
 class Projector:
-    """Frames are submitted, and computed together at the next `flush`."""
+    """Frames are submitted, and computed together at the next `flush` or once they are many."""
 
     def __init__(self, model: ProjectionModel) -> None:
         self._spec = model.card.features
@@ -64,6 +64,8 @@ class Projector:
             self._ticks.append(
                 _Tick(t if number == len(ticks) else tick, resampled, channels, results)
             )
+        if len(self._ticks) >= MAX_STEP_FRAMES:
+            self.flush()
         return results
 
     def flush(self) -> None:
