@@ -115,10 +115,12 @@ class Overlay:
 def _draw_skeleton(picture: Image, signer: Signer) -> None:
     height, width = picture.shape[:2]
     for part, lines, colour, least in LINES:
-        pixels = (signer.points[part, :2] * (width, height)).round().astype(np.int32)
         seen = (signer.points[part, 3] > least).tolist()
+        if not any(seen):
+            continue
+        pixels = (signer.points[part, :2] * (width, height)).round().astype(np.int32)
         stretches = [
-            pixels[list(points)]
+            pixels.take(list(points), 0)
             for line in lines
             for is_seen, points in groupby(line, seen.__getitem__)
             if is_seen
@@ -147,19 +149,18 @@ def _write(picture: Image, centre: tuple[int, int], text: str, size: int) -> Non
     behind = picture[max(top, 0) : top + height, max(left, 0) : max(left + width, 0)]
     row, column = max(-top, 0), max(-left, 0)
     visible = np.s_[row : row + behind.shape[0], column : column + behind.shape[1]]
-    darkened = np.minimum(behind, ~outline[visible])
-    behind[:] = np.maximum(darkened, letters[visible])
+    behind[:] = np.maximum(np.minimum(behind, outline[visible]), letters[visible])
 
 
 @lru_cache(maxsize=64)
 def _rendered(text: str, size: int) -> tuple[Image, Image]:
-    """The masks of a text with and without its outline. It is slow to draw, and seldom changes."""
+    """Its outline on white, and its letters on black. It is slow to draw, and seldom changes."""
     font = font_of(size)
     width, height = round(font.getlength(text)) + size, 2 * size
     outline, letters = Canvas.new("RGB", (width, height)), Canvas.new("RGB", (width, height))
     for mask, stroke in ((outline, 2), (letters, 0)):
         ImageDraw.Draw(mask).text((width / 2, size), text, "white", font, "mm", stroke_width=stroke)
-    return np.asarray(outline), np.asarray(letters)
+    return ~np.asarray(outline), np.asarray(letters)
 
 
 @cache
