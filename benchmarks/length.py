@@ -37,4 +37,10 @@ def _run(folder: Path, seconds: int) -> dict[str, float]:
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise RuntimeError("the run failed")
-    return {"seconds": time.monotonic() - began, "peak_mb": usage.ru_maxrss / 1024}
+    taken_s = time.monotonic() - began
+    return {
+        "seconds": taken_s,
+        "times_real_time": seconds / taken_s,
+        "cpu_s": usage.ru_utime + usage.ru_stime,
+        "peak_mb": usage.ru_maxrss / 1024,
+    }

@@ -37,6 +37,7 @@ from sign_turntaking.perception.framing import FramingJudge
 from sign_turntaking.perception.track import Track, Tracks
 from sign_turntaking.turns.participant import Observation, PolicyInput
 from sign_turntaking.turns.policy import Policy
+from sign_turntaking.turns.rules import PROJECTED_STATES
 from sign_turntaking.turns.stage import Passed, ProjectedFrame
 
 ConversationInput = Passed | ReaderStatus | Readout | Cause | Listeners | Show
@@ -69,7 +70,6 @@ class Conversation:
         self._robot_active = self._too_dark = False
         self._partner: int | None = None
         self._takers: tuple[int | None, ...] = ()  # who may take a turn
-        self._p_more: dict[int, float] = {}
         self._framing_judge, self._framing = FramingJudge(), Framing.NOBODY
         self._floor: tuple[object, ...] = ()  # the fields of the last that was told
         self._face_finder = FaceFinder()
@@ -89,6 +89,11 @@ class Conversation:
         partner = None if self._partner is None else self._tracks.get(self._partner)
         has_moved = partner is not None and self._clock.t - partner.moved_at < _PAUSE_S
         return has_moved or bool(self.policy.turns)
+
+    def needs_prediction(self, frame: Frame) -> bool:
+        """Whether it could change a decision. It only ends turns, of hands that fall or rest."""
+        turns = self.policy.turns
+        return any(each.id in turns and each.hands in PROJECTED_STATES for each in frame.signers)
 
     @property
     def _is_heeded(self) -> bool:
@@ -153,31 +158,26 @@ class Conversation:
             return
         self._clock.advance_to(frame.t)
         self._events += projected.predictions
-        if projected.predictions:
-            self._p_more = {each.id: each.p_more for each in projected.predictions[-1].signers}
         self._events += self._tracks.observe(frame, in_a_turn=self.policy.turns)
         self._update_questions()  # one that is overdue holds nobody
         is_engaged = self._has_partner and self.questions.in_dialogue
         self._partner = self._visits.update(frame, self._attention, is_engaged=is_engaged)
         self._takers = (self._partner,) if self._has_partner else projected.seated
-        self._take_turns()
+        self._take_turns(projected)
         self._judge_framing(frame)
         self._events += self._face_finder.update(frame.t, frame.signer(self._visits.visitor))
 
     def _update_questions(self) -> None:
         self.questions.update(is_signing=self.is_signing, robot_active=self._robot_active)
 
-    def _take_turns(self) -> None:
+    def _take_turns(self, projected: ProjectedFrame) -> None:
         question, observations = self.questions.expected, {}
         for signer, track in self._tracks.items():
             self._transcribe(track, track.cut_at_pause(self._reader))
             if signer in self.policy.turns:
                 self._transcriber.preview(track, question)
-            p_more = self._p_more.get(signer, 1.0)
-            progress, may_begin = (
-                self._transcriber.progress(track, question),
-                signer in self._takers,
-            )
+            p_more, progress = projected.p_more(signer), self._transcriber.progress(track, question)
+            may_begin = signer in self._takers
             observations[signer] = Observation.of(track, p_more, progress, may_begin=may_begin)
         given = PolicyInput(self._clock.t, observations, self._robot_active, question.kind)
         self.on_policy_input(given)
@@ -254,7 +254,7 @@ class Conversation:
         interrupted = any(track.is_in_mid_turn for track in self._tracks.values())
         self._break_off("the camera started again")
         self._tracks.start_over(t, interrupted=interrupted)
-        self._p_more, self._framing_judge = {}, FramingJudge()
+        self._framing_judge = FramingJudge()
         for part in (self.policy, self._transcriber, self.questions):
             part.start_over()
 

@@ -9,6 +9,8 @@ from sign_turntaking.parameters import Timing
 from sign_turntaking.perception.activity import Activity, Trend
 from sign_turntaking.turns.participant import Observation, Participant
 
+PROJECTED_STATES = (Hands.LOWERING, Hands.RESTING)  # in no other does a rule have a `threshold`
+
 _HOLD_EXTRAS = 4  # a storyteller holds a sign for much longer than they rest
 _BEYOND_OWN_PAUSE_S = 0.2
 _ANSWERED_REST_S = 0.18  # beyond `min_rest_s`, since the hands may only dip within a phrase

@@ -1,6 +1,7 @@
 """The projection stage: it passes frames on in order, each with who will sign next."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sign_turntaking.core.bundled import NO_MODEL, find_model
@@ -18,6 +19,7 @@ from sign_turntaking.core.resampling import MAX_BRIDGE_S
 from sign_turntaking.core.stamps import Padding, StampFilter
 from sign_turntaking.parameters import TurnSettings
 from sign_turntaking.perception.partner import SMALLEST, shoulder_width
+from sign_turntaking.turns.participant import NOT_PROJECTED
 from sign_turntaking.turns.projection.model import ProjectionModel
 from sign_turntaking.turns.projection.projector import Channel, Projector
 
@@ -34,6 +36,11 @@ class ProjectedFrame:
     predictions: list[Prediction]  # `flush` fills it
     seated: tuple[int, ...] = ()  # the two who are observed
     starts_over: bool = False  # time has started again, or the pose stage was reset
+    latest: Sequence[Prediction] = ()  # its own, or between two ticks those of the frame before
+
+    def p_more(self, signer_id: int) -> float:
+        signers = self.latest[-1].signers if self.latest else ()
+        return next((each.p_more for each in signers if each.id == signer_id), NOT_PROJECTED)
 
 
 Passed = ProjectedFrame | Report | Tick | EndOfInput
@@ -93,7 +100,8 @@ class ProjectionStage:
             channels = self._channels(passed)
             seated = tuple(c.signer.id for c in channels if c.signer and not c.reported)
             predictions = self._predict(passed, channels)
-            projected.append(ProjectedFrame(passed, predictions, seated, starts_over))
+            latest = self._projector.latest if self._projector else []
+            projected.append(ProjectedFrame(passed, predictions, seated, starts_over, latest))
         return projected
 
     def _forget_people(self) -> None:

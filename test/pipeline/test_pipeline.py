@@ -3,6 +3,7 @@ from itertools import islice
 
 import pytest
 
+from sign_turntaking.conversation.conversation import Conversation
 from sign_turntaking.core.events import (
     Action,
     Decision,
@@ -16,6 +17,7 @@ from sign_turntaking.parameters import PipelineSettings
 from sign_turntaking.perception.scene import Scene
 from sign_turntaking.pipeline import Pipeline
 from sign_turntaking.recordings.holds import with_holds
+from sign_turntaking.turns.stage import ProjectionStage
 from test.support import footage, puppet
 from test.support.puppet import holding, lowering, resting, signing
 
@@ -83,6 +85,28 @@ def test_reading_ahead_changes_nothing(demo_frames, demo_events):
         of_kind(stepped, Prediction), of_kind(demo_events, Prediction), strict=True
     ):
         assert one.signers[0].bins == pytest.approx(other.signers[0].bins, abs=1e-4)
+
+
+def test_projecting_only_when_a_decision_needs_it_changes_none(demo_frames):
+    """At 60 fps, where every second frame lies between two ticks."""
+    twice = [replace(f, t=f.t + delay_s) for f in demo_frames[:300] for delay_s in (0, 1 / 60)]
+
+    def decide(*, always):
+        settings = PipelineSettings(preset="quick")
+        projection, conversation = ProjectionStage(settings), Conversation(settings)
+        events, flushes = [], 0
+        for frame in twice:
+            (projected,) = projection.push(frame)
+            if always or conversation.needs_prediction(frame):
+                projection.flush()
+                flushes += 1
+            events += conversation.push(projected)
+        return of_kind(events, Decision), flushes
+
+    (expected, _), (decisions, flushes) = decide(always=True), decide(always=False)
+    assert any("projected" in decision.reason for decision in expected)
+    assert decisions == expected
+    assert flushes < len(twice) / 10
 
 
 def test_the_second_pass_of_a_loop_equals_the_first(demo_frames):

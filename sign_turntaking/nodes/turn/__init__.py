@@ -15,7 +15,7 @@ from sign_turntaking.core.events import (
     Question,
     Tick,
 )
-from sign_turntaking.core.keypoints import Frame, Hands
+from sign_turntaking.core.keypoints import Frame
 from sign_turntaking.core.privacy import NameFilter
 from sign_turntaking.core.segments import ReaderStatus
 from sign_turntaking.nodes.common import topics
@@ -111,10 +111,9 @@ class TurnNode(StageNode):
             self._frame_at = time.monotonic()
 
     def _needs_prediction(self) -> bool:
-        """Only a turn's end depends on it. Until one may begin, frames are cheaper in a batch."""
-        is_up = any(signer.hands != Hands.RESTING for signer in self._projection.latest.signers)
-        is_wanted = self._outputs[events.Prediction].get_subscription_count() > 0
-        return is_up or is_wanted or bool(self.stage.policy.turns)
+        """Until it does, frames wait, since they are far cheaper to project together."""
+        is_subscribed = self._outputs[events.Prediction].get_subscription_count() > 0
+        return is_subscribed or self.stage.needs_prediction(self._projection.latest)
 
     def _tell(self, item: ConversationInput) -> None:
         told = self.stage.push(item)

@@ -1,15 +1,14 @@
 """A trained projection network with its card."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
-import safetensors.numpy
 from pydantic import Field
-from safetensors import SafetensorError
 
-from sign_translation.common.cards import CARD, WEIGHTS, Card, read_card
-from sign_translation.common.damage import check_weights
+from sign_translation.common.cards import Card, read_card
+from sign_translation.common.damage import load_arrays
 from sign_translation.common.errors import InputError
 from sign_turntaking.parameters import Mode
 from sign_turntaking.turns.projection.architecture import BIN_FRAMES, Architecture
@@ -32,15 +31,8 @@ class ProjectionModel:
 
     @classmethod
     def load(cls, folder: Path, *, mode: Mode) -> "ProjectionModel":
-        card, path = read_card(folder, ProjectionCard), folder / WEIGHTS
+        card = read_card(folder, ProjectionCard)
         if mode not in card.modes:
             raise InputError(f"{folder}: trained for {card.modes[0]} mode, not for {mode} mode")
-        try:
-            weights = safetensors.numpy.load_file(path)
-        except (OSError, SafetensorError, TypeError) as error:
-            raise InputError(f"{path}: not readable: {error}") from None
-        check_weights(folder, weights)
-        try:
-            return cls(card, Stream(card.architecture, card.features.sizes, weights))
-        except (KeyError, ValueError):
-            raise InputError(f"{path}: the weights do not fit the architecture in {CARD}") from None
+        stream = load_arrays(folder, partial(Stream, card.architecture, card.features.sizes))
+        return cls(card, stream)

@@ -53,6 +53,7 @@ class Projector:
         self.flush()
         self._stream.reset()
         self._resampler = Resampler()
+        self.latest: list[Prediction] = []  # of the latest frame that has had a tick
         self._previous: Points = np.zeros((2, HISTORY_FRAMES, kp.POINT_COUNT, 4), np.float32)
 
     def submit(self, t: float, channels: Sequence[Channel]) -> list[Prediction]:
@@ -64,6 +65,7 @@ class Projector:
             self._ticks.append(
                 _Tick(t if number == len(ticks) else tick, resampled, channels, results)
             )
+            self.latest = results
         if len(self._ticks) >= MAX_STEP_FRAMES:
             self.flush()
         return results

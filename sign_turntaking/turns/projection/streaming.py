@@ -6,6 +6,7 @@ Each modality has a stack of its own weights. Hidden states are (modality, signe
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ Array = NDArray[np.float32]
 Take = Callable[[str], Array]  # a weight by its name
 
 MAX_STEP_FRAMES = 32  # for more, OpenBLAS would wake threads, which cost more than they save
+_EPSILON = np.array([1e-5], np.float32)  # an array needs no conversion at each call
 # NumPy has no error function, so GELU reads the normal distribution from a table.
 _PLACES = np.linspace(-6, 6, 8193)
 _NORMAL = np.array([(1 + math.erf(place / math.sqrt(2))) / 2 for place in _PLACES])
@@ -115,14 +117,14 @@ class _Layer:
 
     def __call__(self, x: Array, slots: slice, bias: Array) -> Array:
         """The keys and values of `x` go to the last of those slots of the cache."""
-        cache = self.cache[..., slots, :]
-        parts = self._split(self._first(_normalised(x)), 1 + len(cache))
-        cache[..., -x.shape[2] :, :] = parts[1:]
-        x = x + _attend(parts[0], cache[0], cache[1], bias) @ self._output
+        kept = self.cache[..., slots, :]
+        parts = self._split(self._first(_normalised(x)), 1 + len(kept))
+        kept[..., -x.shape[2] :, :] = parts[1:]
+        x = x + _attend(parts[0], kept[0], kept[1], bias) @ self._output
         if self._cross:
             query, output = self._cross
             queries = self._split(query(_normalised(x)), 1)[0]
-            others = cache[2:, :, ::-1]  # the other signer's keys and values
+            others = kept[2:, :, ::-1]  # the other signer's keys and values
             x = x + _attend(queries, others[0], others[1], bias) @ output
         return x + _gelu(self._widen(_normalised(x))) @ self._narrow
 
@@ -148,9 +150,14 @@ def _attend(queries: Array, keys: Array, values: Array, bias: Array) -> Array:
 
 
 def _normalised(x: Array) -> Array:
-    share = 1 / x.shape[-1]
-    x = x - np.add.reduce(x, -1, keepdims=True) * share
-    return x / np.sqrt(np.add.reduce(x * x, -1, keepdims=True) * share + 1e-5)
+    mean = _averaging(x.shape[-1])
+    x = x - x @ mean
+    return x / np.sqrt((x * x) @ mean + _EPSILON)
+
+
+@cache
+def _averaging(size: int) -> Array:
+    return np.full((size, 1), 1 / size, np.float32)
 
 
 def _softmax(x: Array) -> Array:

@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from sign_turntaking.turns.projection.architecture import Architecture
-from sign_turntaking.turns.projection.streaming import Stream
+from sign_turntaking.turns.projection.streaming import MAX_STEP_FRAMES, Stream
 from training.turntaking.network import ProjectionNetwork
 from training.turntaking.states import bin_probabilities
 
@@ -24,7 +24,9 @@ def test_one_stack_has_the_papers_size():
     assert sum(parameter.numel() for parameter in stack) == 3_545_088
 
 
-@pytest.mark.parametrize(("sizes", "step"), [([84], 1), ([84, 48, 40, 2], 1), ([8, 4], 50)])
+@pytest.mark.parametrize(
+    ("sizes", "step"), [([84], 1), ([84, 48, 40, 2], 1), ([8, 4], MAX_STEP_FRAMES)]
+)
 def test_streamed_equals_the_banded_pass_far_past_the_context(sizes, step):
     network, inputs = network_and_inputs(sizes, frames=220)
     states, signing = network(inputs)
