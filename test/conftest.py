@@ -79,6 +79,7 @@ def _bundled_models_loaded_once():
 def _own_data_folder(tmp_path_factory):
     """The signs that whoever runs the tests has taught must not be read, or changed."""
     os.environ["XDG_DATA_HOME"] = str(tmp_path_factory.mktemp("data"))
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
 
 
 @pytest.fixture(scope="session")

@@ -29,12 +29,12 @@ _LEAD = 0.8  # how much of its last step a hand is expected to repeat
 _CARRIED_S = 0.055  # after a measurement, for which optical flow may stand in for the next
 _Z_SCALE = 2.5  # the network's depth unit, in its pixels
 
-_FLOW_SIDE = 64
+_FLOW_SIDE = 48
 _WINDOW = (9, 9)
 _STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.05)
-_MISMATCH = 10.0  # grey levels in a point's window, above which the point has changed its look
-_ASTRAY = 2.0  # of the crop's pixels, between a point's step and the hand's
-_LOST_POINTS = 2
+_MISMATCH = 16.0  # grey levels in a point's window, above which the point has changed its look
+_ASTRAY = 4.0  # of the crop's pixels, between a point's step and the hand's
+_LOST_POINTS = 3
 
 
 class HandTrack:
@@ -44,6 +44,7 @@ class HandTrack:
         self._networks = networks
         self.side = side
         self.points: Pixels | None = None  # (21, 4)
+        self._region = Region(0, 0, 0)  # in which the network would look for those points
         self.calm = False
         self._t = 0.0
         self._velocity = np.zeros(2, np.float32)
@@ -68,12 +69,12 @@ class HandTrack:
         if self._flow and t - self._measured_at < _CARRIED_S:
             found = self._flow.carry(image, _LEAD * self._velocity * (t - self._measured_at))
         if found is None:
-            found = self._measure(image, _region_of(before).moved(step))
+            found = self._measure(image, self._region.moved(step))
             self._start_flow(t, image, found)
         if self.calm and (touches_other or found is None):
             # Where hands overlap, the network wavers between readings of the very same picture.
             shift = np.zeros_like(before) if found is None else found - before
-            limit = _CALM_STEP * _region_of(before).size * changed / _CALM_CHANGE
+            limit = _CALM_STEP * self._region.size * changed / _CALM_CHANGE
             found = before + np.clip(shift, -limit, limit)
         self._take(image, found)
         if found is not None:
@@ -121,14 +122,14 @@ class HandTrack:
         if self.points is None or other.points is None:
             return False
         apart = np.linalg.norm(self.points[:, None, :2] - other.points[:, :2], axis=-1).min()
-        return bool(apart < _TOUCHING * _region_of(self.points).size)
+        return bool(apart < _TOUCHING * self._region.size)
 
     def overlaps(self, other: "HandTrack") -> bool:
         """Whether both tracks have settled on one hand."""
         if self.points is None or other.points is None:
             return False
         apart = np.linalg.norm((self.points - other.points)[:, :2], axis=1).mean()
-        return bool(apart < 0.08 * _region_of(self.points).size)
+        return bool(apart < 0.08 * self._region.size)
 
     def _rough_hand(self, body: Body) -> tuple[Pixels, Pixels]:
         pinky, index = body.points[kp.KNUCKLES[self.side]]
@@ -167,6 +168,7 @@ class HandTrack:
     def _take(self, image: Image, points: Pixels | None) -> None:
         self.points = points
         if points is not None:
+            self._region = _region_of(points)
             self._snapshot = Snapshot(image, Region.around(points, 0).grown(1.2))
 
 
@@ -202,7 +204,7 @@ class Flow:
         self._before = _grey(image, region)
 
     def carry(self, image: Image, expected_step: Pixels) -> Pixels | None:
-        """Where they are now, unless the hand has changed its shape or has blurred."""
+        """Where they are now, unless the hand has much changed its shape or has blurred."""
         region = self._region.moved(expected_step)
         starts = self._region.to_crop(self._points, _FLOW_SIDE)
         ends, found, mismatch = cv2.calcOpticalFlowPyrLK(

@@ -1,6 +1,6 @@
 """Camera pictures to frames of signers."""
 
-import time
+import math
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -8,7 +8,7 @@ from itertools import count
 
 from sign_turntaking.core.image import Image, check_image
 from sign_turntaking.core.keypoints import Frame
-from sign_turntaking.core.stamps import PADDING_S
+from sign_turntaking.core.stamps import Padding
 from sign_turntaking.parameters import TrackerSettings
 from sign_turntaking.perception.repeats import Repeats
 from sign_turntaking.perception.scene import Scene
@@ -16,8 +16,8 @@ from sign_turntaking.perception.tracking.networks import Networks
 from sign_turntaking.perception.tracking.people import People
 from sign_turntaking.perception.tracking.person import Job
 
-_SHARED_FROM_S = 0.016  # of work a frame. Threads cost CPU, so less is done by one alone.
-_MEMORY = 0.9
+_EMPTY_S = 1.0  # with nobody in view, after which most pictures get no look
+_GLANCE_PERIOD_S = 0.12
 
 
 class Tracker:
@@ -27,7 +27,6 @@ class Tracker:
         self.settings = settings
         self.networks = Networks(settings)
         self._pool = ThreadPoolExecutor(settings.threads, "tracker")
-        self._usual_work_s = self._work_s = 0.0  # for a frame
         self.reset()
 
     def reset(self) -> None:
@@ -37,7 +36,9 @@ class Tracker:
         self._cameras: dict[int, People] = {}
         self._repeats: dict[int, Repeats] = defaultdict(Repeats)
         self._latest = Frame(0.0, (0, 0))
-        self._new_picture_at = 0.0
+        self._padding = Padding()
+        self._looked_at = 0.0
+        self._empty_since = math.inf
 
     @property
     def too_dark(self) -> bool:
@@ -48,10 +49,11 @@ class Tracker:
         given = {camera: image for camera, image in enumerate(images) if image is not None}
         for image in given.values():
             check_image(image)
+        if t - self._empty_since > _EMPTY_S and t - self._looked_at < _GLANCE_PERIOD_S:
+            return replace(self._latest, t=t)
+        self._looked_at = t
         repeats = [self._repeats[camera].is_repeat(image) for camera, image in given.items()]
-        if not all(repeats):
-            self._new_picture_at = t
-        elif t - self._new_picture_at < PADDING_S:
+        if self._padding.is_padding(t, repeated=all(repeats)):
             return replace(self._latest, t=t, repeated=True)
         people = [
             replace(signer, camera=camera)
@@ -59,11 +61,11 @@ class Tracker:
             for signer in self._camera(camera).update(t, image, self._partner)
         ]
         height, width, _ = next(iter(given.values())).shape
-        frame = self._latest = self.scene.update(t, (width, height), people)
+        frame = self.scene.update(t, (width, height), people)
+        self._latest = replace(frame, repeated=all(repeats))
         self._partner = frame.partner.id if frame.partner else None
-        self._usual_work_s += (1 - _MEMORY) * (self._work_s - self._usual_work_s)
-        self._work_s = 0.0
-        return replace(frame, repeated=all(repeats))
+        self._empty_since = math.inf if people else min(self._empty_since, t)
+        return self._latest
 
     def _camera(self, camera: int) -> People:
         if camera not in self._cameras:
@@ -71,12 +73,14 @@ class Tracker:
         return self._cameras[camera]
 
     def _run(self, jobs: list[Job]) -> None:
-        is_shared = self.settings.threads > 1 and len(jobs) > 1
-        run_all = self._pool.map if is_shared and self._usual_work_s > _SHARED_FROM_S else map
-        self._work_s += sum(run_all(_timed, jobs))
+        """Each thread takes the next job when it is free, and the caller's is one of them."""
+        waiting = iter(jobs)
 
+        def work() -> None:
+            for job in waiting:
+                job()
 
-def _timed(job: Job) -> float:
-    began = time.perf_counter()
-    job()
-    return time.perf_counter() - began
+        others = [self._pool.submit(work) for _ in range(min(self.settings.threads, len(jobs)) - 1)]
+        work()
+        for other in others:
+            other.result()

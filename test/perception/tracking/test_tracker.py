@@ -79,6 +79,16 @@ def test_black_frames_and_a_new_resolution_keep_the_id(clip, tracker):
     )
 
 
+def test_somebody_who_enters_a_long_empty_room_is_found_within_a_third_of_a_second(clip, tracker):
+    image = clip("bird")[0][1]
+    room = image.copy()
+    room[:, 130:420] = image[:, 129:130]
+    frames = track(tracker, footage.timed([room] * 61 + [image] * 10))
+    assert [frame.t for frame in frames] == [index / 30 for index in range(71)]
+    assert not any(frame.signers or frame.repeated for frame in frames[:61])
+    assert frames[-1].signers
+
+
 def test_an_ignored_box_holds_no_person_and_threads_change_nothing(clip, tracker):
     video = footage.side_by_side(clip("help")[15:25], clip("learn")[15:25])
     both = track(tracker, video)[-1].signers
