@@ -23,6 +23,7 @@ GROUPS = {
         "graph.one_signer",
         "graph.two_signers",
         "graph.translation",
+        "graph.standing",
         "graph.nobody",
         "graph.reliable_720p",
         "graph.best_effort_720p",
@@ -72,7 +73,7 @@ GROUPS = {
     "goals": ["goals.measure"],
     "screen": ["screen.measure"],
     "senses": ["mouthing.measure", "leak.measure"],
-    "memory": ["graph.memory", "length.measure"],
+    "memory": ["graph.footprint", "graph.memory", "length.measure"],
     "day": ["day.one_hour", "day.ten_hours"],
     "training": ["training_step.measure"],
     "decisions": [

@@ -1,11 +1,12 @@
 """The whole graph over DDS: the three installed nodes, and a camera in this process."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import cycle, islice
+from itertools import cycle, islice, product
 from typing import Any
 
+import cv2
 import numpy as np
 import psutil
 
@@ -20,12 +21,15 @@ from sign_turntaking.nodes.common.running import ros
 from sign_turntaking.recordings.holds import with_noise
 from sign_turntaking.recordings.video import read_video
 from test.support import footage
-from test.support.harness import Probe, running_nodes, serialised
+from test.support.harness import Probe, executable, running_nodes, serialised
 from test.support.holistic import run_holistic
+from test.support.processes import Process
 
 _WARM_UP_S = 3
 _MEASURE_S = 30
 _SOAK_MINUTES = 10
+_SWAY_PIXELS = 4
+_SIGNS = ("again", "school")
 _ISOLATED = "unshare -rn sh -c 'ip link set lo up && python -m benchmarks speed'"
 _STARTS, _UTTERANCES = 5, 104
 
@@ -48,9 +52,10 @@ def _graph(
         probe.destroy_node()
 
 
-def _with_helpers(processes: list[psutil.Process]) -> list[psutil.Process]:
-    """The pose node has one, which keeps its pictures on the machine."""
-    return processes + [child for process in processes for child in process.children()]
+def _resident_mb(processes: Iterable[psutil.Process]) -> list[float]:
+    """Each with its children, such as the helper that keeps pictures on the machine."""
+    families = ([process, *process.children()] for process in processes)
+    return [sum(each.memory_info().rss for each in family) / 1e6 for family in families]
 
 
 def _to_and_fro(word: str, *, with_rests: bool = False) -> list[Image]:
@@ -83,7 +88,7 @@ def _run(
             (sum(p.cpu_times()[:2]) - before) / seconds
             for p, before in zip(processes, cpu_before, strict=True)
         ]
-        memory_mb = [process.memory_info().rss / 1e6 for process in _with_helpers(processes)]
+        memory_mb = _resident_mb(processes)
         diagnostics = probe.diagnostics["pose"].message
         probe.pause(0.5)
         frames = [frame for frame in probe.events[Frame] if frame.t > since]
@@ -97,21 +102,39 @@ def _run(
         "latency_ms_p50_p95": np.percentile(latencies, [50, 95]).tolist() if latencies else None,
         "cores_pose_turn_translation": cpu,
         "cores": sum(cpu),
-        "memory_mb_pose_turn_translation_helper": memory_mb,
+        "memory_mb_pose_turn_translation": memory_mb,
         "diagnostics": diagnostics,
     }
 
 
 def one_signer() -> dict[str, Any]:
-    """Beside Holistic alone on the same frames."""
-    images = _to_and_fro("again")
-    clip = footage.timed(images * 3)
-    holistic_cores = run_holistic(clip)[1] / len(clip) * RATE_HZ
-    result = _run(images)
-    return result | {
-        "holistic_cores": holistic_cores,
-        "times_less": holistic_cores / result["cores"],
-    }
+    """Beside Holistic alone on the same frames. f32 stands for a CPU with no quicker units."""
+    results = {}
+    for word, precision in product(_SIGNS, ("auto", "f32")):
+        images = _to_and_fro(word)
+        clip = footage.timed(images * 2)
+        holistic_cores = run_holistic(clip)[1] / len(clip) * RATE_HZ
+        result = _run(images, [f"precision:={precision}"], seconds=20)
+        ratio = {"holistic_cores": holistic_cores, "times_less": holistic_cores / result["cores"]}
+        results[f"{word}, {precision}"] = result | ratio
+    return results
+
+
+def footprint() -> dict[str, Any]:
+    """Resident MB after a sign from `camera`: as launch starts the nodes, and in one process."""
+    _use_default_dds()
+    video = str(footage.data() / "intel/signs/help.mkv")
+    robot = [str(executable("sign-turntaking")), "robot", "--camera", video]
+    with ros():
+        apart, joined = (Probe(name, kinds=(Translation,)) for name in ("/apart", "/sign"))
+        with running_nodes("/apart", [f"camera:={video}"]) as nodes:
+            apart.wait(lambda: apart.events[Translation])
+            each = _resident_mb(psutil.Process(node.pid) for node in nodes.values())
+        with Process(robot) as process:
+            joined.wait(lambda: joined.events[Translation])
+            (whole,) = _resident_mb([psutil.Process(process.pid)])
+            process.terminate()
+    return {"pose_turn_translation": each, "three_processes": sum(each), "one_process": whole}
 
 
 def start_up() -> dict[str, Any]:
@@ -166,12 +189,28 @@ def translation() -> dict[str, Any]:
     }
 
 
-def nobody() -> dict[str, Any]:
-    """The first second of a real video of an empty room, with its noise."""
+def _empty_room() -> list[Image]:
+    """The first second of a real video, with the sensor's noise that its codec has removed."""
     video = read_video(footage.data() / "intel/not_signing/one-by-one-person-detection.mp4")
-    return _run(
-        [footage.letterboxed(image, 640, 480) for _, image in islice(video, 10)], seconds=20
-    )
+    pictures = [footage.letterboxed(image, 640, 480) for _, image in islice(video, 10)]
+    return [with_noise(image, seed) for seed, image in enumerate(pictures * 3)]
+
+
+def _standing() -> list[Image]:
+    """Composed: a real person at rest, who sways by a centimetre to either side in four seconds."""
+    picture = _to_and_fro("help", with_rests=True)[0]
+    shifts = _SWAY_PIXELS * np.sin(np.linspace(0, 2 * np.pi, 4 * RATE_HZ, endpoint=False))
+    moves = [np.array([[1, 0, shift], [0, 1, 0]]) for shift in shifts]
+    swayed = [cv2.warpAffine(picture, m, (640, 480), borderMode=cv2.BORDER_REFLECT) for m in moves]
+    return [with_noise(np.asarray(image, np.uint8), seed) for seed, image in enumerate(swayed)]
+
+
+def nobody() -> dict[str, Any]:
+    return _run(_empty_room(), seconds=20)
+
+
+def standing() -> dict[str, Any]:
+    return _run(_standing(), seconds=20)
 
 
 def _large_images(*, reliable: bool) -> dict[str, Any]:
@@ -198,5 +237,5 @@ def memory() -> dict[str, Any]:
     with _graph(["mode:=observer"], kinds=(Decision, Translation)) as (probe, processes):
         for _ in range(_SOAK_MINUTES):
             probe.film(islice(loop, 60 * RATE_HZ))
-            sizes.append(round(sum(p.memory_info().rss for p in _with_helpers(processes)) / 1e6))
+            sizes.append(round(sum(_resident_mb(processes))))
         return {"resident_mb_each_minute": sizes, "translations": len(probe.events[Translation])}
