@@ -1,6 +1,9 @@
 """A behaviour node that asks nothing, and answers whatever is signed. Start the robot first."""
 
+from contextlib import suppress
+
 import rclpy
+from rclpy.executors import ExternalShutdownException
 from rclpy.node import Node
 from std_msgs.msg import Bool
 
@@ -43,4 +46,5 @@ class Behaviour(Node):
 
 
 rclpy.init()
-rclpy.spin(Behaviour())
+with suppress(KeyboardInterrupt, ExternalShutdownException):
+    rclpy.spin(Behaviour())
