@@ -25,6 +25,7 @@ from sign_turntaking.recordings import bag_writer
 from sign_turntaking.recordings.bag_writer import BagWriter
 from sign_turntaking.recordings.elan import Span, Tier, write_elan
 from sign_turntaking.recordings.sources import open_recording
+from test.support.browser import browser_page
 
 _WORDS = ("help", "student", "again", "yes")  # the demo's
 _STAMPS = ("t", "start", "end")
@@ -41,12 +42,21 @@ def ten_hours() -> dict[str, float]:
     return _measure(10)
 
 
-def _measure(hours: int) -> dict[str, float]:
+def _measure(hours: float) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as scratch:
         bag, out = Path(scratch, "day"), Path(scratch, "out")
-        written = compose(bag, hours * 3600 // _PERIOD_S)
+        written = compose(bag, round(hours * 3600 / _PERIOD_S))
         figures = _watch(["evaluate", str(bag), "--out", str(out)])
-        return written | figures | {"page_mb": (out / "report.html").stat().st_size / 1e6}
+        return written | figures | open_page(out / "report.html")
+
+
+def open_page(report: Path) -> dict[str, float]:
+    """Its size, and how long Chromium takes to show its first moment."""
+    with browser_page() as page:
+        began = time.monotonic()
+        page.goto(report.as_uri())
+        page.locator("#panel dd").first.wait_for()
+        return {"page_mb": report.stat().st_size / 1e6, "page_opens_s": time.monotonic() - began}
 
 
 def compose(bag: Path, visits: int) -> dict[str, float]:
