@@ -120,9 +120,11 @@ class Lexicon:
             np.stack(list(prototypes.values())) if prototypes else self._head.directions[:0]
         )
         nearness = self._means @ self._head.directions[own:].T  # (taught, distractors)
-        displaced = own + np.argsort(-nearness)[:, :_DISPLACED]
         self._is_rival = np.ones(len(card.classes), bool)
-        self._is_rival[displaced] = False
+        for _ in range(min(_DISPLACED, len(card.distractors))):  # quicker than sorting
+            nearest = nearness.argmax(1)
+            self._is_rival[own + nearest] = False
+            nearness[np.arange(len(nearness)), nearest] = -np.inf
 
     def example_states(self, signs: Sequence[Utterance]) -> Array:
         """(N, width), of signs as they were filmed. One with no raised hand is taken whole."""
