@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from sign_translation.card import Decoding, TranslationCard
 from sign_translation.inputs.features import KeypointSpec
-from sign_translation.signs.vocabulary import SignWords
+from sign_translation.signs.support import SupportLine
 
 
 class SignDecoding(Decoding):
@@ -26,13 +26,19 @@ class SignDecoding(Decoding):
     least_clarity: float = Field(0.25, ge=0, le=1, description="Less clear signing is too fluent.")
 
 
-class SignCard(SignWords, TranslationCard):
+class SignCard(TranslationCard):
     features: KeypointSpec
     decoding: SignDecoding = SignDecoding()
     vocabulary: tuple[str, ...] = Field(description="Empty where all its words must be taught.")
     sign_frames: int = Field(ge=1, le=256, description="It reads each sign in so many frames.")
     members: int = Field(1, ge=1, le=16, description="It averages so many networks.")
     untested: tuple[str, ...] = Field((), description="Its signs that have no test clip.")
+    foreign: tuple[str, ...] | None = Field(
+        None,
+        description="The distractors that are of another language, and so can never be named. "
+        "Where the card does not say, all of them may be.",
+    )
+    support: dict[str, SupportLine] = Field({}, description="Each sign's clips and test results.")
 
     @model_validator(mode="after")
     def _has_classes(self) -> "SignCard":
@@ -43,3 +49,15 @@ class SignCard(SignWords, TranslationCard):
     @classmethod
     def describes(cls, values: dict[str, Any]) -> bool:
         return bool(values.get("sign_frames"))
+
+    @property
+    def signs(self) -> tuple[str, ...]:
+        """The glosses that it can name: its vocabulary, and the distractors of its language."""
+        foreign = set(self.distractors if self.foreign is None else self.foreign)
+        return self.vocabulary + tuple(each for each in self.distractors if each not in foreign)
+
+    @property
+    def barely_known(self) -> frozenset[str]:
+        """The distractors that rest on one clip. They are named only when they are asked for."""
+        single = {gloss for gloss, support in self.support.items() if support.clips == 1}
+        return frozenset(single.intersection(self.distractors))

@@ -1,7 +1,7 @@
 """Reading with a recogniser, which learned its signs one by one.
 
-The `encoder` passes once over an utterance, and `spotting` slides windows over its states.
-`naming` reads those with no question, and `answering` with a menu or with slots.
+The `encoder` runs the `network` once over an utterance, and `spotting` slides windows over its
+states. `naming` reads those with no question, and `answering` with a menu or with slots.
 """
 
 from collections.abc import Sequence

@@ -3,38 +3,12 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from pydantic import Field
-
 from sign_translation.common.errors import InputError
 from sign_translation.homonyms import key
-from sign_translation.meanings import Words
 from sign_translation.menu import unknown_word
-from sign_translation.signs.support import SupportLine
+from sign_translation.signs.card import SignCard
 
 ALL, CORE = "all", "core"
-
-
-class SignWords(Words):
-    """Those of a recogniser's card."""
-
-    foreign: tuple[str, ...] | None = Field(
-        None,
-        description="The distractors that are of another language, and so can never be named. "
-        "Where the card does not say, all of them may be.",
-    )
-    support: dict[str, SupportLine] = Field({}, description="Each sign's clips and test results.")
-
-    @property
-    def signs(self) -> tuple[str, ...]:
-        """The glosses that it can name: its vocabulary, and the distractors of its language."""
-        foreign = set(self.distractors if self.foreign is None else self.foreign)
-        return self.vocabulary + tuple(each for each in self.distractors if each not in foreign)
-
-    @property
-    def barely_known(self) -> frozenset[str]:
-        """The distractors that rest on one clip. They are named only when they are asked for."""
-        single = {gloss for gloss, support in self.support.items() if support.clips == 1}
-        return frozenset(single.intersection(self.distractors))
 
 
 class Vocabulary(NamedTuple):
@@ -44,7 +18,7 @@ class Vocabulary(NamedTuple):
     favoured: frozenset[str]  # the others need more evidence
 
 
-def choose_vocabulary(card: SignWords, setting: str, taught: Iterable[str] = ()) -> Vocabulary:
+def choose_vocabulary(card: SignCard, setting: str, taught: Iterable[str] = ()) -> Vocabulary:
     """`setting` is `all`, or words with commas between them, of which one may be `core`."""
     words = [word.strip() for word in setting.split(",") if word.strip()]
     if not words:
@@ -61,7 +35,7 @@ def choose_vocabulary(card: SignWords, setting: str, taught: Iterable[str] = ())
     return Vocabulary(chosen, chosen)
 
 
-def nameable_words(card: SignWords, setting: str, taught: Iterable[str] = ()) -> list[str]:
+def nameable_words(card: SignCard, setting: str, taught: Iterable[str] = ()) -> list[str]:
     """The words that the parameter `vocabulary` lets a recogniser name, with the taught ones."""
     taught = list(taught)
     own = map(card.spelling, choose_vocabulary(card, setting, taught).nameable)

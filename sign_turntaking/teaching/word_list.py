@@ -6,12 +6,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
-from sign_translation.common.cards import CARD, read_card_values
 from sign_translation.homonyms import key
+from sign_translation.kinds import read_translation_card
 from sign_translation.meanings import Meaning, Meanings
+from sign_translation.signs.card import SignCard
 from sign_translation.signs.support import Support
 from sign_translation.signs.taught_signs import TaughtSigns
-from sign_translation.signs.vocabulary import SignWords, nameable_words
+from sign_translation.signs.vocabulary import nameable_words
 from sign_turntaking.core.bundled import find_model
 from sign_turntaking.parameters import TranslationSettings
 
@@ -33,13 +34,6 @@ class KnownWord:
     meaning: Meaning = Meaning.PLAIN
 
 
-class _CardWords(SignWords):
-    """The words of either kind of card."""
-
-    sign_frames: int = 0
-    words: tuple[str, ...] = ()
-
-
 @dataclass(frozen=True)
 class WordList:
     words: list[KnownWord]  # in alphabetical order
@@ -48,11 +42,8 @@ class WordList:
 
     @classmethod
     def read(cls, settings: TranslationSettings) -> "WordList":
-        folder = find_model(settings.translation_model)
-        values = read_card_values(folder, "translation")
-        stated_words = {name: values[name] for name in values if name in _CardWords.model_fields}
-        card = _CardWords.parse(stated_words, folder / CARD)
-        if not card.sign_frames:
+        card = read_translation_card(find_model(settings.translation_model))
+        if not isinstance(card, SignCard):
             listed = [KnownWord(gloss, "gloss") for gloss in card.vocabulary]
             listed += [KnownWord(word, "word") for word in card.words]
             return cls(_listed(listed, card), is_recogniser=False, faults=[])
@@ -85,7 +76,7 @@ class WordList:
         return [texts[each] for each in dict.fromkeys(parts + close)][:_NEAR_MATCHES]
 
 
-def _own_signs(card: _CardWords) -> dict[str, KnownWord]:
+def _own_signs(card: SignCard) -> dict[str, KnownWord]:
     """By gloss."""
     kinds = dict.fromkeys(card.signs, "further") | dict.fromkeys(card.vocabulary, "core")
     return {
