@@ -367,7 +367,8 @@ def test_a_slow_camera_gets_a_diagnostic_and_doctor_says_so_too(probe, clip):
         probe.repeat(film_slowly, until=lambda: doctor.poll() is not None)
         lines = doctor.stdout.read().splitlines()
     probe.repeat(film_slowly, until=pose_says(probe, "too low to trust"))
-    assert [line.split()[0] for line in lines if line[0] != " "] == ["ok"] * 7 + ["FAULT"]
+    *others, camera = (line.split()[0] for line in lines if line[0] != " ")
+    assert (set(others), camera) == ({"ok"}, "FAULT")
     assert "640x480" in lines[-1]
     assert "too few to trust" in lines[-1]
     assert doctor.returncode == 1

@@ -87,9 +87,8 @@ class MatchingSubscription:
         latched: bool = False,
         raw: bool = False,
     ) -> None:
-        self._names = {node.resolve_topic_name(name): name for _, name in sources}
-        self._sources = [(kind, node.resolve_topic_name(name)) for kind, name in sources]
-        self.kind, self.topic = self._sources[0]
+        self._sources = sources
+        self.kind, self._name = sources[0]
         self.publishers: list[Any] = []  # of any type
         self._node, self._depth, self._latched = node, depth, latched
         self._callback, self._raw = callback, raw
@@ -100,6 +99,10 @@ class MatchingSubscription:
         self._chosen: tuple[Any, str, bool, bool] | None = None
         self._timer = steady_timer(node, _POLL_S, self._match)
         self._match()
+
+    @property
+    def topic(self) -> str:
+        return self._node.resolve_topic_name(self._name)
 
     @property
     def offered(self) -> bool:
@@ -116,19 +119,20 @@ class MatchingSubscription:
         self._node.destroy_subscription(self._eager)
 
     def _match(self) -> None:
+        publishers_of = self._node.get_publishers_info_by_topic
         found = {
-            topic: self._node.get_publishers_info_by_topic(topic) for _, topic in self._sources
+            name: publishers_of(self._node.resolve_topic_name(name)) for _, name in self._sources
         }
-        for kind, topic in self._sources:
-            if any(_has_type(publisher, kind) for publisher in found[topic]):
-                self.kind, self.topic = kind, topic
+        for kind, name in self._sources:
+            if any(_has_type(publisher, kind) for publisher in found[name]):
+                self.kind, self._name = kind, name
                 break
-        self.publishers = found[self.topic]
+        self.publishers = found[self._name]
         if not self.offered:
             return
         kept = DurabilityPolicy.TRANSIENT_LOCAL
         is_kept = self._latched and all(p.qos_profile.durability == kept for p in self.publishers)
-        if self._chosen != (chosen := (self.kind, self.topic, self.reliable, is_kept)):
+        if self._chosen != (chosen := (self.kind, self._name, self.reliable, is_kept)):
             self._chosen = chosen
             qos = QoSProfile(depth=self._depth)
             if not self.reliable:
@@ -137,7 +141,7 @@ class MatchingSubscription:
                 qos.durability = kept
             self._node.destroy_subscription(self._subscription)
             self._subscription = self._node.create_subscription(
-                self.kind, self._names[self.topic], self._callback, qos, raw=self._raw
+                self.kind, self._name, self._callback, qos, raw=self._raw
             )
 
 
