@@ -1,4 +1,4 @@
-"""How `run`'s time and memory grow with the length of a recording."""
+"""How the time and memory of `run` and `evaluate` grow with the length of a recording."""
 
 import os
 import subprocess
@@ -19,24 +19,33 @@ from sign_turntaking.recordings.sources import open_recording
 
 
 def measure() -> dict[str, Any]:
-    """On the demo's keypoints in a loop. The time includes starting and the skeleton video."""
-    with tempfile.TemporaryDirectory() as scratch:
-        return {f"{seconds}_s": _run(Path(scratch, str(seconds)), seconds) for seconds in (30, 300)}
+    """On the demo's keypoints in a loop. The time includes starting, and writing every result."""
+    results = {}
+    for seconds in (30, 300):
+        with tempfile.TemporaryDirectory() as scratch:
+            bag = Path(scratch, "input")
+            _compose(bag, seconds)
+            for command in ("run", "evaluate"):
+                results[f"{command}, {seconds} s"] = _time(command, bag, seconds)
+    return results
 
 
-def _run(folder: Path, seconds: int) -> dict[str, float]:
+def _compose(path: Path, seconds: int) -> None:
     frames = [item for item in open_recording([str(DEMO_BAG)]) if isinstance(item, Frame)]
-    with closing(BagWriter(folder / "input", {})) as bag:
+    with closing(BagWriter(path, {})) as bag:
         for index, frame in enumerate(islice(cycle(frames), seconds * RATE_HZ)):
             bag.write(replace(frame, t=index / RATE_HZ))
+
+
+def _time(command: str, bag: Path, seconds: int) -> dict[str, float]:
     program = Path(sys.executable).with_name("sign-turntaking")
     began = time.monotonic()
     process = subprocess.Popen(
-        [program, "run", folder / "input", "--out", folder], stdout=subprocess.DEVNULL
+        [program, command, bag, "--out", bag.with_name(command)], stdout=subprocess.DEVNULL
     )
     _, status, usage = os.wait4(process.pid, 0)
     if status:
-        raise RuntimeError("the run failed")
+        raise RuntimeError(f"`{command}` failed")
     taken_s = time.monotonic() - began
     return {
         "seconds": taken_s,
